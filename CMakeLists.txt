@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(vkcc VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "C++ kernels for any Vulkan device")
+
+option(VKCC_BUILD_COMPILER "Build the compiler, which needs clang and LLVM 22" ON)
+option(VKCC_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+add_compile_options(-Wall -Wextra)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(runtime)
+if(VKCC_BUILD_COMPILER)
+  add_subdirectory(lib)
+endif()
+add_subdirectory(tools)
+if(VKCC_BUILD_TESTS AND VKCC_BUILD_COMPILER)
+  enable_testing()
+  add_subdirectory(test)
+endif()

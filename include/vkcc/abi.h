@@ -1,0 +1,55 @@
+/* The numbers that a vkcc module and its loader agree on. docs/abi.md explains them. */
+#ifndef VKCC_ABI_H
+#define VKCC_ABI_H
+
+enum { VKCC_ABI_VERSION = 1 };
+
+/* The reflection is the text of the OpStrings that start with this prefix, joined in order. */
+#define VKCC_REFLECTION_PREFIX "vkcc.reflection:"
+/* One OpString starts with this prefix and ends in the module's checksum. */
+#define VKCC_CHECKSUM_PREFIX "vkcc.checksum:"
+
+/* Byte offsets in the push constants. */
+enum {
+  VKCC_PUSH_GROUP_OFFSET = 0,  /* 3 words added to WorkgroupId */
+  VKCC_PUSH_EXTRA_GROUPS = 12, /* 3 words added to NumWorkgroups */
+  VKCC_PUSH_REPORT = 24,       /* pointer to the report buffer */
+  VKCC_PUSH_ARGUMENTS = 32,    /* the argument block, or a pointer to it if it is spilled */
+  VKCC_PUSH_LIMIT = 128
+};
+
+/* Specialization constant ids. All are 32-bit integers. */
+enum {
+  VKCC_SPEC_WORKGROUP_X = 0,
+  VKCC_SPEC_WORKGROUP_Y = 1,
+  VKCC_SPEC_WORKGROUP_Z = 2,
+  VKCC_SPEC_DYNAMIC_SHARED = 3, /* bytes */
+  VKCC_SPEC_SOFT_FMA32 = 4,
+  VKCC_SPEC_SOFT_FMA64 = 5,
+  VKCC_SPEC_SOFT_ROUNDING = 6,
+  VKCC_SPEC_LOOPS_CAPPED = 7,
+  VKCC_SPEC_FIRST_USER = 32
+};
+
+/* Word indices in the report buffer. */
+enum {
+  VKCC_REPORT_CURSOR = 0,   /* record words asked for so far */
+  VKCC_REPORT_CAPACITY = 1, /* record words that fit; set by the host */
+  VKCC_REPORT_DROPPED = 2,  /* records that did not fit */
+  VKCC_REPORT_FAILED = 3,   /* nonzero once the words below describe a failure */
+  VKCC_REPORT_KERNEL = 4,
+  VKCC_REPORT_SITE = 5,
+  VKCC_REPORT_INVOCATION = 6, /* 3 words: the global id */
+  VKCC_REPORT_DETAIL = 9,     /* 4 words */
+  VKCC_REPORT_RECORDS = 16
+};
+
+/* Word indices in one printf record. */
+enum {
+  VKCC_RECORD_SIZE = 0, /* words, this header included */
+  VKCC_RECORD_KERNEL = 1,
+  VKCC_RECORD_SITE = 2,
+  VKCC_RECORD_VALUES = 3
+};
+
+#endif

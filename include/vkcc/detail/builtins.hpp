@@ -1,0 +1,79 @@
+// The functions that the compiler implements. Kernels use them through <vkcc/kernel.hpp>; they are
+// not part of the API. A host compiler sees only these declarations.
+#pragma once
+
+#ifdef __VKCC__
+#define VKCC_DETAIL_ATTRIBUTE(...) __attribute__((__VA_ARGS__))
+#else
+#define VKCC_DETAIL_ATTRIBUTE(...)
+#endif
+
+namespace vkcc::detail {
+
+enum class op : unsigned {
+  add,
+  mul,
+  min, ///< signed or floating
+  max,
+  umin,
+  umax,
+  bit_and,
+  bit_or,
+  bit_xor,
+  sub,
+  exchange
+};
+
+enum class scan : unsigned { reduce, inclusive, exclusive };
+
+enum class order : unsigned { relaxed, acquire, release, acq_rel, seq_cst };
+
+enum class scope : unsigned { work_item, sub_group, work_group, device, system };
+
+} // namespace vkcc::detail
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the implementation.
+unsigned __vkcc_local_id(unsigned axis) noexcept;
+unsigned __vkcc_local_size(unsigned axis) noexcept;
+unsigned __vkcc_group_id(unsigned axis) noexcept;
+unsigned __vkcc_num_groups(unsigned axis) noexcept;
+
+void __vkcc_barrier() noexcept;
+void __vkcc_fence(vkcc::detail::order, vkcc::detail::scope) noexcept;
+void *__vkcc_dynamic_shared() noexcept;
+
+/// Relaxed, for 32- and 64-bit integers, float and double. Both return the old value.
+template <class T> T __vkcc_atomic(vkcc::detail::op, T *address, T value) noexcept;
+template <class T> T __vkcc_atomic_cas(T *address, T expected, T desired) noexcept;
+
+unsigned __vkcc_subgroup_size() noexcept;
+unsigned __vkcc_subgroup_lane() noexcept;
+unsigned __vkcc_subgroup_id() noexcept;
+void __vkcc_subgroup_barrier() noexcept;
+bool __vkcc_subgroup_elect() noexcept;
+bool __vkcc_subgroup_any(bool) noexcept;
+bool __vkcc_subgroup_all(bool) noexcept;
+/// Bits 32·word to 32·word + 31 of the ballot; `word` is a constant below 4.
+unsigned __vkcc_subgroup_ballot(bool, unsigned word) noexcept;
+/// For int, unsigned and float, and the operations up to `bit_xor`.
+template <class T> T __vkcc_subgroup_scan(vkcc::detail::op, vkcc::detail::scan, T) noexcept;
+/// For 32- and 64-bit integers, float and double.
+template <class T> T __vkcc_subgroup_shuffle(T, unsigned lane) noexcept;
+template <class T> T __vkcc_subgroup_first(T) noexcept;
+
+/// The driver's own instructions, at the precision that Vulkan gives them. `fma` may be unfused.
+/// The first six take float or double, the others float.
+template <class T> T __vkcc_native_fma(T, T, T) noexcept;
+template <class T> T __vkcc_native_divide(T, T) noexcept;
+template <class T> T __vkcc_native_sqrt(T) noexcept;
+template <class T> T __vkcc_native_rsqrt(T) noexcept;
+template <class T> T __vkcc_native_trunc(T) noexcept;
+template <class T> T __vkcc_native_roundeven(T) noexcept;
+float __vkcc_native_exp2(float) noexcept;
+float __vkcc_native_log2(float) noexcept;
+float __vkcc_native_sin(float) noexcept;
+float __vkcc_native_cos(float) noexcept;
+
+/// The 32-bit specialization constant `id`. Both arguments are constants.
+unsigned __vkcc_spec_constant(unsigned id, unsigned default_value) noexcept;
+// NOLINTEND(bugprone-reserved-identifier)

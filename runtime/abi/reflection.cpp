@@ -1,0 +1,101 @@
+#include "abi/reflection.hpp"
+
+#include <vkcc/abi.h>
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <stdexcept>
+
+namespace vkcc::abi {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+// Each list follows the order of its enumeration.
+Names names(Policy) { return {"native", "narrow", "emulate"}; }
+Names names(FloatAtomics) { return {"native", "loop"}; }
+Names names(Choice) { return {"probe", "native", "soft"}; }
+Names names(Pointers) { return {"address", "descriptor"}; }
+Names names(SmallStorage) { return {"native", "words"}; }
+Names names(ValueKind) { return {"i32", "u32", "i64", "f32", "f64", "string"}; }
+Names names(TypeKind) {
+  return {"bool", "signed", "unsigned", "float", "bfloat", "pointer", "array", "record", "bytes"};
+}
+Names names(SiteKind) {
+  return {"printf",   "assert", "exception", "trap",    "divide",
+          "overflow", "bounds", "stack",     "loop-cap"};
+}
+
+} // namespace
+} // namespace vkcc::abi
+
+/// Unlike the library's own mapping, this one refuses a name that it does not know.
+template <class Enum>
+  requires requires(Enum value) { vkcc::abi::names(value); }
+struct nlohmann::adl_serializer<Enum> {
+  static void to_json(json &out, Enum value) {
+    out = vkcc::abi::names(value).at(static_cast<std::size_t>(value));
+  }
+  static void from_json(const json &in, Enum &value) {
+    const auto known = vkcc::abi::names(Enum{});
+    const auto found = std::ranges::find(known, in.get<std::string>());
+    if (found == known.end())
+      throw std::invalid_argument("unknown name " + in.dump());
+    value = static_cast<Enum>(found - known.begin());
+  }
+};
+
+namespace vkcc::abi {
+
+// A missing field takes its default, so that later releases can add fields.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mode, float64, int64, float_atomics, fma, rounding,
+                                                pointers, small_storage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Field, name, type, offset, stored_offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, kind, name, size, stored_size, element, count,
+                                                const_element, fields)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PointerSlot, offset, binding, reads, writes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, message, values,
+                                                format, dynamic_format)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, parameters, pointers,
+                                                arguments_size, spilled, arguments_binding, reports,
+                                                report_binding, report_id, sites, shared_size,
+                                                dynamic_shared, features, narrowed_float64,
+                                                narrowed_int64, capabilities, extensions, ids)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, types, constants,
+                                                kernels)
+
+std::string to_json_text(const Reflection &reflection, bool indented) {
+  nlohmann::json json = reflection;
+  json["abi"] = VKCC_ABI_VERSION;
+  return json.dump(indented ? 2 : -1, ' ', /*ensure_ascii=*/true,
+                   nlohmann::json::error_handler_t::replace);
+}
+
+std::variant<Reflection, std::string> from_json_text(std::string_view text) {
+  try {
+    const auto json = nlohmann::json::parse(text);
+    const auto version = json.at("abi").get<std::int64_t>();
+    if (version > VKCC_ABI_VERSION)
+      return "it has ABI version " + std::to_string(version) + ", and this runtime reads up to " +
+             std::to_string(VKCC_ABI_VERSION) + "; use a newer librt-vk";
+    return json.get<Reflection>();
+  } catch (const std::exception &error) {
+    return std::string("its reflection is damaged: ") + error.what();
+  }
+}
+
+std::string checksum(std::span<const std::uint32_t> before, std::span<const std::uint32_t> after) {
+  std::uint64_t hash = 0xcbf29ce484222325; // FNV-1a, a word at a time
+  for (const auto part : {before, after})
+    for (const std::uint32_t word : part)
+      hash = (hash ^ word) * 0x100000001b3;
+  std::array<char, 17> text{};
+  std::snprintf(text.data(), text.size(), "%016llx", static_cast<unsigned long long>(hash));
+  return text.data();
+}
+
+} // namespace vkcc::abi

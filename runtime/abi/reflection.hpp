@@ -1,0 +1,152 @@
+// What a module says about itself. The compiler writes it and the runtime reads it; docs/abi.md
+// gives the meaning of every field.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace vkcc::abi {
+
+enum class Policy : std::uint8_t { native, narrow, emulate };
+enum class FloatAtomics : std::uint8_t { native, loop };
+enum class Choice : std::uint8_t { probe, native, soft };
+enum class Pointers : std::uint8_t { address, descriptor };
+enum class SmallStorage : std::uint8_t { native, words };
+
+struct Mode {
+  Policy float64 = Policy::native;
+  Policy int64 = Policy::native;
+  FloatAtomics float_atomics = FloatAtomics::native;
+  Choice fma = Choice::probe;
+  Choice rounding = Choice::probe;
+  Pointers pointers = Pointers::address;
+  SmallStorage small_storage = SmallStorage::native;
+
+  bool operator==(const Mode &) const = default;
+};
+
+enum class TypeKind : std::uint8_t {
+  boolean,
+  signed_integer,
+  unsigned_integer,
+  floating,
+  bfloat,
+  pointer,
+  array,
+  record,
+  bytes
+};
+
+struct Field {
+  std::string name;
+  std::uint32_t type = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t stored_offset = 0;
+};
+
+/// Types refer to each other by their index in `Reflection::types`.
+struct Type {
+  TypeKind kind = TypeKind::bytes;
+  std::string name;
+  std::uint32_t size = 0;
+  std::uint32_t stored_size = 0;
+  std::uint32_t element = 0;  ///< of a pointer or an array
+  std::uint32_t count = 0;    ///< of an array
+  bool const_element = false; ///< of a pointer
+  std::vector<Field> fields;  ///< of a record
+};
+
+struct Parameter {
+  std::string name;
+  std::uint32_t type = 0;
+  std::uint32_t offset = 0; ///< in the argument block
+};
+
+constexpr std::int32_t no_binding = -1;
+
+/// A pointer in the argument block: a parameter, or a member of one.
+struct PointerSlot {
+  std::uint32_t offset = 0;
+  std::int32_t binding = no_binding;
+  bool reads = true;
+  bool writes = true;
+};
+
+enum class SiteKind : std::uint8_t {
+  print,
+  assertion,
+  exception,
+  trap,
+  divide,
+  overflow,
+  bounds,
+  stack,
+  loop_cap
+};
+
+enum class ValueKind : std::uint8_t { i32, u32, i64, f32, f64, string };
+
+/// A place in a kernel that prints or fails.
+struct Site {
+  SiteKind kind = SiteKind::trap;
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::string message;           ///< of a failure
+  std::vector<ValueKind> values; ///< of a printf record
+  std::string format;            ///< of a printf record, unless `dynamic_format`
+  bool dynamic_format = false;   ///< the first value is the format
+};
+
+struct SpecConstant {
+  std::string name;
+  std::uint32_t id = 0;
+  std::uint32_t type = 0;
+};
+
+struct Kernel {
+  std::string name;
+  std::array<std::uint32_t, 3> workgroup{}; ///< all zero if the launch chooses
+  std::vector<Parameter> parameters;
+  std::vector<PointerSlot> pointers;
+  std::uint32_t arguments_size = 0;
+  bool spilled = false;
+  std::int32_t arguments_binding = no_binding;
+  bool reports = false;
+  std::int32_t report_binding = no_binding;
+  std::uint32_t report_id = 0;
+  std::vector<Site> sites;
+  std::uint32_t shared_size = 0;
+  bool dynamic_shared = false;
+  std::vector<std::string> features;
+  bool narrowed_float64 = false;
+  bool narrowed_int64 = false;
+  std::vector<std::uint32_t> capabilities;
+  std::vector<std::string> extensions;
+  std::vector<std::array<std::uint32_t, 2>> ids; ///< sorted closed ranges
+};
+
+struct Reflection {
+  Mode mode;
+  bool fast_math = false;
+  std::vector<Type> types;
+  std::vector<SpecConstant> constants;
+  std::vector<Kernel> kernels;
+};
+
+/// The JSON text, on one line or indented.
+std::string to_json_text(const Reflection &reflection, bool indented = false);
+
+/// The reflection, or why `text` is not one that this release can read.
+std::variant<Reflection, std::string> from_json_text(std::string_view text);
+
+/// The text that follows VKCC_CHECKSUM_PREFIX, given the module's words before and after the
+/// instruction that holds it.
+std::string checksum(std::span<const std::uint32_t> before, std::span<const std::uint32_t> after);
+
+} // namespace vkcc::abi
