@@ -1,0 +1,6 @@
+find_package(Vulkan REQUIRED)
+
+add_executable(validation-canary validation_canary.cpp)
+target_link_libraries(validation-canary PRIVATE GTest::gtest_main Vulkan::Vulkan)
+set_target_properties(validation-canary PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+vkcc_add_device_test(validation-layer COMMAND validation-canary)

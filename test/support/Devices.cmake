@@ -1,0 +1,43 @@
+# The CPU drivers that tests run on, by the manifest that the Vulkan loader takes.
+set(VKCC_TEST_CONDA_PREFIX "" CACHE PATH "An environment with mesa-lavapipe and spirv-tools")
+
+find_file(VKCC_DRIVER_lavapipe lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+  PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH REQUIRED)
+find_file(VKCC_DRIVER_swiftshader vk_swiftshader_icd.json PATHS /usr/lib/chromium NO_DEFAULT_PATH)
+if(VKCC_TEST_CONDA_PREFIX)
+  find_file(VKCC_DRIVER_lavapipe26 lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
+    PATHS ${VKCC_TEST_CONDA_PREFIX}/share/vulkan/icd.d NO_DEFAULT_PATH)
+endif()
+find_program(VKCC_SPIRV_VAL spirv-val HINTS ${VKCC_TEST_CONDA_PREFIX}/bin REQUIRED)
+
+# Turns on the validation layer, with settings that end the process at its first message.
+set(vkcc_test_environment
+  VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+  VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_LIST_DIR}/vk_layer_settings.txt
+  XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+# vkcc_add_skipped_test(<name> <reason>)
+function(vkcc_add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
+endfunction()
+
+# vkcc_add_device_test(<name> [DRIVERS <driver>...] COMMAND <command>...)
+#
+# Adds the test <name>.<driver>, under the validation layer, for each of lavapipe (the default),
+# lavapipe26 and swiftshader that is listed. A driver that is not installed gives a skipped test.
+function(vkcc_add_device_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DRIVERS;COMMAND")
+  if(NOT arg_DRIVERS)
+    set(arg_DRIVERS lavapipe)
+  endif()
+  foreach(driver ${arg_DRIVERS})
+    if(VKCC_DRIVER_${driver})
+      add_test(NAME ${name}.${driver} COMMAND ${arg_COMMAND})
+      set_tests_properties(${name}.${driver} PROPERTIES TIMEOUT 900
+        ENVIRONMENT "${vkcc_test_environment};VK_ICD_FILENAMES=${VKCC_DRIVER_${driver}}")
+    else()
+      vkcc_add_skipped_test(${name}.${driver} "${driver} is not installed")
+    endif()
+  endforeach()
+endfunction()
