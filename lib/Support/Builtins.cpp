@@ -1,0 +1,121 @@
+#include "Support/Builtins.h"
+
+namespace vkcc {
+namespace {
+
+constexpr StringLiteral Prefix = "vkcc.";
+
+struct Description {
+  StringLiteral Name;
+  Effects Has;
+};
+
+constexpr Description Descriptions[] = {
+#define BUILTIN(Enumerator, Name, Has) {Name, Effects::Has},
+#include "Support/Builtins.def"
+};
+
+Builtin named(StringRef Name) {
+  static const StringMap<Builtin> ByName = {
+#define BUILTIN(Enumerator, Name, Has) {Name, Builtin::Enumerator},
+#include "Support/Builtins.def"
+  };
+  const auto Found = ByName.find(Name);
+  return Found == ByName.end() ? Builtin::None : Found->second;
+}
+
+void describeEffects(Function &F, Effects Has) {
+  F.setDoesNotThrow();
+  if (Has != Effects::Ends)
+    F.setWillReturn();
+  switch (Has) {
+  case Effects::Pure:
+  case Effects::PerLane:
+    F.setDoesNotAccessMemory();
+    F.setSpeculatable();
+    break;
+  case Effects::Opaque:
+  case Effects::Collective:
+    F.setOnlyAccessesInaccessibleMemory();
+    [[fallthrough]];
+  case Effects::Synchronizes:
+    F.setConvergent();
+    F.addFnAttr(Attribute::NoMerge);
+    break;
+  case Effects::Reads:
+    F.setOnlyReadsMemory();
+    break;
+  case Effects::Ends:
+    F.setDoesNotReturn();
+    F.addFnAttr(Attribute::NoMerge);
+    break;
+  case Effects::Writes:
+    F.addFnAttr(Attribute::NoMerge);
+    break;
+  }
+}
+
+} // namespace
+
+Effects effectsOf(Builtin Which) { return Descriptions[static_cast<size_t>(Which)].Has; }
+
+Builtin builtinOf(const Value *V) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  StringRef Name = Callee ? Callee->getName() : "";
+  return Name.consume_front(Prefix) ? named(Name.split('.').first) : Builtin::None;
+}
+
+CallInst *callBuiltin(IRBuilderBase &B, Builtin Which, Type *Result, ArrayRef<Value *> Args) {
+  SmallString<64> Name{Prefix, Descriptions[static_cast<size_t>(Which)].Name};
+  raw_svector_ostream OS(Name);
+  if (!Result->isVoidTy())
+    OS << '.' << *Result;
+  SmallVector<Type *> Params;
+  for (const Value *Arg : Args)
+    Params.push_back(Arg->getType());
+  // Most operands are words, which would only lengthen the name.
+  if (Which == Builtin::Print || !all_of(Params, [](Type *Ty) { return Ty->isIntegerTy(32); }))
+    for (const Type *Param : Params)
+      OS << '.' << *Param;
+
+  Module &M = *B.GetInsertBlock()->getModule();
+  Function *Callee = M.getFunction(Name);
+  if (!Callee) {
+    Callee = Function::Create(FunctionType::get(Result, Params, false),
+                              GlobalValue::ExternalLinkage, Name, M);
+    describeEffects(*Callee, effectsOf(Which));
+  }
+  return B.CreateCall(Callee, Args);
+}
+
+SmallVector<CallInst *> callsOf(Function &F, Builtin Which) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (builtinOf(&I) == Which)
+      Calls.push_back(cast<CallInst>(&I));
+  return Calls;
+}
+
+void adoptBuiltins(Module &M) {
+  for (Function &F : M) {
+    // The mangled name is _Z<length>__vkcc_<name><signature>.
+    StringRef Name = F.getName();
+    size_t Length = 0;
+    if (!F.isDeclaration() || !Name.consume_front("_Z") || Name.consumeInteger(10, Length))
+      continue;
+    Name = Name.take_front(Length);
+    const Builtin Which = Name.consume_front("__vkcc_") ? named(Name) : Builtin::None;
+    if (Which == Builtin::None)
+      continue;
+    for (User *U : make_early_inc_range(F.users()))
+      if (auto *Call = dyn_cast<CallInst>(U); Call && Call->getCalledFunction() == &F) {
+        IRBuilder<> B(Call);
+        Call->replaceAllUsesWith(
+            callBuiltin(B, Which, Call->getType(), SmallVector<Value *>(Call->args())));
+        Call->eraseFromParent();
+      }
+  }
+}
+
+} // namespace vkcc

@@ -1,0 +1,29 @@
+// What the passes need to know of the command line.
+#pragma once
+
+#include "abi/reflection.hpp"
+
+namespace vkcc {
+
+struct Options {
+  abi::Mode Mode;
+  unsigned OptLevel = 2;
+  unsigned MaxRecursion = 64;
+  bool FastMath = false;
+  bool DebugLines = false;
+  bool CheckBounds = false;
+  bool CheckDivide = false;
+  bool CheckOverflow = false;
+  bool WarnWrap = true;
+  bool WarnDoubleLiteral = false;
+  bool RemarkNarrowing = false;
+  bool PrintAfterAll = false;
+
+  bool nativeFloat64() const { return Mode.float64 == abi::Policy::native; }
+  bool nativeInt64() const { return Mode.int64 == abi::Policy::native; }
+  bool narrows() const {
+    return Mode.float64 == abi::Policy::narrow || Mode.int64 == abi::Policy::narrow;
+  }
+};
+
+} // namespace vkcc

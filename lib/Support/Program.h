@@ -1,0 +1,47 @@
+// A module on its way through the pipeline, and the attributes by which passes know its parts.
+#pragma once
+
+#include "Support/Diagnostics.h"
+#include "Support/Options.h"
+
+namespace vkcc {
+
+struct Program {
+  Module &M;
+  const Options &Opts;
+  Diagnostics &Diags;
+  abi::Reflection Reflection;
+  /// The IR type of each entry of `Reflection.types`, in host layout.
+  std::vector<Type *> ReflectedTypes;
+
+  /// The reflection of `Kernel`.
+  abi::Kernel &info(const Function &Kernel);
+  /// Adds a place that prints or fails to the kernel that holds `At`, and returns its index.
+  unsigned addSite(const Instruction &At, abi::Site Site);
+  SmallVector<Function *> kernels() const;
+  /// The kernels, and the library functions that stay functions.
+  SmallVector<Function *> definitions() const;
+};
+
+/// A kernel is a function with this attribute. It has no parameters and bears its source name.
+constexpr StringLiteral KernelAttribute = "vkcc-kernel";
+inline bool isKernel(const Function &F) { return F.hasFnAttribute(KernelAttribute); }
+
+/// Where a variable lives. Until memory is lowered, all pointers are in address space 0, and a
+/// global variable carries its space as an attribute.
+enum class Space : uint8_t {
+  Constant,      ///< has an initializer; the default
+  Parameter,     ///< one kernel parameter; its slot is its index
+  Shared,        ///< one per workgroup
+  DynamicShared, ///< shared, and its end is chosen at launch
+  Private,       ///< one per invocation
+  Descriptor     ///< a view of a storage buffer; its slot is the binding
+};
+
+Space spaceOf(const GlobalVariable &Variable);
+unsigned slotOf(const GlobalVariable &Variable);
+void setSpace(GlobalVariable &Variable, Space Where, unsigned Slot = 0);
+GlobalVariable *createVariable(Module &M, Type *Ty, Space Where, const Twine &Name,
+                               unsigned Slot = 0);
+
+} // namespace vkcc
