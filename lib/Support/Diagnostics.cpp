@@ -76,12 +76,10 @@ void printOne(raw_ostream &OS, Severity Level, const SourcePosition &Where, Stri
   std::string Prefix = Where.File.empty() ? "vkcc" : Where.File;
   if (Where.Line != 0)
     Prefix += fmt::format(":{}:{}", Where.Line, std::max(Where.Column, 1U));
-  const auto Begin = Level == Severity::Error     ? &WithColor::error
-                     : Level == Severity::Warning ? &WithColor::warning
-                     : Level == Severity::Remark  ? &WithColor::remark
-                                                  : static_cast<raw_ostream &(*)(raw_ostream &,
-                                                        StringRef, bool)>(&WithColor::note);
-  Begin(OS, Prefix, false) << Message << '\n';
+  using Printer = raw_ostream &(*)(raw_ostream &, StringRef, bool);
+  constexpr std::array<Printer, 4> BySeverity = {WithColor::note, WithColor::remark,
+                                                 WithColor::warning, WithColor::error};
+  BySeverity[static_cast<size_t>(Level)](OS, Prefix, false) << Message << '\n';
   SourceMgr Sources;
   if (Where.Line != 0)
     printSnippet(OS, Where, Sources);
