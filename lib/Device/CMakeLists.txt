@@ -1,0 +1,36 @@
+# Support code that runs on the device, as one bitcode file that the compiler embeds.
+set(sources Exact.cpp Float16.cpp Float64.cpp Int64.cpp)
+
+set(modules)
+foreach(source IN LISTS sources)
+  cmake_path(REPLACE_EXTENSION source .bc OUTPUT_VARIABLE module)
+  add_custom_command(OUTPUT ${module}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ --target=nvptx64-nvidia-cuda -march=sm_52
+      -std=c++20 -O2 -Wall -Wextra -Werror -ffreestanding -nostdlibinc -nogpulib
+      -fno-builtin -fno-math-errno -ffp-contract=off -fno-exceptions -fno-rtti -fno-ident
+      -fno-convergent-functions -fno-strict-aliasing -fno-vectorize -fno-slp-vectorize
+      -fno-jump-tables -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
+      -Xclang -disable-llvm-passes -I${PROJECT_SOURCE_DIR}/include
+      -MD -MF ${module}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${module}
+    DEPENDS ${source}
+    DEPFILE ${module}.d
+    COMMENT "Building device code ${source}"
+    VERBATIM)
+  list(APPEND modules ${module})
+endforeach()
+
+# Not default<O2>: that runs the NVPTX target's own passes, and its aggressive-instcombine turns
+# long multiplication into 128-bit arithmetic.
+set(simplify "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)")
+set(passes "internalize,globaldce,function(lower-expect),${simplify}"
+  "cgscc(inline,function-attrs,${simplify}),globalopt,${simplify},function(adce),globaldce")
+list(JOIN passes "," passes)
+
+add_custom_command(OUTPUT device.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${modules} -o linked.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/opt -passes=${passes} -internalize-public-api-list=__vkcc_*
+    linked.bc -o device.bc
+  DEPENDS ${modules}
+  COMMENT "Linking device.bc"
+  VERBATIM)
+add_custom_target(vkcc-device-bitcode DEPENDS device.bc)

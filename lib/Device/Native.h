@@ -1,0 +1,87 @@
+// Arithmetic on the driver's instructions, assuming only what Vulkan guarantees of them: fma may be
+// unfused, float division is within 2.5 ULP, rsqrt within 2, and denormals may be flushed.
+#pragma once
+
+#include "Bits.h"
+
+#include <vkcc/abi.h>
+#include <vkcc/detail/builtins.hpp>
+
+namespace vkcc::device {
+
+inline float abs(float X) { return __builtin_fabsf(X); }
+inline double abs(double X) { return __builtin_fabs(X); }
+inline float floor(float X) { return __builtin_floorf(X); }
+inline double floor(double X) { return __builtin_floor(X); }
+
+template <class T> bool isNaN(T X) { return __builtin_isnan(X); }
+template <class T> bool isInfinite(T X) { return abs(X) == Infinity<T>; }
+template <class T> bool isFinite(T X) { return abs(X) < Infinity<T>; }
+
+/// A specialization constant, so the driver keeps only one side of a branch on it.
+template <class T> bool isFused() {
+  return __vkcc_spec_constant(IsFloat<T> ? VKCC_SPEC_SOFT_FMA32 : VKCC_SPEC_SOFT_FMA64, 1) == 0;
+}
+
+/// A * B + C, rounded once or twice.
+template <class T> T mad(T A, T B, T C) { return __vkcc_native_fma(A, B, C); }
+
+/// The rounding error of Product = A * B, without fma (Dekker). Exact unless a partial product
+/// underflows or an operand is within 2^(Precision / 2) of overflow.
+template <class T> T unfusedProductError(T A, T B, T Product) {
+  auto UpperHalf = [](T X) {
+    T Scaled = X * byType<T>(0x1p12 + 1, 0x1p27 + 1);
+    return Scaled - (Scaled - X);
+  };
+  T AHigh = UpperHalf(A), ALow = A - AHigh;
+  T BHigh = UpperHalf(B), BLow = B - BHigh;
+  return AHigh * BHigh - Product + AHigh * BLow + ALow * BHigh + ALow * BLow;
+}
+
+/// C - A * B. The product is not rounded, so cancellation does no harm.
+template <class T> T residual(T C, T A, T B) {
+  if (isFused<T>())
+    return mad(-A, B, C);
+  T Product = A * B;
+  return (C - Product) - unfusedProductError(A, B, Product);
+}
+
+/// 1 / X, for 2^MinExponent <= |X| < 2^(MaxExponent - 2), with a relative error below 2^-21 for
+/// float and 2^-37 for double.
+inline float roughReciprocal(float X) { return __vkcc_native_divide(1.0F, X); }
+
+// The driver's double instructions promise no more than its float ones, and cost far more. So the
+// first guess comes from the float with the same leading fraction bits.
+inline double roughReciprocal(double X) {
+  uint32_t Top = topWord(X);
+  float Guess = roughReciprocal(fromBits<float>((Top << 3 & 0x007fffff) | 0x3f800000));
+  double R = withTopWord(0.0, (toBits(Guess) >> 3) + ((2 * 1023 - 127) << 20) - (Top & 0xfff00000));
+  return mad(R, mad(-X, R, 1.0), R);
+}
+
+/// 1 / sqrt(X), for a positive normal X, as precise as roughReciprocal.
+inline float roughRsqrt(float X) { return __vkcc_native_rsqrt(X); }
+
+inline double roughRsqrt(double X) {
+  uint32_t Top = topWord(X);
+  float Guess = roughRsqrt(fromBits<float>((Top << 3 & 0x00ffffff) | 0x3f000000));
+  double R = withTopWord(0.0, (toBits(Guess) >> 3) + ((1023 - 127 + 511 - (Top >> 21)) << 20));
+  return mad(0.5 * R, mad(-X * R, R, 1.0), R);
+}
+
+/// A / B to just over half an ULP, without the slow path of `/`. B, and A unless it is tiny and
+/// the result may be less precise, must be far from both ends of the exponent range.
+template <class T> T quotient(T A, T B) {
+  T R = roughReciprocal(B);
+  T Q = A * R;
+  return mad(residual(A, Q, B), R, Q);
+}
+
+/// sqrt(X) to just over half an ULP, for zero or an X far from both ends of the exponent range.
+template <class T> T root(T X) {
+  T R = roughRsqrt(X);
+  T S = X * R;
+  return X == 0 ? X : mad(residual(X, S, S), T(0.5) * R, S);
+}
+
+} // namespace vkcc::device

@@ -1,0 +1,47 @@
+// The routines that the compiler calls in place of instructions. The C library's functions are
+// exported too, as __vkcc_ followed by their C name.
+#pragma once
+
+#include "Bits.h"
+
+extern "C" {
+
+// Correctly rounded on every device. These contain no operation that they themselves replace.
+float __vkcc_exact_divf(float A, float B);
+double __vkcc_exact_div(double A, double B);
+float __vkcc_exact_sqrtf(float X);
+double __vkcc_exact_sqrt(double X);
+float __vkcc_exact_fmaf(float A, float B, float C);
+double __vkcc_exact_fma(double A, double B, double C);
+double __vkcc_exact_trunc(double X);
+double __vkcc_exact_roundeven(double X);
+
+// Emulated float64, on bit patterns. A NaN result is quiet, but keeps no payload.
+uint64_t __vkcc_f64_add(uint64_t A, uint64_t B);
+uint64_t __vkcc_f64_mul(uint64_t A, uint64_t B);
+uint64_t __vkcc_f64_div(uint64_t A, uint64_t B);
+uint64_t __vkcc_f64_sqrt(uint64_t X);
+uint64_t __vkcc_f64_fma(uint64_t A, uint64_t B, uint64_t C);
+uint64_t __vkcc_f64_floor(uint64_t X);
+uint64_t __vkcc_f64_ceil(uint64_t X);
+uint64_t __vkcc_f64_trunc(uint64_t X);
+uint64_t __vkcc_f64_roundeven(uint64_t X);
+bool __vkcc_f64_lt(uint64_t A, uint64_t B);
+bool __vkcc_f64_le(uint64_t A, uint64_t B);
+bool __vkcc_f64_eq(uint64_t A, uint64_t B);
+uint64_t __vkcc_f64_from_f32(uint32_t X);
+uint32_t __vkcc_f64_to_f32(uint64_t X);
+uint64_t __vkcc_f64_from_u64(uint64_t N);
+/// Truncates the magnitude. From 2^64 up, and for a NaN, all bits are set.
+uint64_t __vkcc_f64_to_u64(uint64_t X);
+
+/// B must not be zero.
+uint64_t __vkcc_udiv64(uint64_t A, uint64_t B);
+
+// 16-bit formats, in the low half of a word.
+float __vkcc_f16_to_f32(uint32_t X);
+uint32_t __vkcc_f16_from_f32(float X);
+uint32_t __vkcc_f16_from_f64(uint64_t X);
+uint32_t __vkcc_bf16_from_f32(float X);
+uint32_t __vkcc_bf16_from_f64(uint64_t X);
+}
