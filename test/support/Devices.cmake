@@ -1,20 +1,36 @@
-# The CPU drivers that tests run on, by the manifest that the Vulkan loader takes.
-set(VKCC_TEST_CONDA_PREFIX "" CACHE PATH "An environment with mesa-lavapipe and spirv-tools")
+set(VKCC_TEST_CONDA_PREFIX "" CACHE PATH
+  "A conda environment with mesa-lavapipe, spirv-tools and vulkan-validation-layers")
 
+# The CPU drivers that tests run on, by the manifest that the Vulkan loader takes.
 find_file(VKCC_DRIVER_lavapipe lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
-  PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH REQUIRED)
+  PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
 find_file(VKCC_DRIVER_swiftshader vk_swiftshader_icd.json PATHS /usr/lib/chromium NO_DEFAULT_PATH)
 if(VKCC_TEST_CONDA_PREFIX)
   find_file(VKCC_DRIVER_lavapipe26 lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
     PATHS ${VKCC_TEST_CONDA_PREFIX}/share/vulkan/icd.d NO_DEFAULT_PATH)
 endif()
-find_program(VKCC_SPIRV_VAL spirv-val HINTS ${VKCC_TEST_CONDA_PREFIX}/bin REQUIRED)
+find_program(VKCC_SPIRV_VAL spirv-val HINTS ${VKCC_TEST_CONDA_PREFIX}/bin NO_CACHE REQUIRED)
 
-# Turns on the validation layer, with settings that end the process at its first message.
+# Turns on the validation layer, with settings that end the process at its first message. Debian's
+# layer predates the file's last two settings and takes them as VK_LAYER_ENABLES and _DISABLES.
 set(vkcc_test_environment
   VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
   VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_LIST_DIR}/vk_layer_settings.txt
+  VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
+  VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT
   XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+foreach(driver lavapipe lavapipe26 swiftshader)
+  if(VKCC_DRIVER_${driver})
+    set(vkcc_test_environment_${driver} VK_ICD_FILENAMES=${VKCC_DRIVER_${driver}})
+  endif()
+endforeach()
+# Debian's validation layer is older than the extensions that this driver has.
+if(VKCC_DRIVER_lavapipe26)
+  list(APPEND vkcc_test_environment_lavapipe26 LD_LIBRARY_PATH=${VKCC_TEST_CONDA_PREFIX}/lib
+    VK_LAYER_PATH=${VKCC_TEST_CONDA_PREFIX}/share/vulkan/explicit_layer.d
+    VK_LAYER_ENABLES= VK_LAYER_DISABLES=)
+endif()
 
 # vkcc_add_skipped_test(<name> <reason>)
 function(vkcc_add_skipped_test name reason)
@@ -35,7 +51,7 @@ function(vkcc_add_device_test name)
     if(VKCC_DRIVER_${driver})
       add_test(NAME ${name}.${driver} COMMAND ${arg_COMMAND})
       set_tests_properties(${name}.${driver} PROPERTIES TIMEOUT 900
-        ENVIRONMENT "${vkcc_test_environment};VK_ICD_FILENAMES=${VKCC_DRIVER_${driver}}")
+        ENVIRONMENT "${vkcc_test_environment};${vkcc_test_environment_${driver}}")
     else()
       vkcc_add_skipped_test(${name}.${driver} "${driver} is not installed")
     endif()

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
 
 namespace {
 
@@ -22,11 +23,13 @@ void query_with_wrong_structure_type() {
   VkPhysicalDevice device{};
   ASSERT_GE(vkEnumeratePhysicalDevices(instance, &count, &device), VK_SUCCESS);
   VkPhysicalDeviceProperties2 properties{};
+  std::fputs("the valid calls passed", stderr);
   vkGetPhysicalDeviceProperties2(device, &properties);
 }
 
 TEST(ValidationLayer, AMessageEndsTheProcess) {
-  EXPECT_EXIT(query_with_wrong_structure_type(), testing::KilledBySignal(SIGTRAP), "");
+  EXPECT_EXIT(query_with_wrong_structure_type(), testing::KilledBySignal(SIGTRAP),
+              "valid calls passed");
 }
 
 } // namespace
