@@ -103,8 +103,10 @@ void markSystemFile(Module &M, DIFile *File) {
     Files->addOperand(File);
 }
 
-void Diagnostics::report(Severity Level, const Instruction &At, const Twine &Message, Cause Why) {
+void Diagnostics::report(Severity Level, const Instruction &At, const Twine &Message, Cause Why,
+                         std::optional<Warning> Group) {
   Diagnostic D{Level, userPosition(At), Message.str(), At.getFunction()->getName().str(), Why, {}};
+  D.Group = Group;
   const DILocation *Frame = Level == Severity::Remark ? nullptr : userFrame(At);
   if (const DILocation *Inner = locationOf(At); Frame && Inner != Frame)
     D.Notes.emplace_back(positionOf(*Inner),

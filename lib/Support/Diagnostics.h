@@ -18,6 +18,9 @@ enum class Severity : uint8_t { Note, Remark, Warning, Error };
 /// Why a kernel was refused, where another mode would take it.
 enum class Cause : uint8_t { Other, Float64Width, Int64Width };
 
+/// The warnings that have a -W option.
+enum class Warning : uint8_t { NarrowWrap, DoubleLiteral, DroppedKernel };
+
 struct Diagnostic {
   Severity Level = Severity::Error;
   SourcePosition Where;
@@ -25,6 +28,7 @@ struct Diagnostic {
   std::string Kernel;
   Cause Why = Cause::Other;
   std::vector<std::pair<SourcePosition, std::string>> Notes;
+  std::optional<Warning> Group = std::nullopt;
 };
 
 /// The source position of `I`, in the innermost function that is not in a system header.
@@ -41,7 +45,10 @@ public:
   }
   /// Adds the chain of calls that leads from the kernel to `At`.
   void report(Severity Level, const Instruction &At, const Twine &Message,
-              Cause Why = Cause::Other);
+              Cause Why = Cause::Other, std::optional<Warning> Group = std::nullopt);
+  void warn(Warning Group, const Instruction &At, const Twine &Message) {
+    report(Severity::Warning, At, Message, Cause::Other, Group);
+  }
   void error(const Function &At, const Twine &Message, Cause Why = Cause::Other);
   void add(Diagnostic D);
 

@@ -1,0 +1,3 @@
+vkcc_add_component(Driver
+  CommandLine.cpp Compile.cpp Driver.cpp OutputFiles.cpp Profiles.cpp Warnings.cpp)
+target_compile_definitions(vkcc-compiler PRIVATE VKCC_VERSION="${PROJECT_VERSION}")

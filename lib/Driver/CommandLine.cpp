@@ -1,0 +1,268 @@
+#include "Driver/CommandLine.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+#include <CLI/CLI.hpp>
+
+namespace vkcc {
+namespace {
+
+constexpr const char *ClangOptionsHelp = R"(As in clang:
+  -o FILE  -I DIR  -isystem DIR  -iquote DIR  -include FILE  -D NAME[=VALUE]  -U NAME
+  -std=STANDARD  -O0..3  -g  -W...  -Werror  -w  -E  -fsyntax-only  @FILE
+  -MD  -MMD  -MF FILE  -MT TARGET  -MQ TARGET  -MP
+  -ffast-math  -ffp-contract=on|off|fast  -fno-strict-aliasing  -fwrapv
+Diagnostics of vkcc's own:
+  -Wnarrow-wrap  -Wdropped-kernel  -Wdouble-literal (off by default)  -Rnarrow)";
+
+/// These take a value, joined or as the next argument.
+constexpr std::array<StringLiteral, 12> ValueOptions = {
+    "-isystem", "-iquote", "-idirafter", "-include", "-I", "-D",
+    "-U",       "-MF",     "-MT",        "-MQ",      "-o", "-x"};
+
+/// These only matter to clang. One that ends in `=` takes a joined value.
+constexpr std::array<StringLiteral, 21> ForwardedOptions = {"-std=",
+                                                            "-MP",
+                                                            "-pedantic",
+                                                            "-pedantic-errors",
+                                                            "-ffp-contract=",
+                                                            "-fstrict-aliasing",
+                                                            "-fno-strict-aliasing",
+                                                            "-fwrapv",
+                                                            "-fno-wrapv",
+                                                            "-fno-exceptions",
+                                                            "-fno-rtti",
+                                                            "-fsigned-char",
+                                                            "-funsigned-char",
+                                                            "-ferror-limit=",
+                                                            "-fbracket-depth=",
+                                                            "-fconstexpr-depth=",
+                                                            "-fconstexpr-steps=",
+                                                            "-ftemplate-depth=",
+                                                            "-ftemplate-backtrace-limit=",
+                                                            "-fcolor-diagnostics",
+                                                            "-fno-color-diagnostics"};
+
+/// Reads the options with one dash, whose syntax is clang's. CLI11 reads the others.
+class ClangOptionReader {
+public:
+  explicit ClangOptionReader(Request &R) : R(R) {}
+
+  /// Returns the arguments that are left.
+  std::vector<std::string> read(ArrayRef<const char *> Arguments) {
+    std::vector<std::string> Rest;
+    while (!Arguments.empty()) {
+      const StringRef Argument = Arguments.consume_front();
+      const auto *Name = find_if(ValueOptions, [&](StringRef N) { return Argument.starts_with(N); });
+      if (Argument == "--") {
+        Rest.push_back(Argument.str());
+        append_range(Rest, std::exchange(Arguments, {}));
+      } else if (!Argument.starts_with("-") || Argument.starts_with("--") || Argument == "-h") {
+        Rest.push_back(Argument.str());
+      } else if (Name == ValueOptions.end()) {
+        readFlag(Argument);
+      } else if (Argument != *Name) {
+        readValue(*Name, Argument.substr(Name->size()));
+      } else if (!Arguments.empty()) {
+        readValue(*Name, Arguments.consume_front());
+      } else {
+        throw CLI::ValidationError(Argument.str() + " needs a value");
+      }
+    }
+    return Rest;
+  }
+
+  /// Settles the names of the outputs, once the input and the kind of output are known.
+  void finish() {
+    if (Language == "cuda" || (Language.empty() && StringRef(R.Input.File).ends_with(".cu")))
+      throw CLI::ValidationError("this release does not read CUDA; write the kernel with "
+                                 "<vkcc/kernel.hpp>, and pass -x c++ or rename the file");
+    R.Kind = StopEarly.value_or(R.Kind);
+    const std::string Stem = sys::path::stem(R.Input.File).str();
+    if (R.OutputFile.empty())
+      R.OutputFile = R.Kind == Output::Spirv    ? Stem + ".spv"
+                     : R.Kind == Output::Header ? Stem + ".vkcc.hpp"
+                                                : "-";
+    if (!WantsDependencies) {
+      if (!R.DependencyFile.empty() || HasTarget)
+        throw CLI::ValidationError("-MF, -MT and -MQ need -MD");
+      return;
+    }
+    SmallString<128> Target(R.OutputFile == "-" ? Stem + ".spv" : R.OutputFile);
+    if (!HasTarget)
+      forward({"-MQ", Target});
+    sys::path::replace_extension(Target, "d");
+    if (R.DependencyFile.empty())
+      R.DependencyFile = Target.str();
+  }
+
+private:
+  void forward(std::initializer_list<StringRef> Arguments) {
+    for (const StringRef Argument : Arguments)
+      R.Input.ClangArguments.push_back(Argument.str());
+  }
+
+  void readValue(StringRef Name, StringRef Value) {
+    if (Name == "-o") {
+      R.OutputFile = Value;
+    } else if (Name == "-MF") {
+      R.DependencyFile = Value;
+    } else if (Name == "-x") {
+      if (Value != "c++" && Value != "cuda")
+        throw CLI::ValidationError("unknown language '" + Value.str() + "'; use -x c++");
+      Language = Value;
+    } else {
+      HasTarget |= Name == "-MT" || Name == "-MQ";
+      forward({Name, Value});
+    }
+  }
+
+  void readFlag(StringRef Flag) {
+    if (Flag.size() == 3 && Flag.starts_with("-O") && Flag[2] >= '0' && Flag[2] <= '3') {
+      R.Passes.OptLevel = Flag[2] - '0';
+    } else if (Flag == "-g" || Flag == "-g0") {
+      R.Passes.DebugLines = Flag == "-g";
+    } else if (Flag == "-E" || Flag == "-fsyntax-only") {
+      StopEarly = Flag == "-E" ? Output::Preprocessed : Output::Nothing;
+    } else if (Flag == "-Rnarrow") {
+      R.Passes.RemarkNarrowing = true;
+    } else if (Flag == "-MD" || Flag == "-MMD") {
+      WantsDependencies = true;
+      forward({Flag});
+    } else if (Flag == "-ffast-math" || Flag == "-fno-fast-math") {
+      R.Passes.FastMath = Flag == "-ffast-math";
+      forward({Flag, "-fno-math-errno"});
+    } else if (Flag == "-w" || (Flag.starts_with("-W") && !Flag.contains(','))) {
+      if (!R.Warnings.read(Flag))
+        forward({Flag});
+    } else if (any_of(ForwardedOptions, [&](StringRef Known) {
+                 return Known.ends_with("=") ? Flag.starts_with(Known) : Flag == Known;
+               })) {
+      forward({Flag});
+    } else if (Flag != "-c") {
+      throw CLI::ValidationError("unknown option '" + Flag.str() + "'; see vkcc --help");
+    }
+  }
+
+  Request &R;
+  std::optional<Output> StopEarly;
+  std::string Language;
+  bool WantsDependencies = false;
+  bool HasTarget = false;
+};
+
+/// Adds an option whose values are `Names`, in the order of the enumerators of `Enum`.
+template <class Enum, class Store>
+CLI::Option *addChoice(CLI::App &App, const char *Option, std::vector<std::string> Names,
+                       const char *Help, Store Set) {
+  return App.add_option(Option, CLI::callback_t(), Help)
+      ->type_name("")
+      ->check(CLI::IsMember(Names))
+      ->each([=](const std::string &Name) { Set(Enum(find(Names, Name) - Names.begin())); })
+      ->take_all();
+}
+
+template <class Enum>
+void addMode(CLI::App &App, const char *Option, std::optional<Enum> &Value,
+             std::vector<std::string> Names, const char *Help) {
+  addChoice<Enum>(App, Option, std::move(Names), Help, [&Value](Enum Chosen) { Value = Chosen; });
+}
+
+void addModeOptions(CLI::App &App, ModeFlags &Flags) {
+  addMode(App, "--float64", Flags.Float64, {"native", "narrow", "emulate"}, "What double becomes");
+  addMode(App, "--int64", Flags.Int64, {"native", "narrow", "emulate"},
+          "What 64-bit integers become");
+  addMode(App, "--float-atomics", Flags.FloatAtomics, {"native", "loop"},
+          "The device's float atomic add, or a compare-and-swap loop");
+  addMode(App, "--fma", Flags.Fma, {"probe", "native", "soft"}, "Whose fused multiply-add to use");
+  addMode(App, "--rounding", Flags.Rounding, {"probe", "native", "soft"},
+          "Whose double trunc and roundeven to use");
+  addMode(App, "--pointers", Flags.Pointers, {"address", "descriptor"}, "How buffers are reached");
+  addMode(App, "--small-storage", Flags.SmallStorage, {"native", "words"},
+          "How 8- and 16-bit values in buffers are accessed");
+}
+
+Instantiation readInstantiation(StringRef Text) {
+  const auto [Untrimmed, Expression] = Text.split('=');
+  const StringRef Name = Untrimmed.trim();
+  if (Name.empty() || isDigit(Name.front()) || Expression.trim().empty() ||
+      !all_of(Name, [](char C) { return isAlnum(C) || C == '_'; }))
+    throw CLI::ValidationError("expected a name and a function, as in 'gemm128=gemm<128, 8>'");
+  return {Name.str(), Expression.str()};
+}
+
+void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeFlags &Flags) {
+  App.set_version_flag("--version", "vkcc " VKCC_VERSION " (LLVM " LLVM_VERSION_STRING ")");
+  App.footer(ClangOptionsHelp);
+  App.add_option("FILE", R.Input.File, "The C++ file that defines the kernels")->required();
+  addChoice<Output>(App, "--emit", {"spv", "asm", "llvm", "json", "header"},
+                    "SPIR-V, its text, the final IR, the reflection, or a C++ header",
+                    [&R](Output Kind) { R.Kind = Kind; });
+  addChoice<Profile>(App, "--profile", {ProfileNames.begin(), ProfileNames.end()},
+                     "A preset of the next seven options; a header takes several",
+                     [&Profiles](Profile Named) { Profiles.push_back(Named); })
+      ->delimiter(',');
+  addModeOptions(App, Flags);
+  App.add_option("--instantiate", CLI::callback_t(), "Make a kernel from a template")
+      ->type_name("NAME=FUNCTION")
+      ->each([&R](const std::string &Text) {
+        R.Input.Instantiations.push_back(readInstantiation(Text));
+      })
+      ->take_all();
+  addChoice<size_t>(App, "--check", {"bounds", "overflow", "divide"}, "Add run-time checks",
+                    [&Passes = R.Passes](size_t Index) {
+                      *std::array{&Passes.CheckBounds, &Passes.CheckOverflow,
+                                  &Passes.CheckDivide}[Index] = true;
+                    })
+      ->delimiter(',');
+  App.add_option("--max-recursion", R.Passes.MaxRecursion, "The depth of the call stack")
+      ->check(CLI::Range(1, 65536))
+      ->capture_default_str()
+      ->take_last();
+  App.add_flag("--print-after-all", R.Passes.PrintAfterAll, "Print the IR after each step");
+}
+
+std::string headerDirectory(const char *Program) {
+  const std::string Executable = sys::fs::getMainExecutable(Program, nullptr);
+  return (sys::path::parent_path(sys::path::parent_path(Executable)) + "/include").str();
+}
+
+} // namespace
+
+std::variant<Request, int> parseCommandLine(ArrayRef<const char *> Arguments) {
+  Request R;
+  std::vector<Profile> Profiles;
+  ModeFlags Flags;
+  CLI::App App("Compiles C++ kernels to SPIR-V for Vulkan.", "vkcc");
+  addOptions(App, R, Profiles, Flags);
+  try {
+    BumpPtrAllocator Memory;
+    SmallVector<const char *> Expanded(Arguments.drop_front());
+    if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                            .expandResponseFiles(Expanded))
+      throw CLI::ValidationError(toString(std::move(Failure)));
+    ClangOptionReader Reader(R);
+    std::vector<std::string> Rest = Reader.read(Expanded);
+    std::reverse(Rest.begin(), Rest.end()); // CLI11 takes them from the back.
+    App.parse(Rest);
+    Reader.finish();
+    if (Profiles.size() > 1 && R.Kind < Output::Header)
+      throw CLI::ValidationError("a module has one profile; name one, or use --emit=header");
+  } catch (const CLI::Success &Done) {
+    return App.exit(Done);
+  } catch (const CLI::Error &Failure) {
+    WithColor::error(errs(), "vkcc") << Failure.what() << '\n';
+    return 1;
+  }
+  R.Input.HeaderDirectory = headerDirectory(Arguments.front());
+  R.Variants = chooseVariants(Profiles, Flags, /*AllByDefault=*/R.Kind == Output::Header);
+  R.Passes.WarnWrap = R.Warnings.enabled(Warning::NarrowWrap);
+  R.Passes.WarnDoubleLiteral = R.Warnings.enabled(Warning::DoubleLiteral);
+  return R;
+}
+
+} // namespace vkcc

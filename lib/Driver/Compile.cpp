@@ -1,0 +1,146 @@
+#include "Driver/Compile.h"
+
+#include "Driver/Pipeline.h"
+#include "SPIRV/Emit.h"
+#include "Support/Rewrite.h"
+
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace vkcc {
+namespace {
+
+using KernelNames = std::set<std::string>;
+
+/// The outcome of compiling in one mode.
+struct Attempt {
+  bool Succeeded = false;
+  Diagnostics Diags;
+  CompiledModule Compiled;
+  std::string FinalIR;
+
+  auto errors() const {
+    return make_filter_range(Diags.all(),
+                             [](const Diagnostic &D) { return D.Level == Severity::Error; });
+  }
+};
+
+void leaveOut(Program &P, const KernelNames &Names) {
+  for (Function *Kernel : P.kernels())
+    if (Names.contains(Kernel->getName().str()))
+      Kernel->eraseFromParent();
+  std::erase_if(P.Reflection.kernels,
+                [&](const abi::Kernel &Kernel) { return Names.contains(Kernel.name); });
+  removeUnreached(P.M);
+}
+
+class Compiler {
+public:
+  Compiler(const Request &R, Source &File, Diagnostics &Diags) : R(R), File(File), Diags(Diags) {}
+
+  std::optional<Compilation> run() {
+    for (const Variant &Wanted : R.Variants)
+      if (!(Wanted.Optional && isCovered(Wanted.Preset)) && !build(Wanted))
+        return std::nullopt;
+    return std::move(Result);
+  }
+
+private:
+  /// Whether the devices of a profile already have a variant of every kernel.
+  bool isCovered(Profile Devices) const {
+    return all_of(Result.Modules.front().Reflection.kernels, [&](const abi::Kernel &Kernel) {
+      return any_of(Result.Modules, [&](const CompiledModule &Built) {
+        return any_of(Built.Reflection.kernels, [&](const abi::Kernel &Version) {
+          return Version.name == Kernel.name && runsOn(Version, Devices);
+        });
+      });
+    });
+  }
+
+  Attempt attempt(const abi::Mode &Mode, const KernelNames &LeftOut) {
+    Options Opts = R.Passes;
+    Opts.Mode = Mode;
+    Attempt Outcome;
+    const Translation *Input = File.translate(/*Marked=*/Opts.narrows());
+    if (!Input)
+      return Outcome;
+    const std::unique_ptr<Module> M = CloneModule(*Input->M);
+    Program P{*M, Opts, Outcome.Diags, Input->Reflection, Input->ReflectedTypes};
+    P.Reflection.mode = Mode;
+    P.Reflection.fast_math = Opts.FastMath;
+    leaveOut(P, LeftOut);
+    if (!runPipeline(P))
+      return Outcome;
+    if (R.Kind == Output::LLVM) {
+      raw_string_ostream(Outcome.FinalIR) << *M;
+      Outcome.Succeeded = true;
+    } else if (std::optional<std::vector<uint32_t>> Words = emitModule(P)) {
+      Outcome.Compiled = {std::move(*Words), std::move(P.Reflection)};
+      Outcome.Succeeded = true;
+    }
+    return Outcome;
+  }
+
+  Attempt attemptOrEmulate(const Variant &Wanted, const KernelNames &LeftOut) {
+    Attempt Narrowed = attempt(Wanted.Mode, LeftOut);
+    const auto Errors = Narrowed.errors();
+    const auto Width =
+        find_if(Errors, [](const Diagnostic &D) { return D.Why == Cause::Float64Width; });
+    if (!Wanted.MayEmulate || Width == Errors.end())
+      return Narrowed;
+    if (R.Passes.RemarkNarrowing)
+      Diags.add({Severity::Remark, Width->Where,
+                 describe(Wanted) + " emulates float64, because this code depends on its width",
+                 Width->Kernel, Cause::Other, {}});
+    abi::Mode Emulated = Wanted.Mode;
+    Emulated.float64 = abi::Policy::emulate;
+    return attempt(Emulated, LeftOut);
+  }
+
+  static std::string describe(const Variant &Wanted) {
+    return std::string("profile '") + ProfileNames[static_cast<size_t>(Wanted.Preset)] + "'";
+  }
+
+  /// Adds the kernels that `Failed` refused to `LeftOut`. Returns whether there were any.
+  bool dropRefused(const Variant &Wanted, const Attempt &Failed, KernelNames &LeftOut) {
+    const size_t Before = LeftOut.size();
+    const std::vector<abi::Kernel> &Kernels = Result.Modules.front().Reflection.kernels;
+    for (Diagnostic D : Failed.errors())
+      if (any_of(Kernels, [&](const abi::Kernel &Kernel) { return Kernel.name == D.Kernel; }) &&
+          LeftOut.insert(D.Kernel).second) {
+        D.Level = Severity::Warning;
+        D.Group = Warning::DroppedKernel;
+        D.Message = describe(Wanted) + " leaves out kernel '" + D.Kernel + "': " + D.Message;
+        R.Warnings.forward(std::move(D), Diags);
+      }
+    return LeftOut.size() != Before;
+  }
+
+  bool build(const Variant &Wanted) {
+    KernelNames LeftOut;
+    Attempt Last = attemptOrEmulate(Wanted, LeftOut);
+    while (!Last.Succeeded && Wanted.Optional && dropRefused(Wanted, Last, LeftOut)) {
+      if (LeftOut.size() == Result.Modules.front().Reflection.kernels.size())
+        return !Diags.failed();
+      Last = attemptOrEmulate(Wanted, LeftOut);
+    }
+    for (const Diagnostic &D : Last.Diags.all())
+      R.Warnings.forward(D, Diags);
+    Result.FinalIR = std::move(Last.FinalIR);
+    if (R.Kind != Output::LLVM)
+      Result.Modules.push_back(std::move(Last.Compiled));
+    return Last.Succeeded && !Diags.failed();
+  }
+
+  const Request &R;
+  Source &File;
+  Diagnostics &Diags;
+  Compilation Result;
+};
+
+} // namespace
+
+std::optional<Compilation> compile(const Request &R, Source &File, Diagnostics &Diags) {
+  return Compiler(R, File, Diags).run();
+}
+
+} // namespace vkcc

@@ -1,0 +1,154 @@
+// Runs clang's code generator over what the kernels reach.
+#include "Frontend/EntryPoints.h"
+#include "Frontend/Linkage.h"
+#include "Frontend/Unit.h"
+
+#include "Support/Rewrite.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/CodeGen/CodeGenABITypes.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+
+namespace vkcc {
+namespace {
+
+bool isShared(const clang::VarDecl &Variable) { return annotation(Variable, "vkcc.shared"); }
+
+bool mayBeConstant(const clang::VarDecl &Variable) {
+  const clang::ASTContext &AST = Variable.getASTContext();
+  const clang::QualType Ty = Variable.getType();
+  return (Ty->isReferenceType() || Ty.isConstant(AST)) && Variable.getInit() &&
+         !isShared(Variable) && Variable.getTLSKind() == clang::VarDecl::TLS_None &&
+         !Variable.needsDestruction(AST) &&
+         (Variable.hasConstantInitialization() || !Variable.getInit()->HasSideEffects(AST));
+}
+
+/// clang generates an inline definition only once something uses it. Returns whether `D` is one
+/// that a kernel could use.
+bool makeLazy(clang::DeclaratorDecl &D) {
+  D.dropAttrs<clang::UsedAttr, clang::ConstructorAttr, clang::DestructorAttr>();
+  const auto Demote = [](auto &Definition) {
+    Definition.setImplicitlyInline();
+    if (Definition.getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition)
+      Definition.setTemplateSpecializationKind(clang::TSK_ImplicitInstantiation);
+    return true;
+  };
+  if (auto *Variable = dyn_cast<clang::VarDecl>(&D))
+    return mayBeConstant(*Variable) && Demote(*Variable);
+  auto &Function = cast<clang::FunctionDecl>(D);
+  return Function.hasAttr<clang::AliasAttr>() || (Function.doesThisDeclarationHaveABody() &&
+                                                  !Function.isMultiVersion() && Demote(Function));
+}
+
+bool hasWrittenInitializer(const clang::VarDecl &Variable) {
+  const clang::Expr *Initializer = Variable.getInit();
+  const auto *Construction =
+      Initializer ? dyn_cast<clang::CXXConstructExpr>(Initializer->IgnoreImplicit()) : nullptr;
+  return Initializer && (!Construction || Variable.getInitStyle() == clang::VarDecl::CInit ||
+                         Construction->getParenOrBraceRange().isValid());
+}
+
+class Generator {
+public:
+  Generator(Unit &U, clang::CompilerInstance &Compiler, LLVMContext &Context)
+      : U(U), Clang(clang::CreateLLVMCodeGen(Compiler, mainFile(), Context)) {}
+
+  std::optional<Translation> run() {
+    Clang->Initialize(U.AST);
+    for (clang::DeclaratorDecl *D : U.Definitions)
+      if (makeLazy(*D))
+        Clang->HandleTopLevelDecl(clang::DeclGroupRef(D));
+    for (const KernelSource &Kernel : U.Kernels)
+      Clang->GetAddrOfGlobal(clang::GlobalDecl(Kernel.Definition), /*isForDefinition=*/false);
+    Clang->HandleTranslationUnit(U.AST);
+    if (U.failed())
+      return std::nullopt;
+
+    Translation Result{nullptr, U.Reflection, {}};
+    for (const auto [Ty, Info] : zip(U.Types, U.Reflection.types))
+      Result.ReflectedTypes.push_back(Ty.isNull() || Ty->isIncompleteType() ? bytes(Info.size)
+                                                                            : memoryType(Ty));
+    adoptDeclarations();
+    addEntryPoints(Result);
+    if (U.failed())
+      return std::nullopt;
+    Result.M = Clang->ReleaseModule();
+    detachFromHost(*Result.M);
+    return Result;
+  }
+
+private:
+  StringRef mainFile() const {
+    const clang::SourceManager &Files = U.AST.getSourceManager();
+    return Files.getFilename(Files.getLocForStartOfFile(Files.getMainFileID()));
+  }
+  Module &module() { return *Clang->GetModule(); }
+  Type *memoryType(clang::QualType Ty) {
+    return clang::CodeGen::convertTypeForMemory(Clang->CGM(), Ty);
+  }
+  Type *bytes(uint64_t Size) { return ArrayType::get(Type::getInt8Ty(module().getContext()), Size); }
+
+  /// Carries over what only the declarations say.
+  void adoptDeclarations() {
+    for (const Function &F : module())
+      if (const DISubprogram *Scope = F.getSubprogram())
+        if (const clang::Decl *D = Clang->GetDeclForMangledName(F.getName());
+            D && D->getBody() &&
+            U.AST.getSourceManager().isInSystemHeader(D->getBody()->getBeginLoc()))
+          markSystemFile(module(), Scope->getFile());
+
+    for (GlobalVariable &Global : module().globals()) {
+      const auto *Variable =
+          dyn_cast_or_null<clang::VarDecl>(Clang->GetDeclForMangledName(Global.getName()));
+      if (!Variable || !isShared(*Variable))
+        continue;
+      if (hasWrittenInitializer(*Variable))
+        U.error(Variable->getLocation(), "a shared variable starts with no value; assign to it in "
+                                         "one invocation, then call vkcc::barrier()");
+      makeShared(Global, memoryType(Variable->getType()));
+    }
+  }
+
+  void addEntryPoints(const Translation &Result) {
+    SmallVector<Function *> Bodies;
+    for (const KernelSource &Kernel : U.Kernels)
+      Bodies.push_back(
+          module().getFunction(Clang->GetMangledName(clang::GlobalDecl(Kernel.Definition))));
+    for (const auto [Kernel, Body, Info] : zip(U.Kernels, Bodies, U.Reflection.kernels)) {
+      SmallVector<ParameterType> Parameters;
+      for (const abi::Parameter &Parameter : Info.parameters)
+        Parameters.push_back({Result.ReflectedTypes[Parameter.type],
+                              U.AST.getTypeAlignInChars(U.Types[Parameter.type]).getAsAlign()});
+      if (!addEntryPoint(*Body, Info, Parameters))
+        U.error(Kernel.Definition->getLocation(),
+                "kernel '" + Kernel.Name +
+                    "' has the name of a library function that this file calls; rename it, or "
+                    "put it in a namespace");
+    }
+  }
+
+  Unit &U;
+  std::unique_ptr<clang::CodeGenerator> Clang;
+};
+
+} // namespace
+
+std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
+                                    LLVMContext &Context) {
+  if (U.Kernels.empty()) {
+    const clang::SourceManager &Files = U.AST.getSourceManager();
+    U.error(Files.getLocForStartOfFile(Files.getMainFileID()),
+            "this file defines no kernel; mark a function with VKCC_KERNEL, or make one from a "
+            "template with --instantiate");
+    return std::nullopt;
+  }
+  // The layout of types is settled. An unknown architecture only changes the calling convention, to
+  // one that does not pack structs into registers, which would hide the types of their fields.
+  const_cast<Triple &>(U.AST.getTargetInfo().getTriple()).setArch(Triple::UnknownArch);
+  return Generator(U, Compiler, Context).run();
+}
+
+} // namespace vkcc

@@ -1,0 +1,170 @@
+// Describes the types of kernel parameters, and refuses those that mean nothing on a device.
+#include "Frontend/Unit.h"
+
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace vkcc {
+namespace {
+
+using abi::TypeKind;
+
+class Reflector {
+public:
+  Reflector(Unit &U, const clang::ParmVarDecl &Parameter) : U(U), Parameter(Parameter) {}
+
+  uint32_t reflectParameter() {
+    const clang::QualType Ty = Parameter.getType();
+    const uint32_t Index = reflect(Ty);
+    if (!Ty.isTriviallyCopyableType(U.AST))
+      refuse(Ty, "is not trivially copyable; pass its data as pointers and numbers");
+    return Index;
+  }
+
+private:
+  void refuse(clang::QualType Ty, const char *Why) {
+    if (std::exchange(Refused, true))
+      return;
+    U.error(Parameter.getLocation(), "kernel parameter '" + Parameter.getNameAsString() +
+                                         "' cannot be passed to a device: '" +
+                                         Ty.getAsString(U.naming()) + "' " + Why);
+    if (Member)
+      U.note(Member->getLocation(), "reached through this member");
+  }
+
+  uint32_t reflect(clang::QualType Written) {
+    clang::Qualifiers Ignored;
+    const clang::QualType Ty = U.AST.getUnqualifiedArrayType(
+        Written.getCanonicalType().getAtomicUnqualifiedType(), Ignored);
+    const size_t Index = find(U.Types, Ty) - U.Types.begin();
+    if (Index == U.Types.size()) {
+      // The entry exists before it is filled in, as a record may point to itself.
+      U.Types.push_back(Ty);
+      U.Reflection.types.emplace_back();
+      abi::Type Described = describe(Ty);
+      Described.name = Ty.getAsString(U.naming());
+      Described.stored_size = Described.size;
+      U.Reflection.types[Index] = std::move(Described);
+    }
+    return Index;
+  }
+
+  abi::Type describe(clang::QualType Ty) {
+    abi::Type Info;
+    Info.size = 1;
+    if (Ty->isReferenceType())
+      refuse(Ty, "is a reference; use a value or a pointer to device memory");
+    else if (Ty->isFunctionType() || Ty->isMemberPointerType())
+      refuse(Ty, "is a function or member of the host's program; pass a number to switch on, or "
+                 "make it a template argument");
+    else if (Ty->isVariablyModifiedType())
+      refuse(Ty, "has a size that is not constant; use a pointer to its elements");
+    else if (Ty->isIncompleteArrayType())
+      describeArray(Info, Ty->getAsArrayTypeUnsafe()->getElementType(), Info.size = 0);
+    else if (!Ty->isIncompleteType())
+      describeObject(Info, Ty);
+    return Info;
+  }
+
+  void describeObject(abi::Type &Info, clang::QualType Ty) {
+    const uint64_t Size = U.AST.getTypeSizeInChars(Ty).getQuantity();
+    Info.size = Size;
+    if (!isUInt<32>(Size)) {
+      refuse(Ty, "takes 4 GiB or more; use a pointer to its elements");
+    } else if (Ty->isPointerType()) {
+      Info.kind = TypeKind::pointer;
+      Info.const_element = U.AST.getBaseElementType(Ty->getPointeeType()).isConstQualified();
+      Info.element = reflect(Ty->getPointeeType());
+    } else if (Ty->hasBooleanRepresentation() && !Ty->isVectorType()) {
+      Info.kind = TypeKind::boolean;
+    } else if (Ty->isIntegralOrEnumerationType() && !Ty->isBitIntType()) {
+      Info.kind = Ty->isSignedIntegerOrEnumerationType() ? TypeKind::signed_integer
+                                                         : TypeKind::unsigned_integer;
+    } else if (Ty->isRealFloatingType() && Size <= 8) {
+      Info.kind = Ty->isBFloat16Type() ? TypeKind::bfloat : TypeKind::floating;
+    } else if (Ty->isRealFloatingType()) {
+      refuse(Ty, "is wider than any device's floating point; use double");
+    } else if (const auto *Array = Ty->getAsArrayTypeUnsafe()) {
+      describeArray(Info, Array->getElementType(), Size);
+    } else if (const auto *Complex = Ty->getAs<clang::ComplexType>()) {
+      describeArray(Info, Complex->getElementType(), Size);
+    } else if (Ty->isVectorType() && !Ty->isExtVectorBoolType()) {
+      describeArray(Info, Ty->castAs<clang::VectorType>()->getElementType(), Size);
+    } else if (const clang::CXXRecordDecl *Record = Ty->getAsCXXRecordDecl()) {
+      if (Record->isDynamicClass())
+        refuse(Ty, "has virtual functions or bases, whose tables are the host's; pass its data "
+                   "and construct it in the kernel");
+      else
+        describeRecord(Info, *Record);
+    } else {
+      refuse(Ty, "has no layout that host and device agree on; use a standard type");
+    }
+  }
+
+  void describeArray(abi::Type &Info, clang::QualType Element, uint64_t Size) {
+    Info.kind = TypeKind::array;
+    Info.element = reflect(Element);
+    Info.count = Size / std::max<uint64_t>(U.AST.getTypeSizeInChars(Element).getQuantity(), 1);
+  }
+
+  void describeRecord(abi::Type &Info, const clang::CXXRecordDecl &Record) {
+    const clang::ASTRecordLayout &Layout = U.AST.getASTRecordLayout(&Record);
+    std::vector<abi::Field> Fields;
+    const auto Add = [&](std::string Name, clang::QualType Ty, uint32_t Offset) {
+      Fields.push_back({std::move(Name), reflect(Ty), Offset, Offset});
+    };
+    for (const clang::CXXBaseSpecifier &Base : Record.bases())
+      if (const clang::CXXRecordDecl *Class = Base.getType()->getAsCXXRecordDecl();
+          !Class->isEmpty())
+        Add(Class->getNameAsString(), Base.getType(),
+            Layout.getBaseClassOffset(Class).getQuantity());
+
+    const auto BitOffset = [&](const clang::FieldDecl *Field) {
+      return Layout.getFieldOffset(Field->getFieldIndex());
+    };
+    for (auto Next = Record.field_begin(); Next != Record.field_end();) {
+      const clang::FieldDecl *Field = *Next++;
+      if (Field->isZeroSize(U.AST) || Field->isUnnamedBitField())
+        continue;
+      const SaveAndRestore Inside(Member, Field);
+      const uint64_t Offset = BitOffset(Field) / 8;
+      if (!Field->isBitField()) {
+        Add(Field->getNameAsString(), Field->getType(), Offset);
+        continue;
+      }
+      const clang::FieldDecl *Last = Field;
+      while (Next != Record.field_end() && Next->isBitField() && !Next->isZeroSize(U.AST))
+        Last = *Next++;
+      const uint64_t End = divideCeil(BitOffset(Last) + Last->getBitWidthValue(), 8);
+      Fields.push_back({Field->getNameAsString(), bytes(End - Offset), uint32_t(Offset),
+                        uint32_t(Offset)});
+    }
+    // The members of a union were visited only to check them.
+    if (!Record.isUnion()) {
+      Info.kind = TypeKind::record;
+      Info.fields = std::move(Fields);
+    }
+  }
+
+  /// The type of a run of bit-fields, which has no C++ type.
+  uint32_t bytes(uint32_t Size) {
+    U.Types.emplace_back();
+    abi::Type &Info = U.Reflection.types.emplace_back();
+    Info.name = "bit-fields";
+    Info.size = Info.stored_size = Size;
+    return U.Types.size() - 1;
+  }
+
+  Unit &U;
+  const clang::ParmVarDecl &Parameter;
+  const clang::FieldDecl *Member = nullptr;
+  bool Refused = false;
+};
+
+} // namespace
+
+uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter) {
+  return Reflector(U, Parameter).reflectParameter();
+}
+
+} // namespace vkcc

@@ -1,0 +1,201 @@
+#include "Frontend/Unit.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticFrontend.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+#include <fmt/core.h>
+
+namespace vkcc {
+namespace {
+
+// -O2 only chooses what clang generates: type-based aliasing, and bodies for extern templates.
+constexpr StringLiteral FixedArguments =
+    "-x c++ -std=c++20 -fsyntax-only -O2 -gline-tables-only -gcolumn-info "
+    "-fdebug-compilation-dir=. -fconvergent-functions -fignore-exceptions -fno-threadsafe-statics "
+    "-fno-math-errno -ffp-contract=on -fno-builtin-printf -fno-stack-protector -fno-pic -fno-pie "
+    "-fno-discard-value-names -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-ident "
+    "-fomit-frame-pointer -Xclang -disable-lifetime-markers -D__VKCC__ -U_FORTIFY_SOURCE "
+    // Libraries must not choose their code for the host's vector instructions.
+    "-U__MMX__ -U__SSE__ -U__SSE2__ -U__SSE_MATH__ -U__SSE2_MATH__ -U__ARM_NEON "
+    // Directories would make the module depend on where the tree lies.
+    "-Wno-builtin-macro-redefined -U__FILE__ -D__FILE__=__FILE_NAME__";
+
+class Dependencies : public clang::DependencyFileGenerator {
+public:
+  using DependencyFileGenerator::DependencyFileGenerator;
+  void finishedMainFile(clang::DiagnosticsEngine &) override {}
+  void print(raw_ostream &OS) { outputDependencyFile(OS); }
+};
+
+class DefinitionCollector : public clang::ASTConsumer {
+public:
+  explicit DefinitionCollector(Unit &U) : U(U) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    for (clang::Decl *D : Group)
+      add(D);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(clang::FunctionDecl *D) override { add(D); }
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl *D) override { add(D); }
+
+private:
+  void add(clang::Decl *D) {
+    if (D->isTemplated() || D->isInvalidDecl())
+      return;
+    if (isa<clang::FunctionDecl, clang::VarDecl>(D))
+      U.Definitions.insert(cast<clang::DeclaratorDecl>(D));
+    else if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::CXXRecordDecl>(D))
+      for (clang::Decl *Member : cast<clang::DeclContext>(D)->decls())
+        add(Member);
+  }
+
+  Unit &U;
+};
+
+class ParseAction : public clang::ASTFrontendAction {
+public:
+  explicit ParseAction(std::optional<Unit> &Parsed) : Parsed(Parsed) {}
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
+                                                        StringRef) override {
+    Parsed.emplace(Unit{Compiler.getASTContext(), {}, {}, {}, {}});
+    return std::make_unique<DefinitionCollector>(*Parsed);
+  }
+
+  std::optional<Unit> &Parsed;
+};
+
+class PreprocessAction : public clang::PreprocessorFrontendAction {
+public:
+  explicit PreprocessAction(std::string &Text) : Text(Text) {}
+
+private:
+  void ExecuteAction() override {
+    clang::PreprocessorOutputOptions Options;
+    Options.ShowCPP = 1;
+    raw_string_ostream OS(Text);
+    clang::DoPrintPreprocessedInput(getCompilerInstance().getPreprocessor(), &OS, Options);
+  }
+
+  std::string &Text;
+};
+
+std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions &Options) {
+  BumpPtrAllocator Memory;
+  StringSaver Strings(Memory);
+  SmallVector<const char *> Arguments{VKCC_CLANG_PATH, "-resource-dir", VKCC_CLANG_RESOURCE_DIR};
+  for (const StringRef Argument : split(FixedArguments, ' '))
+    Arguments.push_back(Strings.save(Argument).data());
+  for (const std::string &Argument : Options.ClangArguments)
+    Arguments.push_back(Argument.c_str());
+  Arguments.append({"-isystem", Options.HeaderDirectory.c_str(), "--", Options.File.c_str()});
+
+  clang::DiagnosticOptions Printing;
+  clang::TextDiagnosticPrinter Printer(errs(), Printing);
+  Printer.setPrefix("vkcc");
+  clang::CreateInvocationOptions How;
+  How.Diags = clang::CompilerInstance::createDiagnostics(*vfs::getRealFileSystem(), Printing,
+                                                         &Printer, /*ShouldOwnClient=*/false);
+  auto Invocation = clang::createInvocation(Arguments, How);
+  return How.Diags->hasErrorOccurred() ? nullptr : std::move(Invocation);
+}
+
+/// Each instantiation becomes a constant that points to the function, after the file's last line.
+void appendInstantiations(const SourceOptions &Options, clang::PreprocessorOptions &Preprocessor) {
+  const auto File = MemoryBuffer::getFile(Options.File);
+  if (!File) // clang says why.
+    return;
+  std::string Text = (*File)->getBuffer().str() + "\n\n#line 1 \"<--instantiate>\"\n";
+  for (const auto &[Name, Expression] : Options.Instantiations)
+    Text += fmt::format("[[maybe_unused]] constexpr auto {}{} = &{};\n", InstancePrefix.data(),
+                        Name, Expression);
+  Preprocessor.addRemappedFile(Options.File,
+                               MemoryBuffer::getMemBufferCopy(Text, Options.File).release());
+}
+
+} // namespace
+
+struct Source::State {
+  SourceOptions Options;
+  LLVMContext Context;
+  std::unique_ptr<clang::CompilerInstance> Compiler;
+  std::unique_ptr<clang::FrontendAction> Action;
+  std::shared_ptr<Dependencies> Included;
+  std::optional<Unit> Parsed;
+  std::optional<Translation> Plain;
+
+  /// Leaves the source file open, which keeps the syntax tree alive.
+  bool run(std::unique_ptr<clang::FrontendAction> What) {
+    std::shared_ptr<clang::CompilerInvocation> Invocation = createInvocation(Options);
+    if (!Invocation)
+      return false;
+    Invocation->getCodeGenOpts().CXXCtorDtorAliases = false;
+    if (const StringRef Directory = sys::path::parent_path(Options.File); !Directory.empty())
+      Invocation->getLangOpts().MacroPrefixMap.emplace((Directory + "/").str(), "");
+    if (!Options.Instantiations.empty())
+      appendInstantiations(Options, Invocation->getPreprocessorOpts());
+    Included = std::make_shared<Dependencies>(Invocation->getDependencyOutputOpts());
+    Invocation->getDependencyOutputOpts().OutputFile.clear();
+
+    Compiler = std::make_unique<clang::CompilerInstance>(Invocation);
+    Compiler->createVirtualFileSystem();
+    Compiler->createDiagnostics();
+    Compiler->addDependencyCollector(Included);
+    if (!Compiler->createTarget() ||
+        !What->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
+      return false;
+    Action = std::move(What);
+    if (Error Failure = Action->Execute())
+      Compiler->getDiagnostics().Report(clang::diag::err_fe_error_backend)
+          << toString(std::move(Failure));
+    return !Compiler->getDiagnostics().hasErrorOccurred();
+  }
+};
+
+Source::Source(const SourceOptions &Options) : Self(std::make_unique<State>()) {
+  Self->Options = Options;
+}
+
+Source::~Source() {
+  if (Self->Action)
+    Self->Action->EndSourceFile();
+}
+
+std::optional<std::string> Source::preprocess() {
+  std::string Text;
+  if (!Self->run(std::make_unique<PreprocessAction>(Text)))
+    return std::nullopt;
+  return Text;
+}
+
+bool Source::parse() {
+  if (!Self->run(std::make_unique<ParseAction>(Self->Parsed)))
+    return false;
+  findKernels(*Self->Parsed);
+  return !Self->Parsed->failed();
+}
+
+const Translation *Source::translate(bool) {
+  if (!Self->Plain)
+    Self->Plain = generate(*Self->Parsed, *Self->Compiler, Self->Context);
+  return Self->Plain ? &*Self->Plain : nullptr;
+}
+
+std::string Source::dependencies() const {
+  std::string Rule;
+  raw_string_ostream OS(Rule);
+  Self->Included->print(OS);
+  return Rule;
+}
+
+} // namespace vkcc

@@ -1,0 +1,53 @@
+// A parsed file, as the front end's parts share it.
+#pragma once
+
+#include "Frontend/Source.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace vkcc {
+
+struct KernelSource {
+  std::string Name;
+  const clang::FunctionDecl *Definition = nullptr;
+};
+
+struct Unit {
+  clang::ASTContext &AST;
+  /// The functions and variables that are defined outside functions, template instances included.
+  SetVector<clang::DeclaratorDecl *> Definitions;
+  /// In the order of `Reflection.kernels`.
+  std::vector<KernelSource> Kernels;
+  abi::Reflection Reflection;
+  /// The C++ type of each entry of `Reflection.types`.
+  std::vector<clang::QualType> Types;
+
+  void error(clang::SourceLocation Where, const Twine &Message) const;
+  void note(clang::SourceLocation Where, const Twine &Message) const;
+  bool failed() const;
+  /// How names appear in the reflection and in messages.
+  clang::PrintingPolicy naming() const;
+};
+
+/// The attribute `annotate(Name, ...)` of `D`, or null.
+const clang::AnnotateAttr *annotation(const clang::Decl &D, StringRef Name);
+
+/// Marks the constant that `--instantiate` appends; the kernel's name follows the prefix.
+constexpr StringLiteral InstancePrefix = "__vkcc_instance_";
+
+/// Fills in `U.Kernels` and their reflection.
+void findKernels(Unit &U);
+
+/// The index in `U.Reflection.types` of the parameter's type, after checking that it suits a kernel.
+uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter);
+
+std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
+                                    LLVMContext &Context);
+
+} // namespace vkcc

@@ -1,0 +1,2 @@
+add_executable(vkcc main.cpp)
+target_link_libraries(vkcc PRIVATE vkcc-compiler)
