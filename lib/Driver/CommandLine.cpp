@@ -57,7 +57,8 @@ public:
     std::vector<std::string> Rest;
     while (!Arguments.empty()) {
       const StringRef Argument = Arguments.consume_front();
-      const auto *Name = find_if(ValueOptions, [&](StringRef N) { return Argument.starts_with(N); });
+      const auto *Name =
+          find_if(ValueOptions, [&](StringRef N) { return Argument.starts_with(N); });
       if (Argument == "--") {
         Rest.push_back(Argument.str());
         append_range(Rest, std::exchange(Arguments, {}));
@@ -242,8 +243,8 @@ std::variant<Request, int> parseCommandLine(ArrayRef<const char *> Arguments) {
   try {
     BumpPtrAllocator Memory;
     SmallVector<const char *> Expanded(Arguments.drop_front());
-    if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
-                            .expandResponseFiles(Expanded))
+    if (Error Failure =
+            cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine).expandResponseFiles(Expanded))
       throw CLI::ValidationError(toString(std::move(Failure)));
     ClangOptionReader Reader(R);
     std::vector<std::string> Rest = Reader.read(Expanded);

@@ -88,9 +88,12 @@ private:
     if (!Wanted.MayEmulate || Width == Errors.end())
       return Narrowed;
     if (R.Passes.RemarkNarrowing)
-      Diags.add({Severity::Remark, Width->Where,
+      Diags.add({Severity::Remark,
+                 Width->Where,
                  describe(Wanted) + " emulates float64, because this code depends on its width",
-                 Width->Kernel, Cause::Other, {}});
+                 Width->Kernel,
+                 Cause::Other,
+                 {}});
     abi::Mode Emulated = Wanted.Mode;
     Emulated.float64 = abi::Policy::emulate;
     return attempt(Emulated, LeftOut);

@@ -89,7 +89,9 @@ private:
   Type *memoryType(clang::QualType Ty) {
     return clang::CodeGen::convertTypeForMemory(Clang->CGM(), Ty);
   }
-  Type *bytes(uint64_t Size) { return ArrayType::get(Type::getInt8Ty(module().getContext()), Size); }
+  Type *bytes(uint64_t Size) {
+    return ArrayType::get(Type::getInt8Ty(module().getContext()), Size);
+  }
 
   /// Carries over what only the declarations say.
   void adoptDeclarations() {

@@ -65,9 +65,8 @@ void checkSignature(const Unit &U, const clang::FunctionDecl &Function, const st
 void addKernel(Unit &U, const clang::FunctionDecl &Function, const std::string &Name) {
   for (const KernelSource &Earlier : U.Kernels)
     if (Earlier.Name == Name) {
-      U.error(Function.getLocation(),
-              "there is already a kernel named '" + Name +
-                  "'; kernels are launched by name, so rename one of them");
+      U.error(Function.getLocation(), "there is already a kernel named '" + Name +
+                                          "'; kernels are launched by name, so rename one of them");
       return U.note(Earlier.Definition->getLocation(), "the other kernel is here");
     }
   checkSignature(U, Function, Name);

@@ -136,8 +136,8 @@ private:
       while (Next != Record.field_end() && Next->isBitField() && !Next->isZeroSize(U.AST))
         Last = *Next++;
       const uint64_t End = divideCeil(BitOffset(Last) + Last->getBitWidthValue(), 8);
-      Fields.push_back({Field->getNameAsString(), bytes(End - Offset), uint32_t(Offset),
-                        uint32_t(Offset)});
+      Fields.push_back(
+          {Field->getNameAsString(), bytes(End - Offset), uint32_t(Offset), uint32_t(Offset)});
     }
     // The members of a union were visited only to check them.
     if (!Record.isUnion()) {

@@ -44,7 +44,8 @@ constexpr StringLiteral InstancePrefix = "__vkcc_instance_";
 /// Fills in `U.Kernels` and their reflection.
 void findKernels(Unit &U);
 
-/// The index in `U.Reflection.types` of the parameter's type, after checking that it suits a kernel.
+/// The index in `U.Reflection.types` of the parameter's type, after checking that it suits a
+/// kernel.
 uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter);
 
 std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,

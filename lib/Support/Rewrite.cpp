@@ -29,7 +29,7 @@ void expandAll(Function &F, function_ref<Value *(Instruction &)> Expand) {
   for (bool Changed = true; Changed;) {
     Changed = false;
     // Backwards, so that splitting a block moves few instructions.
-    const SmallVector<WeakVH> Pending(collect(F));
+    const auto Pending = to_vector_of<WeakVH>(collect(F));
     for (const WeakVH &Handle : reverse(Pending)) {
       auto *I = cast_or_null<Instruction>(Handle);
       if (Value *New = I ? Expand(*I) : nullptr) {
