@@ -3,8 +3,7 @@
 
 #include <stdint.h> // NOLINT(modernize-deprecated-headers): devices have no C++ library.
 
-/// Stays a function in the module. Only such code may use 64-bit integers that its caller did not
-/// ask for, because the compiler turns them into 32-bit pairs there.
+/// Stays a function in the module, however often it is called.
 #define VKCC_OUTLINED __attribute__((noinline))
 
 namespace vkcc::device {
@@ -39,6 +38,8 @@ template <class T> inline constexpr int MinExponent = 1 - FormatOf<T>::Bias;
 template <class T> inline constexpr T Infinity = T(__builtin_inff());
 template <class T> inline constexpr T NaN = T(__builtin_nanf(""));
 
+template <class T> inline constexpr T LeastNormal = IsFloat<T> ? __FLT_MIN__ : __DBL_MIN__;
+
 /// The first argument for float, the second for double.
 template <class T> consteval T byType(double ForFloat, double ForDouble) {
   return T(IsFloat<T> ? ForFloat : ForDouble);
@@ -55,7 +56,7 @@ inline int leadingZeros(uint64_t NonZero) { return __builtin_clzll(NonZero); }
 template <class T> WordOf<T> toBits(T X) { return __builtin_bit_cast(WordOf<T>, X); }
 template <class T> T fromBits(WordOf<T> Bits) { return __builtin_bit_cast(T, Bits); }
 
-// A device can have float64 without int64, so inlined code sees a double as two words. The top
+// 64-bit integers are slow or missing, so most code sees a double as two words. The top
 // word holds the sign, the exponent and the first bits of the fraction; a float is its own.
 using WordPair = uint32_t __attribute__((vector_size(8)));
 
@@ -86,6 +87,11 @@ template <class T> T copySign(T X, T Sign) {
 /// The unbiased exponent field: MinExponent - 1 for zero and denormals.
 template <class T> int exponentOf(T X) {
   return int((topWord(X) & ~TopSign) >> TopFractionBits<T>) - MaxExponent<T>;
+}
+
+/// Tests the bits, so the answer does not depend on how the device treats denormals.
+template <class T> bool isPositiveNormal(T X) {
+  return topWord(X) - topWord(LeastNormal<T>) < topWord(Infinity<T>) - topWord(LeastNormal<T>);
 }
 
 /// 2^N, which must be a normal number.

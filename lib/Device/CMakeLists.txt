@@ -1,5 +1,5 @@
 # Support code that runs on the device, as one bitcode file that the compiler embeds.
-set(sources Exact.cpp Float16.cpp Float64.cpp Int64.cpp)
+set(sources Complex.cpp Exact.cpp FastMath.cpp Float16.cpp Float64.cpp Int64.cpp Math.cpp String.cpp)
 
 set(modules)
 foreach(source IN LISTS sources)
@@ -23,13 +23,14 @@ endforeach()
 # long multiplication into 128-bit arithmetic.
 set(simplify "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)")
 set(passes "internalize,globaldce,function(lower-expect),${simplify}"
+  "function(loop(loop-rotate),loop-unroll),${simplify}"
   "cgscc(inline,function-attrs,${simplify}),globalopt,${simplify},function(adce),globaldce")
 list(JOIN passes "," passes)
 
 add_custom_command(OUTPUT device.bc
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${modules} -o linked.bc
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/opt -passes=${passes} -internalize-public-api-list=__vkcc_*
-    linked.bc -o device.bc
+    -inline-threshold=100000 linked.bc -o device.bc
   DEPENDS ${modules}
   COMMENT "Linking device.bc"
   VERBATIM)

@@ -26,6 +26,39 @@ template <class T> bool isFused() {
 /// A * B + C, rounded once or twice.
 template <class T> T mad(T A, T B, T C) { return __vkcc_native_fma(A, B, C); }
 
+/// The polynomial with these coefficients, the constant one first.
+template <class T, int Count> T horner(T X, const T (&Terms)[Count]) {
+  T Sum = Terms[Count - 1];
+#pragma GCC unroll 64
+  for (int I = Count - 2; I >= 0; --I)
+    Sum = mad(Sum, X, Terms[I]);
+  return Sum;
+}
+
+/// Adding this rounds a number below a third of it to an integer, which is then the low bits.
+template <class T> inline constexpr T Rounder = byType<T>(0x1.8p23, 0x1.8p52);
+
+template <class T> struct Integer {
+  T Value;
+  int AsInt;
+};
+
+/// The integer nearest to A * B, for a product below 2^22 (float) or 2^31 (double).
+template <class T> Integer<T> nearestProduct(T A, T B) {
+  T Sum = mad(A, B, Rounder<T>);
+  return {Sum - Rounder<T>, int(bottomWord(Sum) - bottomWord(Rounder<T>))};
+}
+
+/// X * 2^N, for an N up to twice the range of exponents.
+template <class T> T scale(T X, int N) {
+  return X * powerOfTwo<T>(N >> 1) * powerOfTwo<T>(N - (N >> 1));
+}
+
+/// The exponent of X, limited so that both it and its negative are those of normal numbers.
+template <class T> int scaleOf(T X) {
+  return clamp(exponentOf(X), MinExponent<T>, -MinExponent<T>);
+}
+
 /// The rounding error of Product = A * B, without fma (Dekker). Exact unless a partial product
 /// underflows or an operand is within 2^(Precision / 2) of overflow.
 template <class T> T unfusedProductError(T A, T B, T Product) {
@@ -69,11 +102,21 @@ inline double roughRsqrt(double X) {
   return mad(0.5 * R, mad(-X * R, R, 1.0), R);
 }
 
-/// A / B to just over half an ULP, without the slow path of `/`. B, and A unless it is tiny and
-/// the result may be less precise, must be far from both ends of the exponent range.
+/// 1 / X, in the range of roughReciprocal, as precise as the driver's float division.
+inline float reciprocal(float X) { return roughReciprocal(X); }
+
+inline double reciprocal(double X) {
+  double R = roughReciprocal(X);
+  return mad(R, mad(-X, R, 1.0), R);
+}
+
+/// A / B to just over half an ULP, without the slow path of `/`. B must be far from both ends of
+/// the exponent range and A from overflow. A tiny A gives the precision of `reciprocal`.
 template <class T> T quotient(T A, T B) {
-  T R = roughReciprocal(B);
+  T R = reciprocal(B);
   T Q = A * R;
+  if (!isFused<T>() && abs(A) < LeastNormal<T> * powerOfTwo<T>(2 * Precision<T>))
+    return Q;
   return mad(residual(A, Q, B), R, Q);
 }
 

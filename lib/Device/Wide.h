@@ -3,6 +3,9 @@
 
 #include "Bits.h"
 
+/// The compiler's: the high word of a product, with no need for 64-bit integers.
+uint32_t __vkcc_mul_high(uint32_t A, uint32_t B) noexcept;
+
 namespace vkcc::device {
 
 template <class W> struct Wide {
@@ -16,8 +19,7 @@ template <class W> struct Wide {
 };
 
 inline Wide<uint32_t> multiplyWide(uint32_t A, uint32_t B) {
-  uint64_t Product = uint64_t(A) * B;
-  return {uint32_t(Product >> 32), uint32_t(Product)};
+  return {__vkcc_mul_high(A, B), A * B};
 }
 
 inline Wide<uint64_t> multiplyWide(uint64_t A, uint64_t B) {

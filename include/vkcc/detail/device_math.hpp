@@ -3,6 +3,9 @@
 
 #include "builtins.hpp"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the compiler implements it.
+unsigned __vkcc_mul_high(unsigned, unsigned) noexcept;
+
 // The compiler supplies these as it does the C library's, and narrows a call by appending `f`.
 #define VKCC_DETAIL_MATH(name, parameters, arguments)                                              \
   VKCC_DETAIL_MATH_OF(float, name, vkcc_math_##name##f, parameters, arguments)                     \
@@ -29,7 +32,7 @@ VKCC_DETAIL_MATH(norm4d, VKCC_DETAIL_XYZW, (x, y, z, w))
 VKCC_DETAIL_MATH_OF(double, rsqrt, vkcc_math_rsqrt, VKCC_DETAIL_X, (x))
 inline float rsqrt(float x) { return __vkcc_native_rsqrt(x); }
 
-VKCC_DETAIL_MATH_OF(unsigned, mul_hi, vkcc_math_mul_hi, VKCC_DETAIL_XY, (x, y))
+inline unsigned mul_hi(unsigned x, unsigned y) { return __vkcc_mul_high(x, y); }
 
 inline float exp10(float x) { return __builtin_exp10f(x); }
 inline double exp10(double x) { return __builtin_exp10(x); }
