@@ -75,6 +75,7 @@ struct PointerSlot {
   std::int32_t binding = no_binding;
   bool reads = true;
   bool writes = true;
+  std::int32_t bounds = -1; ///< where the argument block holds its extent, under --check=bounds
 };
 
 enum class SiteKind : std::uint8_t {
