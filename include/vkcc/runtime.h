@@ -248,6 +248,8 @@ VKCC_API vkcc_status vkcc_kernel_get_info(const vkcc_kernel *kernel, vkcc_device
 
 /* Launches */
 
+#define VKCC_WHOLE_SIZE SIZE_MAX
+
 typedef enum vkcc_arg_kind {
   VKCC_ARG_BYTES = 0,  /* `data` and `size`: any parameter, in the host's layout */
   VKCC_ARG_BUFFER = 1, /* `size` bytes of `buffer` from `offset`; null for a null pointer */
@@ -266,8 +268,18 @@ typedef struct vkcc_arg {
     double float_value;
   };
   size_t offset;
-  size_t size; /* of a buffer, 0 means the rest of it */
+  size_t size; /* a buffer's is for --check=bounds, and may be VKCC_WHOLE_SIZE */
 } vkcc_arg;
+
+static inline vkcc_arg vkcc_arg_buffer(vkcc_buffer *buffer) {
+  const vkcc_arg arg = {VKCC_ARG_BUFFER, {buffer}, 0, VKCC_WHOLE_SIZE};
+  return arg;
+}
+
+static inline vkcc_arg vkcc_arg_bytes(const void *data, size_t size) {
+  const vkcc_arg arg = {VKCC_ARG_BYTES, {data}, 0, size};
+  return arg;
+}
 
 typedef struct vkcc_constant {
   const char *name;

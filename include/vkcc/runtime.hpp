@@ -327,12 +327,7 @@ public:
     }
   }
   /// Any parameter, in the host's layout.
-  static Arg bytes(const void *data, std::size_t size) {
-    vkcc_arg arg{};
-    arg.data = data;
-    arg.size = size;
-    return arg;
-  }
+  static Arg bytes(const void *data, std::size_t size) { return vkcc_arg_bytes(data, size); }
 
   const vkcc_arg &get() const { return arg_; }
 

@@ -23,7 +23,7 @@ endforeach()
 # long multiplication into 128-bit arithmetic.
 set(simplify "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)")
 set(passes "internalize,globaldce,function(lower-expect),${simplify}"
-  "function(loop(loop-rotate),loop-unroll),${simplify}"
+  "function(loop(loop-rotate,loop-unroll-full)),${simplify}"
   "cgscc(inline,function-attrs,${simplify}),globalopt,${simplify},function(adce),globaldce")
 list(JOIN passes "," passes)
 

@@ -55,7 +55,9 @@ template <class T> Complex<T> divide(Complex<T> Z, Complex<T> W) {
     return plainProduct(Z.direction(), W.conjugate()) * Infinity<T>;
   if (W.isInfinite() && Z.isFinite())
     return plainProduct(Z * T(0.5), W.direction().conjugate()) * T(0);
-  int Exponent = Z.exponent() - W.exponent();
+  if (!W.isFinite())
+ return {NaN<T>, NaN<T>};
+ int Exponent = Z.exponent() - W.exponent();
   Z = Z * powerOfTwo<T>(-Z.exponent());
   W = W * powerOfTwo<T>(-W.exponent());
   T Norm = W.Re * W.Re + W.Im * W.Im;
@@ -102,10 +104,11 @@ template <class T> Complex<T> clog(Complex<T> Z) { return {logOfSize(Z), carg(Z)
 
 /// exp(X) * 2^Offset * (cos Y + i sin Y), which can be finite where exp(X) is not.
 template <class T> Complex<T> polar(T X, int Offset, SineAndCosine<T> Y) {
-  if (X > ScaledExpLimit<T>)
-    return Complex<T>{Y.Cosine, Y.Sine} * Infinity<T>;
-  Scaled<T> Size = scaledExp(max(X, -ScaledExpLimit<T>));
-  auto Part = [&](T Factor) { return scale(Size.Fraction * Factor, Size.Exponent + Offset); };
+  constexpr T Limit = byType<T>(200, 1500);
+  Scaled<T> Size = scaledExp(clamp(X, -Limit, Limit));
+  auto Part = [&](T Factor) {
+    return ldexp(Size.Fraction * powerOfTwo<T>(LiftBits) * Factor, Size.Exponent + Offset - LiftBits);
+  };
   return {Part(Y.Cosine), Part(Y.Sine)};
 }
 
@@ -165,6 +168,9 @@ template <class T> struct Arc {
     if (Z.isHuge()) {
       Side = abs(Z.Im);
       Height = logOfSize(Z) + Ln2<T>.sum();
+    } else if (Z.exponent() < -40) {
+      Side = 1;
+      Height = Z.Im;
     } else {
       Complex<T> Minus = csqrt<T>({1 - Z.Re, -Z.Im}), Plus = csqrt<T>({1 + Z.Re, Z.Im});
       Side = abs(plainProduct(Minus, Plus).Re);
@@ -193,7 +199,7 @@ template <class T> Complex<T> cacosh(Complex<T> Z) {
 
 template <class T> Complex<T> catanh(Complex<T> Z) {
   T X = abs(Z.Re), Y = abs(Z.Im), Re, Im;
-  if (max(X, Y) > T(0x1p60) || Z.isInfinite()) {
+  if (max(X, Y) > byType<T>(0x1p40, 0x1p60) || Z.isInfinite()) {
     T Inverse = rhypot(X, Y);
     Re = Z.isInfinite() ? 0 : X * Inverse * Inverse;
     Im = isNaN(Y) ? Y : HalfPi<T>.High;

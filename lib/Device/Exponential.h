@@ -14,7 +14,7 @@ template <class T> struct Scaled {
   T value() const { return scale(Fraction, Exponent); }
 };
 
-/// Beyond the first, exp(x) is not a normal number. The second is as far as `Scaled` reaches.
+/// Beyond the first, exp(x) is not a normal number. The second is as far as `scale` reaches.
 template <class T> inline constexpr T NormalExpLimit = byType<T>(87, 708);
 template <class T> inline constexpr T ScaledExpLimit = byType<T>(172, 1414);
 
@@ -40,7 +40,7 @@ template <class T> T faithfulExp(Pair<T> R) {
   return Sum.High + (Sum.Low + Excess.Low);
 }
 
-/// exp(X), for |X| <= ScaledExpLimit.
+/// exp(X), for |X| up to 350 (float) or 2800 (double).
 template <class T> Scaled<T> scaledExp(T X) {
   auto [N, Exponent] = nearestProduct(X, Log2OfE<T>.High);
   return {reducedExp(mad(N, -Ln2<T>.Low, mad(N, -Ln2<T>.High, X))), Exponent};

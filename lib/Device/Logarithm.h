@@ -20,9 +20,7 @@ template <class T> NearOne<T> splitNormal(T X, T Offset = -T(0)) {
 
 /// For a positive finite X.
 template <class T> NearOne<T> split(T X) {
-  bool Denormal = X < LeastNormal<T>;
-  return splitNormal(Denormal ? X * powerOfTwo<T>(Precision<T>) : X,
-                     Denormal ? T(-Precision<T>) : T(0));
+  return splitNormal(lift(X), needsLift(X) ? T(-LiftBits) : T(0));
 }
 
 /// log(1 + F) - F + Addend.
@@ -42,7 +40,8 @@ template <class T> T log(NearOne<T> X, T Addend) {
 
 /// `Result`, or what every logarithm gives for an X that is not positive and finite.
 template <class T> T finishLog(T Result, T X) {
-  if (X > 0 && X < Infinity<T>)
+  X = lift(X);
+  if (isPositiveNormal(X))
     return Result;
   return X == 0 ? -Infinity<T> : X > 0 ? X : NaN<T>;
 }
@@ -97,8 +96,8 @@ template <class T> Pair<T> preciseLog(T X) {
 
 /// pow(X, Y), given `Result` = |X|^Y for a finite X other than zero.
 template <class T> T specialPow(T Result, T X, T Y) {
-  T A = abs(X);
-  bool Whole = floor(Y) == Y, Odd = Whole && floor(T(0.5) * Y) != T(0.5) * Y;
+  T A = lift(abs(X));
+ bool Whole = floor(Y) == Y, Odd = Whole && floor(T(0.5) * Y) != T(0.5) * Y;
   if (A == 0 || A == Infinity<T>)
     Result = (A == 0) == (Y < 0) ? Infinity<T> : 0;
   else if (X < 0 && !Whole)

@@ -54,6 +54,15 @@ template <class T> T scale(T X, int N) {
   return X * powerOfTwo<T>(N >> 1) * powerOfTwo<T>(N - (N >> 1));
 }
 
+/// A multiple of both 2 and 3, for the sake of roots.
+inline constexpr int LiftBits = 60;
+
+template <class T> bool needsLift(T X) { return X < LeastNormal<T>; }
+
+/// X, times 2^LiftBits if it needs that. This makes a positive denormal normal, or zero where the
+/// device flushes it: test the result for zero, because a test of X might look at its bits.
+template <class T> T lift(T X) { return needsLift(X) ? X * powerOfTwo<T>(LiftBits) : X; }
+
 /// The exponent of X, limited so that both it and its negative are those of normal numbers.
 template <class T> int scaleOf(T X) {
   return clamp(exponentOf(X), MinExponent<T>, -MinExponent<T>);

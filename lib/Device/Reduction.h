@@ -61,7 +61,7 @@ template <class T> Angle<T> reduceLargeAngle(T A) {
   bool Negative = Turns.High & F::Sign;
 
   // What is left of a quarter turn, as a pair in [1, 2) times 2^-Zeros.
-  auto [Top, Zeros] = normalize(Negative ? -Turns : Turns);
+  auto [Top, Zeros] = normalize(select(Negative, -Turns, Turns));
   constexpr int Guard = soft::GuardBits<F>;
   T High = fromBits<T>(toBits(T(0.5)) + (Top >> Guard));
   T Low = T(int(Top) & ((1 << Guard) - 1)) * powerOfTwo<T>(2 - Bits);

@@ -7,11 +7,11 @@ namespace vkcc::device {
 
 /// A positive finite A, with an exponent that is a multiple of Degree taken out and divided by it.
 template <int Degree, class T> Scaled<T> splitForRoot(T A) {
-  constexpr int Lift = 60, Offset = 1200; // multiples of every degree
-  bool Denormal = A < LeastNormal<T>;
-  A = Denormal ? A * powerOfTwo<T>(Lift) : A;
+  constexpr int Offset = 1200; // a multiple of every degree
+  bool Denormal = needsLift(A);
+  A = lift(A);
   int Exponent = int(uint32_t(exponentOf(A) + Offset) / Degree) - Offset / Degree;
-  return {addToExponent(A, -Degree * Exponent), Denormal ? Exponent - Lift / Degree : Exponent};
+  return {addToExponent(A, -Degree * Exponent), Denormal ? Exponent - LiftBits / Degree : Exponent};
 }
 
 /// 1 / sqrt(X) to about half an ULP, for an X far from both ends of the exponent range.
@@ -23,7 +23,8 @@ template <class T> T reciprocalRoot(T X) {
 
 template <class T> T rsqrt(T X) {
   auto [Fraction, Exponent] = splitForRoot<2>(X);
-  if (X > 0 && X < Infinity<T>)
+  X = lift(X);
+ if (isPositiveNormal(X))
     return addToExponent(reciprocalRoot(Fraction), -Exponent);
   return X == 0 ? copySign(Infinity<T>, X) : X > 0 ? 0 : NaN<T>;
 }
@@ -42,7 +43,7 @@ template <class T> T cbrt(T X) {
   Pair<T> Square = exactProduct(Root, Root);
   T Error = mad(-Square.Low, Root, residual(Fraction, Square.High, Root));
   Root = mad(Error, R * R * (T(1) / 3), Root);
-  return X != 0 && isFinite(X) ? copySign(addToExponent(Root, Exponent), X) : X;
+  return copySign(isPositiveNormal(lift(abs(X))) ? addToExponent(Root, Exponent) : lift(abs(X)), X);
 }
 
 template <class T> T rcbrt(T X) {
@@ -50,7 +51,7 @@ template <class T> T rcbrt(T X) {
   T R = roughRcbrt(Fraction);
   Pair<T> Cube = exactProduct(R, R) * R;
   R = mad(mad(-Cube.Low, Fraction, residual(T(1), Cube.High, Fraction)), R * (T(1) / 3), R);
-  R = X == 0 ? Infinity<T> : isInfinite(X) ? 0 : addToExponent(R, -Exponent);
+  R = lift(abs(X)) == 0 ? Infinity<T> : isInfinite(X) ? 0 : addToExponent(R, -Exponent);
   return isNaN(X) ? X : copySign(R, X);
 }
 

@@ -125,12 +125,12 @@ template <class F> Word<F> fma(Word<F> A, Word<F> B, Word<F> C) {
   int ProductExponent = X.Exponent + Y.Exponent - F::Bias;
   int Distance = NoAddend ? 0 : ProductExponent - Z.Exponent;
   bool AddendLeads = Distance < 0;
-  Wide<W> Aligned = shiftRightSticky(AddendLeads ? Product : Addend, max(Distance, -Distance));
-  Wide<W> Sum = (AddendLeads ? Addend : Product) + (Subtract ? -Aligned : Aligned);
+  Wide<W> Aligned = shiftRightSticky(select(AddendLeads, Product, Addend), max(Distance, -Distance));
+  Wide<W> Sum = select(AddendLeads, Addend, Product) + select(Subtract, -Aligned, Aligned);
 
   bool Negative = Sum.High & F::Sign;
   W Sign = ((AddendLeads ? C : ProductSign) ^ Sum.High) & F::Sign;
-  auto [Significand, Shift] = normalize(Negative ? -Sum : Sum);
+  auto [Significand, Shift] = normalize(select(Negative, -Sum, Sum));
   W Result = Sign | round<F>(Significand, (AddendLeads ? Z.Exponent : ProductExponent) + 2 - Shift);
   if ((Sum.High | Sum.Low) == 0)
     Result = 0;

@@ -6,8 +6,11 @@
 
 namespace vkcc::device {
 
-/// For |X| <= 1.
-template <class T> T smallErf(T X) { return mad(erfSeries(X * X), X, X); }
+/// For |X| <= 1. Without fma, the product with the series alone might be flushed.
+template <class T> T smallErf(T X) {
+  T Series = erfSeries(X * X);
+  return isFused<T>() ? mad(Series, X, X) : (1 + Series) * X;
+}
 
 template <class T> T erf(T X) {
   T A = abs(X);

@@ -82,8 +82,9 @@ template <class T> T atan2(T Y, T X) {
   bool Steep = abs(Y) > abs(X);
   T Large = abs(Steep ? Y : X), Small = abs(Steep ? X : Y);
   T Factor = powerOfTwo<T>(-scaleOf(Large));
-  T Ratio = quotient(Small * Factor, Large * Factor);
-  if (Large == 0 || Large == Infinity<T>)
+  Large *= Factor;
+  T Ratio = quotient(Small * Factor, Large);
+  if (!isPositiveNormal(Large))
     Ratio = Small == Infinity<T> ? 1 : 0;
   T R = oddSeries(Ratio, atanSeries);
   R = addQuarters(Steep ? T(1) : signBit(X) ? T(2) : T(0), Steep != signBit(X) ? -R : R);

@@ -18,6 +18,11 @@ template <class W> struct Wide {
   }
 };
 
+/// Word by word, because `?:` would select a pair of 32-bit words as one 64-bit integer.
+template <class W> Wide<W> select(bool First, Wide<W> A, Wide<W> B) {
+  return {First ? A.High : B.High, First ? A.Low : B.Low};
+}
+
 inline Wide<uint32_t> multiplyWide(uint32_t A, uint32_t B) {
   return {__vkcc_mul_high(A, B), A * B};
 }

@@ -42,9 +42,6 @@ void describeEffects(Function &F, Effects Has) {
     F.setConvergent();
     F.addFnAttr(Attribute::NoMerge);
     break;
-  case Effects::Reads:
-    F.setOnlyReadsMemory();
-    break;
   case Effects::Ends:
     F.setDoesNotReturn();
     F.addFnAttr(Attribute::NoMerge);
@@ -75,7 +72,7 @@ CallInst *callBuiltin(IRBuilderBase &B, Builtin Which, Type *Result, ArrayRef<Va
   for (const Value *Arg : Args)
     Params.push_back(Arg->getType());
   // Most operands are words, which would only lengthen the name.
-  if (Which == Builtin::Print || !all_of(Params, [](Type *Ty) { return Ty->isIntegerTy(32); }))
+  if (!all_of(Params, [](Type *Ty) { return Ty->isIntegerTy(32); }))
     for (const Type *Param : Params)
       OS << '.' << *Param;
 

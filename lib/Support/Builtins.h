@@ -19,8 +19,7 @@ enum class Effects : uint8_t {
   Opaque,       ///< stays where it is, and is the same for all invocations
   Collective,   ///< depends on which lanes execute it together
   Synchronizes, ///< collective, and orders memory
-  Reads,
-  Writes,
+  Writes, ///< may read and write memory
   Ends ///< does not return
 };
 

@@ -57,6 +57,38 @@ void promoteLocals(Function &F) {
   }
 }
 
+void removeDeadCode(Function &F) {
+  SetVector<Instruction *> Live;
+  for (Instruction &I : instructions(F))
+    if (!wouldInstructionBeTriviallyDead(&I))
+      Live.insert(&I);
+  for (size_t Next = 0; Next != Live.size(); ++Next)
+    for (Value *Operand : Live[Next]->operands())
+      if (auto *I = dyn_cast<Instruction>(Operand))
+        Live.insert(I);
+  SmallVector<Instruction *> Dead = collect(F);
+  erase_if(Dead, [&](Instruction *I) { return Live.contains(I); });
+  for (Instruction *I : Dead)
+    I->dropAllReferences();
+  for (Instruction *I : Dead)
+    I->eraseFromParent();
+}
+
+Value *toBits(IRBuilderBase &B, Value *V) {
+  const DataLayout &Layout = B.GetInsertBlock()->getDataLayout();
+  return B.CreateZExt(B.CreateBitOrPointerCast(V, B.getIntNTy(Layout.getTypeSizeInBits(V->getType()))),
+                      B.getIntNTy(Layout.getTypeStoreSizeInBits(V->getType())));
+}
+
+Value *fromBits(IRBuilderBase &B, Value *Bits, Type *Ty) {
+  const unsigned Width = B.GetInsertBlock()->getDataLayout().getTypeSizeInBits(Ty);
+  return B.CreateBitOrPointerCast(B.CreateZExtOrTrunc(Bits, B.getIntNTy(Width)), Ty);
+}
+
+Value *specConstant(IRBuilderBase &B, unsigned Id, unsigned Default) {
+  return callBuiltin(B, Builtin::SpecConstant, B.getInt32Ty(), {B.getInt32(Id), B.getInt32(Default)});
+}
+
 void buildIf(IRBuilderBase &B, Value *Condition, function_ref<void()> Then) {
   Instruction *Rest = &*B.GetInsertPoint();
   moveTo(B, SplitBlockAndInsertIfThen(Condition, Rest->getIterator(), /*Unreachable=*/false));

@@ -35,6 +35,16 @@ AllocaInst *createLocal(Function &F, Type *Ty, const Twine &Name = "");
 /// Turns the allocas that are only loaded and stored into values.
 void promoteLocals(Function &F);
 
+/// Erases the instructions that have no effect, cycles of them too. Keeps all blocks and branches.
+void removeDeadCode(Function &F);
+
+/// The bytes that `V` has in memory, as an integer.
+Value *toBits(IRBuilderBase &B, Value *V);
+/// The `Ty` whose bytes are the low ones of the integer `Bits`.
+Value *fromBits(IRBuilderBase &B, Value *Bits, Type *Ty);
+
+Value *specConstant(IRBuilderBase &B, unsigned Id, unsigned Default);
+
 /// Builds `if (Condition) Then();` at `B`, and leaves `B` after it.
 void buildIf(IRBuilderBase &B, Value *Condition, function_ref<void()> Then);
 

@@ -8,3 +8,5 @@ vkcc_add_device_test(validation-layer DRIVERS lavapipe lavapipe26 swiftshader
 
 add_library(host-grid OBJECT host_builtins.cpp host_grid.cpp)
 target_include_directories(host-grid PUBLIC ${PROJECT_SOURCE_DIR}/include)
+
+add_library(test-process STATIC process.cpp)

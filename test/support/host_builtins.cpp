@@ -132,7 +132,8 @@ bool __vkcc_subgroup_elect() noexcept {
 }
 
 bool __vkcc_subgroup_any(bool predicate) noexcept {
-  return std::ranges::count(host::exchange_in_subgroup(predicate), std::optional(1U)) != 0;
+  return std::ranges::any_of(host::exchange_in_subgroup(predicate),
+                             [](auto lane) { return lane == 1U; });
 }
 
 bool __vkcc_subgroup_all(bool predicate) noexcept { return !__vkcc_subgroup_any(!predicate); }

@@ -27,7 +27,7 @@ struct Fiber {
 // The built-ins take no context, so there is one scheduler.
 struct Scheduler {
   Position position;
-  const std::function<void()> *body = nullptr;
+  const Invocation *body = nullptr;
   std::deque<Fiber> fibers;
   std::vector<std::optional<std::uint64_t>> exchanged;
   ucontext_t context{};
@@ -41,7 +41,7 @@ void suspend(State state) {
 
 void fiber_main() {
   for (;;) {
-    (*scheduler.body)();
+    scheduler.body->call(scheduler.body->object);
     suspend(State::returned);
   }
 }
@@ -100,7 +100,7 @@ LaneValues exchange_in_subgroup(std::uint64_t value) {
   return scheduler.exchanged;
 }
 
-void run(const Grid &grid, unsigned subgroup_size, const std::function<void()> &invocation) {
+void run(const Grid &grid, unsigned subgroup_size, Invocation invocation) {
   const unsigned count = grid.workgroup.count();
   while (scheduler.fibers.size() < count)
     add_fiber();

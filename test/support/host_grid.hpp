@@ -7,8 +7,6 @@
 // pass on their way to another one.
 #pragma once
 
-#include <functional>
-
 namespace host {
 
 struct Extent {
@@ -25,6 +23,16 @@ struct Grid {
   unsigned shared_bytes = 0;
 };
 
-void run(const Grid &grid, unsigned subgroup_size, const std::function<void()> &invocation);
+/// A reference to a function object, without the cost of <functional>.
+struct Invocation {
+  template <class F>
+  Invocation(const F &function)
+      : object(&function), call([](const void *object) { (*static_cast<const F *>(object))(); }) {}
+
+  const void *object;
+  void (*call)(const void *);
+};
+
+void run(const Grid &grid, unsigned subgroup_size, Invocation invocation);
 
 } // namespace host

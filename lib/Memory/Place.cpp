@@ -1,0 +1,204 @@
+#include "Memory/Place.h"
+
+#include "Memory/Origins.h"
+#include "Support/Rewrite.h"
+
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+namespace vkcc {
+namespace {
+
+constexpr uint64_t MaxUsefulAlignment = 16;
+
+bool hasInstruction(AtomicRMWInst::BinOp Operation) {
+  using enum AtomicRMWInst::BinOp;
+  return is_contained({Xchg, Add, Sub, And, Or, Xor, Min, Max, UMin, UMax}, Operation);
+}
+
+} // namespace
+
+Value *Place::perform(Instruction &I) {
+  Type *Ty = accessedType(I);
+  if (I.isAtomic() && (!In || In->Where == Space::Shared || In->Where == Space::DynamicShared))
+    return atomic(I);
+  Align Known = isa<LoadInst, StoreInst>(I) ? getLoadStoreAlignment(&I) : Align(sizeOf(P.M, Ty));
+  if (In && isa<Constant>(At.Low))
+    Known = std::max(Known, commonAlignment(Align(8), At.Granule | At.Offset));
+  if (auto *Store = dyn_cast<StoreInst>(&I)) {
+    store(Store->getValueOperand(), Known);
+    return nullptr;
+  }
+  Value *Old = load(Ty, Known);
+  if (!isa<LoadInst>(I))
+    store(updated(I, Old), Known);
+  return Old;
+}
+
+Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
+  const unsigned Size = sizeOf(P.M, Ty);
+  const bool SmallAccess = Size < 4 && !In && !Atomic &&
+                           P.Opts.Mode.small_storage == abi::SmallStorage::native;
+  Cell Found{{}, In ? In->Element : Size < 4 ? B.getInt32Ty() : Ty};
+  Found.Where.Coherent = Coherent && !Atomic;
+  Found.Where.SmallSize = SmallAccess ? Size : 0;
+  const int64_t Unit = SmallAccess ? Size : sizeOf(P.M, Found.Ty);
+  Known = commonAlignment(Known, Offset);
+  Pointer Here = At;
+  Here.Offset += Offset;
+  const auto ShiftOf = [&](Value *Bytes) {
+    return B.CreateZExt(B.CreateShl(B.CreateAnd(Bytes, Unit - 1), 3), Found.Ty);
+  };
+
+  if (In || Slot) {
+    Found.Where.Variable =
+        In ? In->Storage
+           : descriptorView(P, *B.GetInsertBlock()->getParent(), *Slot,
+                            SmallAccess ? B.getIntNTy(8 * Size) : Found.Ty, Found.Where.Coherent);
+    // Where the base is aligned, constant offsets stay recognisable in the index.
+    const int64_t Within = Here.Offset & (Unit - 1);
+    if (Here.Granule % Unit == 0 && (isa<Constant>(Here.Low) || (Within == 0 && Size == Unit))) {
+      Here.Offset -= Within;
+      Value *Fixed = B.getInt32(Lo_32(std::exchange(Here.Offset, 0) / Unit));
+      Found.Where.Index = B.CreateAdd(
+          B.CreateAdd(B.CreateAShr(Here.Low, Log2_64(Unit)), Here.distance(B, Unit)), Fixed);
+      Found.Shift = Size < Unit ? ShiftOf(B.getInt32(Within)) : nullptr;
+    } else {
+      Value *Bytes = B.CreateAdd(Here.Low, Here.distance(B, 1));
+      Found.Where.Index = B.CreateLShr(Bytes, Log2_64(Unit));
+      Found.Shift = Size < Unit ? ShiftOf(Bytes) : nullptr;
+    }
+    return Found;
+  }
+
+  if (Size < Unit) {
+    Here = Here.folded(B);
+    Found.Shift = ShiftOf(Here.Low);
+    Here.Low = B.CreateAnd(Here.Low, B.getInt32(-4));
+    Known = Align(4);
+  } else if (Here.Granule == 2) {
+    // This index needs all of its 31 bits, so it must be the true one.
+    const int64_t Odd = Here.Offset & 1;
+    Here.Offset -= Odd;
+    Here = {Here.Low, Here.High, Here.distance(B, 2), 2, Odd};
+  }
+  Found.Where.Low = Here.Low;
+  Found.Where.High = Here.High;
+  Found.Where.Index = Here.Index;
+  Found.Where.Stride = Here.Granule;
+  Found.Where.Offset = Here.Offset;
+  Found.Where.Alignment = std::min(Known.value(), MaxUsefulAlignment);
+  return Found;
+}
+
+/// The offsets and types of the accesses that make up one of type `Ty`.
+SmallVector<std::pair<unsigned, Type *>> Place::pieces(Type *Ty, Align Known) const {
+  const unsigned Size = P.M.getDataLayout().getTypeStoreSize(Ty);
+  // A volatile 64-bit value must not tear.
+  const bool Whole = In ? In->Element == Ty || (Size == 8 && In->Element->isIntegerTy(64))
+                        : Ty->isFloatTy() || (Ty->isDoubleTy() && P.Opts.nativeFloat64()) ||
+                              (Ty->isIntegerTy(64) && Coherent && P.Opts.nativeInt64());
+  if (Whole && Known >= Size)
+    return {{0, Ty}};
+  SmallVector<std::pair<unsigned, Type *>> Pieces;
+  for (unsigned Done = 0, Next = std::min<uint64_t>(Known.value(), 4); Done < Size; Done += Next) {
+    Next = std::min(Next, bit_floor(Size - Done));
+    Pieces.emplace_back(Done, B.getIntNTy(8 * Next));
+  }
+  return Pieces;
+}
+
+Value *Place::extract(const Cell &From, Value *Whole, Type *Ty) {
+  if (Whole->getType() == Ty)
+    return Whole;
+  return fromBits(B, From.Shift ? B.CreateLShr(Whole, From.Shift) : toBits(B, Whole), Ty);
+}
+
+Value *Place::positioned(const Cell &Into, Value *Piece) {
+  if (Piece->getType() == Into.Ty)
+    return Piece;
+  Value *Bits = fromBits(B, toBits(B, Piece), Into.Ty);
+  return Into.Shift ? B.CreateShl(Bits, Into.Shift) : Bits;
+}
+
+Value *Place::insert(const Cell &Into, Value *Whole, Value *Piece) {
+  Value *Bits = positioned(Into, Piece);
+  if (!Into.Shift)
+    return Bits;
+  Value *Mask = positioned(Into, Constant::getAllOnesValue(Piece->getType()));
+  return B.CreateOr(B.CreateAnd(Whole, B.CreateNot(Mask)), Bits);
+}
+
+Value *Place::load(Type *Ty, Align Known) {
+  Type *Bits = B.getIntNTy(P.M.getDataLayout().getTypeStoreSizeInBits(Ty));
+  Value *Result = ConstantInt::get(Bits, 0);
+  for (const auto &[Offset, PieceTy] : pieces(Ty, Known)) {
+    const Cell From = locate(Offset, PieceTy, Known, false);
+    Value *Piece = extract(From, From.Where.call(B, Builtin::Load, From.Ty), PieceTy);
+    if (PieceTy == Ty)
+      return Piece;
+    Result = B.CreateOr(Result, B.CreateShl(B.CreateZExt(Piece, Bits), uint64_t(8) * Offset));
+  }
+  return fromBits(B, Result, Ty);
+}
+
+void Place::store(Value *V, Align Known) {
+  if (In && In->Where == Space::Constant)
+    return;
+  // Undefined bytes must not spread to their neighbours in the word.
+  if (isa<UndefValue>(V))
+    V = Constant::getNullValue(V->getType());
+  for (const auto &[Offset, PieceTy] : pieces(V->getType(), Known)) {
+    Value *Piece = PieceTy == V->getType()
+                       ? V
+                       : fromBits(B, B.CreateLShr(toBits(B, V), uint64_t(8) * Offset), PieceTy);
+    Cell Into = locate(Offset, PieceTy, Known, false);
+    if (!Into.Shift || (In && In->Where == Space::Private)) {
+      Value *Old = Into.Shift ? Into.Where.call(B, Builtin::Load, Into.Ty) : nullptr;
+      Into.Where.call(B, Builtin::Store, B.getVoidTy(), {insert(Into, Old, Piece)});
+      continue;
+    }
+    // Other invocations own the rest of the word. Bits that stay set are never cleared.
+    Value *Keep = insert(Into, Constant::getAllOnesValue(Into.Ty), Piece);
+    Value *Set = positioned(Into, Piece);
+    Into.Where.call(B, Builtin::Update, Into.Ty, {B.getInt32(AtomicRMWInst::And), Keep});
+    Into.Where.call(B, Builtin::Update, Into.Ty, {B.getInt32(AtomicRMWInst::Or), Set});
+  }
+}
+
+/// What the atomic `I` leaves in memory that held `Old`.
+Value *Place::updated(Instruction &I, Value *Old) {
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return buildAtomicRMWValue(Update->getOperation(), B, Old, Update->getValOperand());
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return Store->getValueOperand();
+  return B.CreateSelect(B.CreateICmpEQ(Old, I.getOperand(1)), I.getOperand(2), Old);
+}
+
+Value *Place::atomic(Instruction &I) {
+  Type *Ty = accessedType(I);
+  const Cell Target = locate(0, Ty, Align(sizeOf(P.M, Ty)), true);
+  if (Target.Ty->isIntegerTy(64) && !P.Opts.nativeInt64())
+    P.Diags.error(I, "a 64-bit atomic cannot be emulated; use a 32-bit type, --int64=native, or "
+                     "narrow the type with --int64=narrow or --float64=narrow");
+  const Access &Where = Target.Where;
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  if (isa<LoadInst>(I))
+    return extract(Target, Where.call(B, Builtin::AtomicLoad, Target.Ty), Ty);
+  if (Target.Ty == Ty) {
+    if (isa<StoreInst>(I))
+      return Where.call(B, Builtin::AtomicStore, B.getVoidTy(), {I.getOperand(0)});
+    if (!Update)
+      return Where.call(B, Builtin::Exchange, Ty, {I.getOperand(1), I.getOperand(2)});
+    if (Ty->isFloatingPointTy() || hasInstruction(Update->getOperation()))
+      return Where.call(B, Builtin::Update, Ty,
+                        {B.getInt32(Update->getOperation()), I.getOperand(1)});
+  }
+  Value *Last = buildDoWhile(B, Where.call(B, Builtin::AtomicLoad, Target.Ty), [&](Value *Old) {
+    Value *New = insert(Target, Old, updated(I, extract(Target, Old, Ty)));
+    Value *Seen = Where.call(B, Builtin::Exchange, Target.Ty, {Old, New});
+    return std::pair(Seen, B.CreateICmpNE(Seen, Old));
+  });
+  return extract(Target, Last, Ty);
+}
+
+} // namespace vkcc

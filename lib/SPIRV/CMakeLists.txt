@@ -1,0 +1,2 @@
+vkcc_add_component(SPIRV Declarations.cpp Emit.cpp EmitAccesses.cpp EmitBuiltins.cpp
+  EmitInstructions.cpp ModuleBuilder.cpp)

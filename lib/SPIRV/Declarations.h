@@ -1,0 +1,51 @@
+// The SPIR-V types, constants and variables that stand for LLVM's.
+#pragma once
+
+#include "SPIRV/ModuleBuilder.h"
+#include "Support/Program.h"
+
+namespace vkcc::spirv {
+
+constexpr Requirement Addresses{spv::Capability::PhysicalStorageBufferAddresses, "addresses",
+                                "SPV_KHR_physical_storage_buffer"};
+constexpr Requirement SubgroupBasic{spv::Capability::GroupNonUniform, "subgroup-basic"};
+
+spv::StorageClass storageClassOf(const GlobalVariable &Variable);
+
+class Declarations {
+public:
+  Declarations(ModuleBuilder &Out, Program &P) : Out(Out), P(P) {}
+
+  Id type(Type *Ty);
+  Id wordType(unsigned Count = 1);
+  Id signedType();
+  Id pointerType(spv::StorageClass Class, Id Pointee);
+  /// A device address of `Pointee`s that are `Stride` bytes apart.
+  Id addressType(Id Pointee, unsigned Stride);
+  /// A struct of one member that can be the type of a buffer.
+  Id blockType(Id Member, bool Coherent);
+
+  /// An undefined value becomes zero.
+  Id constant(const Constant &C);
+  Id word(Operand Value);
+  Id signedWord(int Value);
+  Id specConstant(unsigned Number, unsigned Default);
+  Id workgroupSize();
+
+  /// Any variable but a private one, which belongs to its function.
+  Id variable(const GlobalVariable &Variable, bool Coherent);
+  Id input(spv::BuiltIn Which, unsigned Words);
+  /// A block that holds an array of `Words` words.
+  Id pushConstants(unsigned Words);
+
+private:
+  Id scalarType(Op Opcode, ArrayRef<Operand> Args, std::optional<Requirement> Need);
+  Id dynamicArrayType(const ArrayType &Static);
+  Id specOp(Op Opcode, ArrayRef<Operand> Args, Id Result = Id::None);
+
+  ModuleBuilder &Out;
+  Program &P;
+  DenseMap<const void *, Id> Known;
+};
+
+} // namespace vkcc::spirv

@@ -1,0 +1,79 @@
+#include "SPIRV/Emit.h"
+
+#include "SPIRV/FunctionEmitter.h"
+#include "Support/Rewrite.h"
+
+#include <spirv-tools/libspirv.hpp>
+
+namespace vkcc {
+namespace {
+
+void describeSharedMemory(Function &Kernel, abi::Kernel &Info) {
+  SmallPtrSet<const GlobalVariable *, 8> Seen;
+  for (Instruction &I : instructions(Kernel)) {
+    if (!isAccess(builtinOf(&I)))
+      continue;
+    const Access Where = Access::of(cast<CallInst>(I));
+    Info.dynamic_shared |= Where.isIn(Space::DynamicShared);
+    if ((Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared)) &&
+        Seen.insert(Where.Variable).second)
+      Info.shared_size += sizeOf(*Kernel.getParent(), Where.Variable->getValueType());
+  }
+}
+
+/// Why `Words` is no valid module for Vulkan, or nothing.
+std::string validate(const std::vector<uint32_t> &Words) {
+  spvtools::SpirvTools Tools(SPV_ENV_VULKAN_1_1);
+  std::string Problem;
+  Tools.SetMessageConsumer([&](spv_message_level_t Level, const char *, const spv_position_t &,
+                               const char *Message) {
+    if (Level <= SPV_MSG_ERROR && Problem.empty())
+      Problem = Message;
+  });
+  spvtools::ValidatorOptions Options;
+  Options.SetFriendlyNames(false);
+  Tools.Validate(Words.data(), Words.size(), Options);
+  return Problem;
+}
+
+} // namespace
+
+std::optional<std::vector<uint32_t>> emitModule(Program &P) {
+  spirv::ModuleBuilder Out;
+  spirv::Declarations Decls(Out, P);
+  spirv::FunctionEmitter::FunctionIds Functions;
+  for (const Function *F : P.definitions())
+    Functions[F] = Out.newId();
+  for (Function *F : P.definitions())
+    spirv::FunctionEmitter(Out, Decls, P, Functions).emit(*F);
+  if (P.Diags.failed())
+    return std::nullopt;
+
+  for (Function *Kernel : P.kernels()) {
+    const spirv::Id Entry = Functions[Kernel];
+    Out.dependOn(Entry, Decls.workgroupSize());
+    // The addressing model belongs to the whole module.
+    if (Out.usesAddresses())
+      Out.require(Entry, spirv::Addresses);
+    describeSharedMemory(*Kernel, P.info(*Kernel));
+    Out.addKernel(Entry, P.info(*Kernel));
+  }
+
+  std::vector<uint32_t> Words = Out.finish(abi::to_json_text(P.Reflection));
+  if (const std::string Problem = validate(Words); !Problem.empty()) {
+    P.Diags.error(*P.kernels().front(),
+                  "internal error: the module is not valid SPIR-V; please report this: " + Problem);
+    return std::nullopt;
+  }
+  return Words;
+}
+
+std::string disassemble(ArrayRef<uint32_t> Words) {
+  std::string Text;
+  spvtools::SpirvTools(SPV_ENV_VULKAN_1_1)
+      .Disassemble(Words.data(), Words.size(), &Text,
+                   SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT);
+  return Text;
+}
+
+} // namespace vkcc

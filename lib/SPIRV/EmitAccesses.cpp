@@ -1,0 +1,142 @@
+// Loads, stores and atomics.
+#include "SPIRV/FunctionEmitter.h"
+
+#include "Support/Rewrite.h"
+
+namespace vkcc::spirv {
+namespace {
+
+using spv::Capability;
+
+Op updateOpcode(AtomicRMWInst::BinOp Operation) {
+  switch (Operation) {
+  case AtomicRMWInst::Add:
+    return Op::OpAtomicIAdd;
+  case AtomicRMWInst::Sub:
+    return Op::OpAtomicISub;
+  case AtomicRMWInst::And:
+    return Op::OpAtomicAnd;
+  case AtomicRMWInst::Or:
+    return Op::OpAtomicOr;
+  case AtomicRMWInst::Xor:
+    return Op::OpAtomicXor;
+  case AtomicRMWInst::Min:
+    return Op::OpAtomicSMin;
+  case AtomicRMWInst::Max:
+    return Op::OpAtomicSMax;
+  case AtomicRMWInst::UMin:
+    return Op::OpAtomicUMin;
+  case AtomicRMWInst::UMax:
+    return Op::OpAtomicUMax;
+  case AtomicRMWInst::FAdd:
+    return Op::OpAtomicFAddEXT;
+  default:
+    return Op::OpAtomicExchange;
+  }
+}
+
+std::optional<Requirement> atomicRequirement(const Type &Ty, bool Shared) {
+  constexpr StringLiteral Extension = "SPV_EXT_shader_atomic_float_add";
+  if (Ty.isFloatTy())
+    return {{Capability::AtomicFloat32AddEXT,
+             Shared ? "shared-float32-atomic-add" : "buffer-float32-atomic-add", Extension}};
+  if (Ty.isDoubleTy())
+    return {{Capability::AtomicFloat64AddEXT,
+             Shared ? "shared-float64-atomic-add" : "buffer-float64-atomic-add", Extension}};
+  if (Ty.isIntegerTy(64))
+    return {{Capability::Int64Atomics, Shared ? "shared-int64-atomics" : "buffer-int64-atomics"}};
+  return std::nullopt;
+}
+
+} // namespace
+
+Id FunctionEmitter::pointerTo(const Access &Where, Type *Stored) {
+  if (!Where.Variable)
+    return addressOf(Where, Stored);
+  Operands Path{Where.isIn(Space::Private) ? id(Where.Variable)
+                                           : Decls.variable(*Where.Variable, Where.Coherent)};
+  if (Where.isIn(Space::Descriptor))
+    Path.push_back(Decls.word(0));
+  Path.push_back(id(Where.Index));
+  return Out.op(Op::OpAccessChain,
+                Decls.pointerType(storageClassOf(*Where.Variable), Decls.type(Stored)), Path);
+}
+
+/// The index and the offset are two steps, so that the driver can share the first between accesses
+/// and make the second part of the instruction.
+Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
+  const Id Element = Decls.type(Stored);
+  const int Size = sizeOf(P.M, Stored);
+  Id Pointer = Out.op(Op::OpCompositeConstruct, Decls.wordType(2), {id(Where.Low), id(Where.High)});
+  Id PointerType = Id::None;
+  const auto CastTo = [&](Id Wanted) {
+    if (std::exchange(PointerType, Wanted) != Wanted)
+      Pointer = Out.op(Op::OpBitcast, Wanted, {Pointer});
+  };
+  const auto Step = [&](int Stride, Id Count) {
+    CastTo(Decls.addressType(Stride % Size == 0 ? Element : Decls.wordType(), Stride));
+    Pointer = Out.op(Op::OpPtrAccessChain, PointerType, {Pointer, Count});
+  };
+  if (Where.Stride != 0)
+    Step(Where.Stride, Out.op(Op::OpBitcast, Decls.signedType(), {id(Where.Index)}));
+  if (Where.Offset != 0) {
+    const int Unit = std::gcd(Where.Offset, Size);
+    Step(Unit, Decls.signedWord(Where.Offset / Unit));
+  }
+  if (!Where.Coherent) {
+    CastTo(Decls.addressType(Element, Size));
+    return Pointer;
+  }
+  // Only a member of a struct can be declared coherent.
+  CastTo(Decls.addressType(Decls.blockType(Element, true), 0));
+  return Out.op(Op::OpAccessChain, Decls.addressType(Element, Size), {Pointer, Decls.word(0)});
+}
+
+void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {
+  const Value *Written = Call.getType()->isVoidTy() ? Call.getArgOperand(Access::NumOperands) : nullptr;
+  Type *Stored = Where.SmallSize != 0 ? Type::getIntNTy(Call.getContext(), 8 * Where.SmallSize)
+                 : Written            ? Written->getType()
+                                      : Call.getType();
+  Operands Args{pointerTo(Where, Stored)};
+  if (Written)
+    Args.push_back(Where.SmallSize != 0 ? Out.op(Op::OpUConvert, Decls.type(Stored), {id(Written)})
+                                        : id(Written));
+  const auto Volatile =
+      Where.Coherent ? spv::MemoryAccessMask::Volatile : spv::MemoryAccessMask::MaskNone;
+  if (!Where.Variable)
+    Args.append({Volatile | spv::MemoryAccessMask::Aligned, Where.Alignment});
+  else if (Where.Coherent)
+    Args.push_back(Volatile);
+
+  if (Written)
+    Out.instruction(Op::OpStore, Args);
+  else if (Where.SmallSize != 0)
+    define(Call, Op::OpUConvert, {Out.op(Op::OpLoad, Decls.type(Stored), Args)});
+  else
+    define(Call, Op::OpLoad, Args);
+}
+
+void FunctionEmitter::emitAtomic(CallInst &Call, const Access &Where) {
+  const Builtin Which = builtinOf(&Call);
+  const auto Arg = [&](unsigned Index) { return Call.getArgOperand(Access::NumOperands + Index); };
+  Type *Ty = Which == Builtin::AtomicStore ? Arg(0)->getType() : Call.getType();
+  const bool Shared = Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared);
+  if (const auto Need = atomicRequirement(*Ty, Shared))
+    require(*Need);
+
+  const Id Pointer = pointerTo(Where, Ty);
+  const Id Scope = Decls.word(Shared ? spv::Scope::Workgroup : spv::Scope::Device);
+  const Id Relaxed = Decls.word(0);
+  if (Which == Builtin::AtomicLoad)
+    define(Call, Op::OpAtomicLoad, {Pointer, Scope, Relaxed});
+  else if (Which == Builtin::AtomicStore)
+    Out.instruction(Op::OpAtomicStore, {Pointer, Scope, Relaxed, id(Arg(0))});
+  else if (Which == Builtin::Exchange)
+    define(Call, Op::OpAtomicCompareExchange,
+           {Pointer, Scope, Relaxed, Relaxed, id(Arg(1)), id(Arg(0))});
+  else
+    define(Call, updateOpcode(constantOperand<AtomicRMWInst::BinOp>(Call, Access::NumOperands)),
+           {Pointer, Scope, Relaxed, id(Arg(1))});
+}
+
+} // namespace vkcc::spirv

@@ -1,0 +1,58 @@
+// Prints one legal, structured function as SPIR-V.
+#pragma once
+
+#include "Memory/Access.h"
+#include "SPIRV/Declarations.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace vkcc::spirv {
+
+class FunctionEmitter {
+public:
+  using FunctionIds = DenseMap<const Function *, Id>;
+
+  FunctionEmitter(ModuleBuilder &Out, Declarations &Decls, Program &P, const FunctionIds &Functions)
+      : Out(Out), Decls(Decls), P(P), Functions(Functions) {}
+
+  void emit(Function &F);
+
+private:
+  // EmitInstructions.cpp
+  Id id(const Value *V);
+  /// Emits the instruction that gives `I` its value.
+  void define(const Instruction &I, Op Opcode, ArrayRef<Operand> Args);
+  void defineGlsl(const Instruction &I, GLSLstd450 Which, ArrayRef<Value *> Args);
+  void keepExact(const Instruction &I);
+  void emitLine(const Instruction &I);
+  /// These return false for what the passes should have removed.
+  bool emitInstruction(Instruction &I);
+  bool emitBinary(BinaryOperator &I);
+  bool emitCompare(CmpInst &I);
+  bool emitCast(CastInst &I);
+  bool emitIntrinsic(IntrinsicInst &I);
+  void emitPhi(PHINode &Phi);
+
+  // EmitBuiltins.cpp
+  bool emitBuiltin(CallInst &Call);
+  void emitInput(CallInst &Call, spv::BuiltIn Which, std::optional<unsigned> Axis);
+  void emitFence(CallInst &Call);
+  void emitScan(CallInst &Call);
+  void emitSubgroup(CallInst &Call, Op Opcode, const Requirement &Need);
+  void require(const Requirement &Need) { Out.require(Out.currentFunction(), Need); }
+
+  // EmitAccesses.cpp
+  Id pointerTo(const Access &Where, Type *Stored);
+  Id addressOf(const Access &Where, Type *Stored);
+  void emitLoadOrStore(CallInst &Call, const Access &Where);
+  void emitAtomic(CallInst &Call, const Access &Where);
+
+  ModuleBuilder &Out;
+  Declarations &Decls;
+  Program &P;
+  const FunctionIds &Functions;
+  DenseMap<const Value *, Id> Ids;
+  const DILocation *LastLine = nullptr;
+};
+
+} // namespace vkcc::spirv

@@ -1,0 +1,75 @@
+// A buffer: memory, and the layout that its elements are stored in at present. Callers speak in the
+// host's layout. A buffer starts in that, and is converted when a launch needs another.
+#pragma once
+
+#include "device.hpp"
+
+namespace vkcc::rt {
+
+struct Storage {
+  Range range;
+  LayoutRef layout;
+
+  /// Whether a host offset falls between elements.
+  bool splits_at(std::uint64_t offset) const { return !layout || offset % layout->size() == 0; }
+  std::uint64_t stored(std::uint64_t offset) const {
+    return layout ? offset / layout->size() * layout->stored_size() : offset;
+  }
+  Range part(std::uint64_t offset, std::uint64_t size) const {
+    return range.part(stored(offset), stored(size));
+  }
+};
+
+class Buffer : public std::enable_shared_from_this<Buffer> {
+public:
+  Buffer(std::shared_ptr<Device> device, vkcc_type_kind kind, std::size_t element_size,
+         std::size_t count, std::uint32_t flags);
+  Buffer(std::shared_ptr<Device> device, const vkcc_vulkan_buffer &adopted);
+  ~Buffer();
+
+  Device &device() const { return *device_; }
+  std::uint64_t size() const { return size_; }
+  void require_inside(std::uint64_t offset, std::uint64_t size) const;
+  void require_elements(const Type &type) const;
+
+  /// For a command on `queue` that needs elements of `type`, or bytes if that is null. Values that
+  /// the command does not read need not fit.
+  Storage use_as(Queue &queue, const Type *type, bool reads);
+  void store_as(const Type &type);
+
+  void write(Queue &queue, std::uint64_t offset, std::span<const std::byte> data);
+  void read(Queue &queue, std::uint64_t offset, std::span<std::byte> data);
+  void fill(Queue &queue, std::uint64_t offset, std::uint64_t size,
+            std::span<const std::byte> pattern);
+  void copy(Queue &queue, std::uint64_t offset, Buffer &from, std::uint64_t from_offset,
+            std::uint64_t size);
+
+  /// These fix the layout.
+  std::uint64_t address(std::uint64_t offset);
+  std::byte *map();
+  vkcc_vulkan_buffer hand_out();
+
+private:
+  Storage zeroed(const LayoutRef &layout);
+  void prepare(Queue &queue);
+  Storage use(Queue &queue);
+  Storage use_host_layout(Queue &queue, std::string_view why);
+  void convert(Queue &queue, const Type *type, bool reads);
+
+  std::shared_ptr<Device> device_;
+  vkcc_type_kind kind_ = VKCC_TYPE_BYTES;
+  std::size_t element_size_ = 1;
+  std::uint64_t size_;
+  Place place_ = Place::device;
+  bool adopted_ = false;
+
+  std::mutex mutex_;
+  Storage storage_;
+  const char *fixed_ = nullptr; ///< why the layout cannot change
+  bool all_zero_ = false;
+  Ticket zeroed_at_ = 0; ///< on the default queue
+  std::uint64_t address_ = 0;
+  bool warned_ = false;
+};
+
+} // namespace vkcc::rt

@@ -1,0 +1,284 @@
+#include "launch.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace vkcc::rt {
+namespace {
+
+constexpr std::uint32_t usual_workgroup = 256;
+
+template <class T> std::string shape(const T *size) {
+  return text(size[0], ",", size[1], ",", size[2]);
+}
+
+auto in_kernel(const Entry &entry) {
+  return [&entry] { return text("kernel '", entry.kernel.name, "'"); };
+}
+
+auto in_argument(const Slot &slot) {
+  return [&slot] { return text("argument '", slot.name, "'"); };
+}
+
+LayoutRef layout_of(const Slot &slot) { return slot.element ? slot.element->layout : nullptr; }
+
+/// Rows as wide as a warp, within a workgroup no larger than the grid needs. Only powers of two
+/// appear, since each shape is another pipeline.
+Groups fit_workgroup(const std::uint64_t *threads, std::uint32_t invocations) {
+  Groups size{1, 1, 1};
+  const auto grow = [&](int axis, std::uint32_t limit) {
+    while (size[axis] < limit && size[axis] < threads[axis] &&
+           size[0] * size[1] * size[2] * 2 <= invocations)
+      size[axis] *= 2;
+  };
+  grow(0, 32);
+  grow(1, 4);
+  grow(2, 2);
+  for (const int axis : {1, 0, 2})
+    grow(axis, invocations);
+  return size;
+}
+
+} // namespace
+
+Launch::Launch(Device &device, const vkcc_kernel &kernel, const vkcc_grid &grid,
+               std::span<const vkcc_arg> args)
+    : device_(&device) {
+  Program &program = device.program(kernel);
+  entry_ = {kernel.module->shared_from_this(), &program.entry()};
+  descriptors_ = entry_->variant.reflection.mode.pointers == abi::Pointers::descriptor;
+  block_.resize(entry_->kernel.arguments_size);
+  within(in_kernel(*entry_), [&] {
+    if (grid.struct_size < sizeof grid)
+      refuse("struct_size must be sizeof(vkcc_grid)");
+    set_arguments(args);
+    const Groups workgroup = choose_workgroup(grid);
+    set_groups(grid, workgroup);
+    const Constants values = constants(grid, workgroup);
+    if (indirect_.buffer || std::ranges::count(groups_, 0U) == 0)
+      pipeline_ = program.pipeline(values);
+  });
+}
+
+void Launch::set_arguments(std::span<const vkcc_arg> args) {
+  const std::vector<vkcc_field> &parameters = entry_->parameters;
+  if (args.size() != parameters.size())
+    refuse("it takes ", parameters.size(), " arguments, but was given ", args.size());
+  for (std::size_t i = 0; i < args.size(); ++i) {
+    const vkcc_field &parameter = parameters[i];
+    if (args[i].kind != VKCC_ARG_BUFFER || parameter.type->info.kind != VKCC_TYPE_POINTER)
+      within(
+          [&] { return text("argument '", *parameter.name ? parameter.name : text("#", i + 1), "'"); },
+          [&] { store_value(*parameter.type, args[i], block_.data() + parameter.stored_offset); });
+  }
+  targets_.reserve(entry_->slots.size());
+  for (const Slot &slot : entry_->slots)
+    targets_.push_back(
+        within(in_argument(slot), [&] { return find_target(slot, args[slot.parameter]); }));
+  check_conflicts();
+}
+
+Launch::Target Launch::view(vkcc_buffer *handle, std::uint64_t offset, std::uint64_t size) const {
+  const Buffer &buffer = *handle->buffer;
+  if (&buffer.device() != device_)
+    refuse("the buffer belongs to another device");
+  buffer.require_inside(offset, size);
+  return {handle->buffer, offset, size};
+}
+
+Launch::Target Launch::find_target(const Slot &slot, const vkcc_arg &arg) const {
+  Target target;
+  if (arg.kind != VKCC_ARG_BUFFER) {
+    std::uint64_t address = 0;
+    std::memcpy(&address, &block_[slot.offset], sizeof address);
+    std::tie(target.buffer, target.offset) = device_->find_address(address);
+    target.stored = true;
+    // The program's own Vulkan buffers have addresses that we do not know.
+    if (address != 0 && !target.buffer && (slot.reads || slot.writes) &&
+        (descriptors_ || !device_->context().shared))
+      refuse("it is not the address of a buffer on this device; use Buffer::address or "
+             "vkcc_buffer_get_address");
+  } else if (arg.buffer) {
+    const std::uint64_t whole = arg.buffer->buffer->size();
+    target = view(arg.buffer, arg.offset,
+                  arg.size == VKCC_WHOLE_SIZE ? whole - std::min(whole, arg.offset) : arg.size);
+    const vkcc_type_info *element = slot.element ? &slot.element->info : nullptr;
+    if (element && is_number(element->kind) && arg.offset % element->size != 0)
+      refuse("offset ", arg.offset, " is not aligned for '", element->name, "'");
+  }
+  if (target.buffer && slot.element) {
+    target.buffer->require_elements(*slot.element);
+    const std::uint64_t count = target.buffer->size() / std::max(slot.element->info.size, 1U);
+    if (entry_->kernel.narrowed_int64 && count > INT32_MAX)
+      fail(VKCC_ERROR_OVERFLOW, "the buffer has ", count,
+           " elements, more than --int64=narrow can index; compile with --int64=emulate");
+  }
+  return target;
+}
+
+void Launch::check_conflicts() const {
+  const std::vector<Slot> &slots = entry_->slots;
+  for (std::size_t a = 0; a < slots.size(); ++a) {
+    if (!targets_[a].buffer || !layout_of(slots[a]))
+      continue;
+    for (std::size_t b = 0; b < slots.size(); ++b)
+      if (targets_[a].buffer == targets_[b].buffer && !same(layout_of(slots[a]), layout_of(slots[b])))
+        refuse("arguments '", slots[a].name, "' and '", slots[b].name,
+               "' share a buffer, but narrowing stores their elements differently; compile with "
+               "emulate for narrow");
+  }
+  for (const Type *type : entry_->linked_narrow_types)
+    if (device_->addresses_lack(type->layout))
+      refuse("it follows pointers in buffers to narrowed '", type->info.name,
+             "', but no buffer whose address was taken is stored so; use emulate for narrow, or "
+             "call vkcc_buffer_store_as first");
+}
+
+Groups Launch::choose_workgroup(const vkcc_grid &grid) const {
+  const Groups asked = std::to_array(grid.workgroup);
+  const Groups &fixed = entry_->kernel.workgroup;
+  const std::uint32_t limit = device_->info().max_workgroup_size;
+  if (asked != Groups{} && fixed != Groups{} && asked != fixed)
+    refuse("its workgroup size is fixed at ", shape(fixed.data()), ", but the launch asks for ",
+           shape(asked.data()));
+  const Groups size = fixed != Groups{} ? fixed : asked;
+  if (size == Groups{}) {
+    const std::uint32_t usual = std::min(usual_workgroup, std::bit_floor(limit));
+    return grid.kind == VKCC_GRID_THREADS ? fit_workgroup(grid.size, usual) : Groups{usual, 1, 1};
+  }
+  if (std::ranges::count(size, 0U) != 0)
+    refuse("the workgroup size ", shape(size.data()), " has a zero");
+  if (std::ranges::max(size) > limit || std::uint64_t{size[0]} * size[1] * size[2] > limit)
+    fail(VKCC_ERROR_LIMIT, "a workgroup of ", shape(size.data()), " passes the device's limit of ",
+         limit, " invocations");
+  return size;
+}
+
+void Launch::set_groups(const vkcc_grid &grid, const Groups &workgroup) {
+  if (grid.kind == VKCC_GRID_INDIRECT) {
+    if (!grid.indirect || grid.indirect_offset % 4 != 0)
+      refuse("an indirect launch needs a buffer, and an offset that is a multiple of 4");
+    indirect_ = view(grid.indirect, grid.indirect_offset, sizeof(Groups));
+    return;
+  }
+  if (grid.kind != VKCC_GRID_THREADS && grid.kind != VKCC_GRID_GROUPS)
+    refuse("its vkcc_grid has no valid kind");
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::uint64_t size = grid.size[axis];
+    const std::uint64_t count = grid.kind == VKCC_GRID_GROUPS
+                                    ? size
+                                    : size / workgroup[axis] + (size % workgroup[axis] != 0);
+    if (count > UINT32_MAX / workgroup[axis])
+      fail(VKCC_ERROR_LIMIT, "the grid has 2^32 invocations or more on axis ", axis,
+           ", and ids have 32 bits");
+    groups_[axis] = count;
+  }
+}
+
+Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) const {
+  const abi::Kernel &kernel = entry_->kernel;
+  const std::uint32_t dynamic = kernel.dynamic_shared ? grid.shared_bytes : 0;
+  const std::uint64_t shared = kernel.shared_size + round_up<std::uint64_t>(dynamic, 4);
+  if (shared > device_->info().max_shared_bytes)
+    fail(VKCC_ERROR_LIMIT, shared, " bytes of shared memory pass the device's limit of ",
+         device_->info().max_shared_bytes);
+  Constants values{{VKCC_SPEC_WORKGROUP_X, workgroup[0]},
+                   {VKCC_SPEC_WORKGROUP_Y, workgroup[1]},
+                   {VKCC_SPEC_WORKGROUP_Z, workgroup[2]},
+                   {VKCC_SPEC_DYNAMIC_SHARED, dynamic}};
+
+  const std::vector<abi::SpecConstant> &known = entry_->variant.reflection.constants;
+  for (const vkcc_constant &given : std::span(grid.constants, grid.constants ? grid.constant_count : 0)) {
+    const std::string_view name = given.name ? given.name : "";
+    const auto constant = std::ranges::find(known, name, &abi::SpecConstant::name);
+    if (constant == known.end())
+      refuse("the module has no constant '", name, "'");
+    const Type &type = entry_->variant.types[constant->type];
+    std::array<std::uint32_t, 2> words{};
+    within([&] { return text("constant '", name, "'"); },
+           [&] { store_value(type, given.value, reinterpret_cast<std::byte *>(words.data())); });
+    for (std::uint32_t i = 0; i * 4 < type.info.stored_size; ++i) {
+      std::erase_if(values, [&](const auto &earlier) { return earlier[0] == constant->id + i; });
+      values.push_back({constant->id + i, words[i]});
+    }
+  }
+  return values;
+}
+
+/// Returns the pointer that the kernel sees for the start of `range`.
+std::uint64_t Launch::place(const Range &range, std::int32_t binding, Dispatch &dispatch) const {
+  const Allocation &memory = *range.memory;
+  const std::uint64_t index = std::ranges::find(dispatch.used, range.memory) - dispatch.used.begin();
+  if (index == dispatch.used.size())
+    dispatch.used.push_back(range.memory);
+  if (!descriptors_)
+    return memory.address + range.offset;
+
+  const std::uint64_t lead = memory.offset % device_->allocator().alignment();
+  if (binding != abi::no_binding) {
+    if (lead + memory.size > device_->info().max_binding_bytes)
+      fail(VKCC_ERROR_LIMIT, "its buffer has ", memory.size,
+           " bytes, and with --pointers=descriptor the device can bind ",
+           device_->info().max_binding_bytes);
+    dispatch.bindings.push_back({static_cast<std::uint32_t>(binding),
+                                 {memory.buffer, memory.offset - lead, lead + memory.size}});
+  }
+  return (index + 1) << 32 | (lead + range.offset);
+}
+
+void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, std::byte *block,
+                          Dispatch &dispatch) const {
+  std::uint64_t pointer = 0;
+  std::memcpy(&pointer, block + slot.offset, sizeof pointer);
+  std::array<std::uint32_t, 2> bounds{};
+  if (target.buffer) {
+    const Storage storage = target.buffer->use_as(queue, slot.element, slot.reads);
+    if (!target.stored && !storage.splits_at(target.offset))
+      refuse("offset ", target.offset, " lies inside a narrowed element");
+    const Range range = target.stored
+                            ? storage.range.part(target.offset, storage.range.size - target.offset)
+                            : storage.part(target.offset, target.size);
+    pointer = place(range, slot.binding, dispatch);
+    bounds = {static_cast<std::uint32_t>(range.offset), static_cast<std::uint32_t>(range.size)};
+  } else if (descriptors_ && slot.binding != abi::no_binding) {
+    place(device_->allocator().allocate(Place::device, 16), slot.binding, dispatch);
+  } else if (pointer != 0) {
+    bounds = {UINT32_MAX, UINT32_MAX};
+  }
+  std::memcpy(block + slot.offset, &pointer, sizeof pointer);
+  if (slot.bounds >= 0)
+    std::memcpy(block + slot.bounds, bounds.data(), sizeof bounds);
+}
+
+void Launch::run(Queue &queue) const {
+  if (!pipeline_)
+    return;
+  const abi::Kernel &kernel = entry_->kernel;
+  Dispatch dispatch{.pipeline = pipeline_,
+                    .reporter = kernel.reports ? entry_ : nullptr,
+                    .groups = groups_};
+  dispatch.used.reserve(targets_.size() + 1);
+  std::vector<std::byte> spill(kernel.spilled ? block_.size() : 0);
+  std::byte *block = kernel.spilled ? spill.data() : &dispatch.push[VKCC_PUSH_ARGUMENTS];
+  std::ranges::copy(block_, block);
+
+  within(in_kernel(*entry_), [&] {
+    for (std::size_t i = 0; i < targets_.size(); ++i) {
+      const Slot &slot = entry_->slots[i];
+      within(in_argument(slot), [&] { place_target(queue, slot, targets_[i], block, dispatch); });
+    }
+    if (kernel.spilled) {
+      const Range range = device_->allocator().allocate(Place::device, round_up(spill.size(), 16));
+      queue.write(range.part(0, spill.size()), block);
+      const std::uint64_t pointer = place(range, kernel.arguments_binding, dispatch);
+      std::memcpy(&dispatch.push[VKCC_PUSH_ARGUMENTS], &pointer, sizeof pointer);
+    }
+    if (indirect_.buffer)
+      dispatch.indirect =
+          indirect_.buffer->use_as(queue, nullptr, true).part(indirect_.offset, indirect_.size);
+    queue.dispatch(dispatch);
+  });
+}
+
+} // namespace vkcc::rt

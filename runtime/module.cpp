@@ -1,0 +1,198 @@
+#include "module.hpp"
+
+#include "error.hpp"
+
+#include <vkcc/abi.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <tuple>
+
+namespace vkcc::rt {
+namespace {
+
+constexpr std::uint32_t largest_arguments = 1 << 24;
+
+void require(bool condition, std::string_view what) {
+  if (!condition)
+    fail(VKCC_ERROR_INVALID_MODULE, "its reflection is damaged: ", what);
+}
+
+std::string options_of(const abi::Mode &mode) {
+  const auto name = [](auto value, std::initializer_list<const char *> names) {
+    return names.begin()[static_cast<std::size_t>(value)];
+  };
+  return text("--float64=", name(mode.float64, {"native", "narrow", "emulate"}),
+              " --int64=", name(mode.int64, {"native", "narrow", "emulate"}),
+              " --float-atomics=", name(mode.float_atomics, {"native", "loop"}),
+              " --pointers=", name(mode.pointers, {"address", "descriptor"}),
+              " --small-storage=", name(mode.small_storage, {"native", "words"}));
+}
+
+/// Exact results come before speed.
+auto cost(const Entry *entry) {
+  const abi::Mode &mode = entry->variant.reflection.mode;
+  return std::tuple(entry->kernel.narrowed_float64, entry->kernel.narrowed_int64, mode.float64,
+                    mode.int64, mode.pointers, mode.float_atomics, mode.small_storage,
+                    entry->variant.index);
+}
+
+void check_bindings(const abi::Kernel &kernel) {
+  std::set<std::int32_t> seen;
+  const auto add = [&](std::int32_t binding) {
+    require(binding == abi::no_binding || (binding >= 0 && seen.insert(binding).second),
+            "a binding is negative or used twice");
+  };
+  add(kernel.report_binding);
+  add(kernel.arguments_binding);
+  for (const abi::PointerSlot &slot : kernel.pointers)
+    add(slot.binding);
+}
+
+std::vector<const Type *> find_linked_narrow_types(const std::vector<Slot> &slots) {
+  std::vector<const Type *> found;
+  std::vector<const Type *> pending;
+  std::set<const Type *> seen{nullptr};
+  const auto visit = [&](const Type *type) {
+    if (seen.insert(type).second)
+      pending.push_back(type);
+  };
+  for (const Slot &slot : slots)
+    visit(slot.element);
+  while (!pending.empty()) {
+    const Type *type = pending.back();
+    pending.pop_back();
+    if (type->info.kind == VKCC_TYPE_POINTER && type->info.element->layout)
+      found.push_back(type->info.element);
+    visit(type->info.element);
+    for (const vkcc_field &field : type->fields)
+      visit(field.type);
+  }
+  return found;
+}
+
+bool same_signature(const Entry &a, const Entry &b) {
+  const auto shape = [](const vkcc_field &parameter) {
+    const vkcc_type_info &type = parameter.type->info;
+    return std::tuple(type.kind, type.size, type.element ? type.element->info.size : 0);
+  };
+  return std::ranges::equal(a.parameters, b.parameters, {}, shape, shape);
+}
+
+} // namespace
+
+Entry::Entry(const Variant &owner, const abi::Kernel &reflected)
+    : variant(owner), kernel(reflected) {
+  const auto inside = [&](std::uint64_t offset, std::uint64_t size) {
+    return offset + size <= kernel.arguments_size;
+  };
+  require(kernel.arguments_size <=
+              (kernel.spilled ? largest_arguments : VKCC_PUSH_LIMIT - VKCC_PUSH_ARGUMENTS),
+          "an argument block is too large");
+  require(std::ranges::count(kernel.workgroup, 0U) % 3 == 0, "a workgroup size is zero");
+  require(std::ranges::is_sorted(kernel.ids, {}, [](const auto &ids) { return ids[1]; }),
+          "ids are out of order");
+  check_bindings(kernel);
+  for (const abi::Parameter &parameter : kernel.parameters) {
+    require(parameter.type < variant.types.size() &&
+                inside(parameter.offset, variant.types[parameter.type].info.stored_size),
+            "a parameter lies outside its argument block");
+    parameters.push_back({parameter.name.c_str(), &variant.types[parameter.type], 0, parameter.offset});
+  }
+  for (const abi::PointerSlot &pointer : kernel.pointers) {
+    const auto holder = std::ranges::find_if(parameters, [&](const vkcc_field &parameter) {
+      return pointer.offset >= parameter.stored_offset &&
+             pointer.offset - parameter.stored_offset < parameter.type->info.stored_size;
+    });
+    require(holder != parameters.end() && inside(pointer.offset, 8) &&
+                (pointer.bounds < 0 || inside(pointer.bounds, 8)),
+            "a pointer lies outside its argument block");
+    const std::uint32_t position = holder - parameters.begin();
+    const Member member = member_at(*holder->type, pointer.offset - holder->stored_offset, true);
+    slots.push_back({pointer, (*holder->name ? holder->name : text("#", position + 1)) + member.path,
+                     position,
+                     member.type->info.kind == VKCC_TYPE_POINTER ? member.type->info.element
+                                                                 : nullptr});
+  }
+  linked_narrow_types = find_linked_narrow_types(slots);
+
+  const abi::Mode &mode = variant.reflection.mode;
+  info = {.name = kernel.name.c_str(),
+          .variant = variant.index,
+          .mode = variant.mode.c_str(),
+          .float64 = static_cast<vkcc_policy>(mode.float64),
+          .int64 = static_cast<vkcc_policy>(mode.int64),
+          .workgroup = {kernel.workgroup[0], kernel.workgroup[1], kernel.workgroup[2]},
+          .shared_bytes = kernel.shared_size,
+          .parameter_count = static_cast<std::uint32_t>(parameters.size()),
+          .parameters = parameters.data()};
+}
+
+Variant::Variant(const vkcc_code &code, std::uint32_t position)
+    : index(position), words(code.data ? code.size / 4 : 0) {
+  if (!words.empty())
+    std::memcpy(words.data(), code.data, words.size() * 4);
+  reflection = read_reflection(words);
+  if (code.size % 4 != 0)
+    fail(VKCC_ERROR_INVALID_MODULE, "it is damaged: its size is not a multiple of 4");
+  types = resolve_types(reflection.types);
+  mode = options_of(reflection.mode);
+  for (const abi::SpecConstant &constant : reflection.constants)
+    require(constant.id >= VKCC_SPEC_FIRST_USER && constant.type < types.size() &&
+                is_number(types[constant.type].info.kind) && types[constant.type].info.size <= 8,
+            "a constant has a bad id or type");
+  for (const abi::Kernel &kernel : reflection.kernels)
+    entries.emplace_back(*this, kernel);
+}
+
+Module::Module(std::span<const vkcc_code> variants) {
+  if (variants.empty())
+    refuse("a module needs at least one variant");
+  for (const vkcc_code &code : variants) {
+    const std::uint32_t index = variants_.size();
+    within([&] { return text("cannot load ", code.name ? code.name : text("variant ", index)); },
+           [&] {
+             for (const Entry &entry : variants_.emplace_back(code, index).entries)
+               add(entry);
+           });
+  }
+  for (vkcc_kernel &kernel : kernels_)
+    std::ranges::sort(kernel.entries, {}, cost);
+}
+
+void Module::add(const Entry &entry) {
+  const auto kernel = std::ranges::find(kernels_, entry.kernel.name, &vkcc_kernel::name);
+  if (kernel == kernels_.end())
+    kernels_.push_back({this, entry.kernel.name, {&entry}});
+  else if (same_signature(*kernel->entries.front(), entry))
+    kernel->entries.push_back(&entry);
+  else
+    fail(VKCC_ERROR_INVALID_MODULE, "it is no variant of the others: kernel '", kernel->name,
+         "' has different parameters");
+}
+
+const vkcc_kernel &Module::find(std::string_view name) const {
+  std::vector<const vkcc_kernel *> matches;
+  for (const vkcc_kernel &kernel : kernels_) {
+    if (kernel.name == name)
+      return kernel;
+    if (name.empty() || kernel.name.ends_with(text("::", name)))
+      matches.push_back(&kernel);
+  }
+  if (matches.size() == 1)
+    return *matches.front();
+  if (kernels_.empty())
+    refuse("the module has no kernels");
+  std::string names;
+  for (const vkcc_kernel &kernel : kernels_)
+    if (matches.empty() || std::ranges::count(matches, &kernel) != 0)
+      join(names, kernel.name);
+  if (matches.empty())
+    refuse("the module has no kernel '", name, "'; it has ", names);
+  if (name.empty())
+    refuse("the module has several kernels; name one of ", names);
+  refuse("'", name, "' could be any of the kernels ", names);
+}
+
+} // namespace vkcc::rt

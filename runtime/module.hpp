@@ -1,0 +1,72 @@
+// A module: the variants of one source file, checked, and tied to no device.
+#pragma once
+
+#include "spirv.hpp"
+#include "type.hpp"
+
+#include <deque>
+
+namespace vkcc::rt {
+
+struct Variant;
+class Module;
+
+/// A pointer in the argument block.
+struct Slot : abi::PointerSlot {
+  std::string name;              ///< of the parameter, and the way into it
+  std::uint32_t parameter = 0;   ///< its index
+  const Type *element = nullptr; ///< null for a pointer inside a union
+};
+
+/// A kernel of one variant.
+struct Entry {
+  Entry(const Variant &owner, const abi::Kernel &reflected);
+  Entry(const Entry &) = delete;
+
+  const Variant &variant;
+  const abi::Kernel &kernel;
+  std::vector<vkcc_field> parameters;
+  std::vector<Slot> slots;
+  /// Narrowed types that the kernel can reach only through pointers kept in buffers.
+  std::vector<const Type *> linked_narrow_types;
+  vkcc_kernel_info info{};
+};
+
+struct Variant {
+  Variant(const vkcc_code &code, std::uint32_t position);
+  Variant(const Variant &) = delete;
+
+  std::uint32_t index;
+  Words words;
+  abi::Reflection reflection;
+  std::vector<Type> types;
+  std::string mode;
+  std::deque<Entry> entries;
+};
+
+} // namespace vkcc::rt
+
+struct vkcc_kernel {
+  const vkcc::rt::Module *module;
+  std::string name;
+  std::vector<const vkcc::rt::Entry *> entries; ///< best first
+};
+
+namespace vkcc::rt {
+
+class Module : public std::enable_shared_from_this<Module> {
+public:
+  explicit Module(std::span<const vkcc_code> variants);
+
+  const std::vector<vkcc_kernel> &kernels() const { return kernels_; }
+  /// The only kernel if `name` is empty.
+  const vkcc_kernel &find(std::string_view name) const;
+
+private:
+  void add(const Entry &entry);
+
+  std::deque<Variant> variants_;
+  std::vector<vkcc_kernel> kernels_;
+};
+
+} // namespace vkcc::rt

@@ -1,0 +1,21 @@
+// Tiny kernels that find out what a driver really does.
+#pragma once
+
+#include "queue.hpp"
+
+namespace vkcc::rt {
+
+/// The defaults are the safe answers, which a probe that cannot run leaves in place.
+struct Probes {
+  std::uint32_t fused_fma32 = 0;
+  std::uint32_t fused_fma64 = 0;
+  std::uint32_t exact_rounding = 0;
+  std::uint32_t float_atomics = 0;
+  std::uint32_t subgroup_size = 0; ///< how many lanes really run together
+  std::uint32_t loops_capped = 1;
+};
+
+/// From the settings' overrides, else the cache, else the device.
+Probes probe(Allocator &allocator, Queue &queue, const Settings &settings);
+
+} // namespace vkcc::rt

@@ -1,0 +1,109 @@
+#include "program.hpp"
+
+#include <algorithm>
+
+namespace vkcc::rt {
+namespace {
+
+/// A program that sweeps a constant must not collect pipelines for ever.
+constexpr std::size_t most_pipelines = 256;
+
+std::vector<std::uint32_t> bindings_of(const abi::Kernel &kernel) {
+  std::vector<std::uint32_t> bindings;
+  const auto add = [&](std::int32_t binding) {
+    if (binding != abi::no_binding)
+      bindings.push_back(binding);
+  };
+  for (const abi::PointerSlot &slot : kernel.pointers)
+    add(slot.binding);
+  if (kernel.spilled)
+    add(kernel.arguments_binding);
+  if (kernel.reports)
+    add(kernel.report_binding);
+  return bindings;
+}
+
+bool uses_subgroups(const abi::Kernel &kernel) {
+  return std::ranges::any_of(kernel.features,
+                             [](const std::string &name) { return name.starts_with("subgroup-"); });
+}
+
+std::optional<Failure> missing_features(const abi::Kernel &kernel, const Abilities &device) {
+  std::string missing;
+  std::string ways;
+  for (const std::string &feature : kernel.features) {
+    if (device.features.contains(feature))
+      continue;
+    join(missing, feature);
+    if (const std::string_view way = way_around(feature); ways.find(way) == ways.npos)
+      join(ways, way, ", and ");
+  }
+  if (missing.empty())
+    return std::nullopt;
+  return Failure(VKCC_ERROR_UNSUPPORTED,
+                 text("needs ", missing, ", which ", device.info.name, " lacks or has disabled",
+                      ways.empty() ? "" : "; compile with ", ways));
+}
+
+std::optional<Failure> obstacle(const abi::Kernel &kernel, const Abilities &device) {
+  if (auto missing = missing_features(kernel, device))
+    return missing;
+  const vkcc_device_info &info = device.info;
+  if (uses_subgroups(kernel) && info.subgroup_size != 0 &&
+      info.subgroup_size != info.reported_subgroup_size)
+    return Failure(VKCC_ERROR_UNSUPPORTED,
+                   text("uses subgroups, but ", info.name, " reports ", info.reported_subgroup_size,
+                        " lanes and runs ", info.subgroup_size));
+  const auto past = [&](std::uint64_t needed, const char *what, std::uint64_t limit) {
+    return Failure(VKCC_ERROR_LIMIT, text("needs ", needed, what, ", and ", info.name, " has ", limit));
+  };
+  if (kernel.shared_size > info.max_shared_bytes)
+    return past(kernel.shared_size, " bytes of shared memory", info.max_shared_bytes);
+  if (const std::size_t count = bindings_of(kernel).size(); count > info.max_bindings)
+    return past(count, " buffer bindings", info.max_bindings);
+  return std::nullopt;
+}
+
+const Entry &choose(const vkcc_kernel &kernel, const Abilities &device) {
+  for (const Entry *entry : kernel.entries)
+    if (!obstacle(entry->kernel, device))
+      return *entry;
+  // The last variant asks the least.
+  const Failure why = *obstacle(kernel.entries.back()->kernel, device);
+  fail(why.status(), "kernel '", kernel.name, "' ", why.what());
+}
+
+} // namespace
+
+Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache)
+    : device_(device), cache_(cache), entry_(choose(kernel, device)) {}
+
+std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = pipelines_.find(constants); known != pipelines_.end())
+    return known->second;
+
+  const abi::Kernel &kernel = entry_.kernel;
+  const VkPhysicalDeviceFloatControlsProperties &floats = device_.context->float_controls;
+  const bool strict = !entry_.variant.reflection.fast_math;
+  const Words words =
+      cut_kernel(entry_.variant.words, kernel,
+                 {strict && floats.shaderSignedZeroInfNanPreserveFloat32,
+                  strict && floats.shaderSignedZeroInfNanPreserveFloat64,
+                  uses_subgroups(kernel) && device_.features.contains("maximal-reconvergence")});
+  PipelineSource source{words, kernel.name, bindings_of(kernel), constants};
+  const Probes &probes = device_.probes;
+  source.constants.insert(source.constants.end(),
+                          {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
+                           {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
+                           {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
+                           {VKCC_SPEC_LOOPS_CAPPED, probes.loops_capped}});
+  if (uses_subgroups(kernel))
+    source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
+  if (pipelines_.size() == most_pipelines)
+    pipelines_.erase(pipelines_.begin());
+  return pipelines_.emplace(constants, std::make_shared<Pipeline>(device_.context, cache_, source))
+      .first->second;
+}
+
+} // namespace vkcc::rt

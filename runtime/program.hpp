@@ -1,0 +1,33 @@
+// A kernel on one device: the variant that it runs, and that variant's pipelines.
+#pragma once
+
+#include "probes.hpp"
+
+namespace vkcc::rt {
+
+/// What a launch needs to know about a device.
+struct Abilities {
+  std::shared_ptr<Context> context;
+  Features features; ///< the context's, less what the probes found broken
+  Probes probes;
+  vkcc_device_info info{};
+};
+
+class Program {
+public:
+  /// Chooses the best variant, or says why the device can run none.
+  Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache);
+
+  const Entry &entry() const { return entry_; }
+  /// Builds it at first use. `constants` start with the workgroup's size.
+  std::shared_ptr<const Pipeline> pipeline(const Constants &constants);
+
+private:
+  const Abilities &device_;
+  const DiskCache &cache_;
+  const Entry &entry_;
+  std::mutex mutex_;
+  std::map<Constants, std::shared_ptr<const Pipeline>> pipelines_;
+};
+
+} // namespace vkcc::rt

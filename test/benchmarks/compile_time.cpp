@@ -1,0 +1,65 @@
+// Measures how vkcc's time and memory grow with the number of branches in a kernel.
+#include "../support/process.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace {
+
+struct Shape {
+  const char *name;
+  const char *before, *branch, *after; ///< `{0}` in `branch` is its number
+};
+
+constexpr Shape shapes[] = {
+    {"ifs in a row", "", "if (in[{0}] > x) {{ x = x * 3 + {0}; out[{0}] = x; }}", ""},
+    {"early returns", "", "x = x * 3 + in[{0}]; if (x < {0}) {{ out[{0}] = x; return; }}", ""},
+    {"exits from a loop", "for (unsigned i = 0; i < in[0]; ++i) {",
+     "x = x * 3 + in[i + {0}]; if (x < {0}) {{ out[{0}] = x; {1}; }}", "}"},
+    {"switch cases", "switch (x) {", "case {0}: x = x * in[{0}] + {0}; out[x % {0}] = 1; break;",
+     "}"},
+};
+
+/// The fastest of three compiles.
+process::Result compile(const char *compiler, const Shape &shape, int branches) {
+  const std::string source = "branches.cpp", module = "branches.spv";
+  {
+    std::ofstream file(source);
+    file << "#include <vkcc/kernel.hpp>\n"
+            "VKCC_KERNEL void branches(const unsigned *in, unsigned *out) {\n"
+            "unsigned x = in[vkcc::global_id(0)];\n"
+         << shape.before << '\n';
+    for (int i = 1; i <= branches; ++i)
+      file << fmt::format(fmt::runtime(shape.branch), i, i % 2 != 0 ? "break" : "continue") << '\n';
+    file << shape.after << "\nout[0] = x;\n}\n";
+  }
+  std::vector<process::Result> results(3);
+  for (process::Result &result : results) {
+    result = process::run({compiler, source, "-o", module});
+    if (!result.succeeded())
+      throw std::runtime_error(result.output);
+  }
+  std::filesystem::remove(source);
+  std::filesystem::remove(module);
+  return std::ranges::min(results, {}, &process::Result::cpu_seconds);
+}
+
+} // namespace
+
+int main(int argc, char **argv) try {
+  const char *compiler = argc > 1 ? argv[1] : VKCC_COMPILER;
+  fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", "branches", "200, s", "2000, s", "ratio", "peak MiB");
+  for (const Shape &shape : shapes) {
+    const process::Result few = compile(compiler, shape, 200),
+                          many = compile(compiler, shape, 2000);
+    fmt::print("{:<20}{:>8.2f}{:>9.2f}{:>7.1f}{:>10}\n", shape.name, few.cpu_seconds,
+               many.cpu_seconds, many.cpu_seconds / few.cpu_seconds, many.peak_kib / 1024);
+  }
+  return 0;
+} catch (const std::exception &error) {
+  fmt::print(stderr, "vkcc-compile-time: {}\n", error.what());
+  return 1;
+}

@@ -1,0 +1,174 @@
+// Compiles the execution tests' kernels, or takes them ready-made, and runs the tests.
+#include "harness.hpp"
+
+#include "../support/process.hpp"
+#include "execute.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <map>
+
+namespace execute {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Case {
+  std::string name;
+  void (*body)();
+};
+
+struct File {
+  fs::path source;
+  std::string options;
+  std::string baseline_obstacle;
+  std::vector<Case> cases;
+};
+
+/// By names like "memory/bytes".
+std::map<std::string, File> &files() {
+  static std::map<std::string, File> all;
+  return all;
+}
+
+File &file_at(const fs::path &source) {
+  File &file = files()[source.parent_path().filename() / source.stem()];
+  file.source = source;
+  return file;
+}
+
+const std::map<std::string, std::string> variant_options = {
+    {"O0", "-O0"}, {"O2", "-O2"}, {"baseline", "--profile=baseline --float64=emulate"}};
+
+struct Settings {
+  std::vector<std::string> filters;
+  std::vector<std::string> variants = {"O2", "O0", "baseline"};
+  fs::path modules = fs::read_symlink("/proc/self/exe").parent_path() / "modules";
+  std::string compiler;
+  std::string validator;
+  bool compile_only = false;
+};
+
+void keep_matching(const std::vector<std::string> &filters) {
+  for (auto &[name, file] : files()) {
+    std::erase_if(file.cases, [&, prefix = name + ":"](const Case &test) {
+      return std::ranges::none_of(filters, [&](const std::string &filter) {
+        return (prefix + test.name).find(filter) != std::string::npos;
+      });
+    });
+  }
+  std::erase_if(files(), [](const auto &entry) { return entry.second.cases.empty(); });
+}
+
+process::Result compile(const Settings &settings, const File &file, const std::string &variant,
+                        const fs::path &module) {
+  fs::create_directories(module.parent_path());
+  fs::remove(module);
+  std::vector<std::string> command = {settings.compiler, file.source, "-o", module};
+  process::append_words(command, variant_options.at(variant) + " " + file.options);
+  process::Result result = process::run(command);
+  result.output.insert(0, fmt::format("{}\n", fmt::join(command, " ")));
+  return result;
+}
+
+int run_cases(const File &file, const fs::path &path) {
+  Target target;
+  const auto module = vkcc::Module::load({path});
+  int failures = 0;
+  for (const Case &test : file.cases) {
+    fmt::print("  {}: ", test.name);
+    try {
+      run_test(target, module, test.body);
+      fmt::print("ok\n");
+    } catch (const std::runtime_error &error) {
+      fmt::print("{}\n", error.what());
+      ++failures;
+    }
+  }
+  return failures;
+}
+
+process::Result process_file(const Settings &settings, const File &file, const std::string &variant,
+                             const fs::path &module, bool skipped) {
+  process::Result result;
+  if (!settings.compiler.empty()) {
+    result = compile(settings, file, variant, module);
+    if (skipped)
+      return {result.status == 1 ? 0 : 1, result.output + "vkcc should have refused this file\n"};
+  }
+  if (skipped)
+    return result;
+  if (result.succeeded() && !settings.validator.empty())
+    result = process::run({settings.validator, "--target-env",
+                           variant == "baseline" ? "vulkan1.1" : "vulkan1.2", module});
+  if (result.succeeded() && !settings.compile_only)
+    result = process::isolate([&] { return run_cases(file, module); });
+  return result;
+}
+
+int run_all(const Settings &settings) {
+  std::size_t passed = 0, skipped = 0;
+  std::vector<std::string> failed;
+  for (const std::string &variant : settings.variants) {
+    for (const auto &[name, file] : files()) {
+      const std::string title = variant + "/" + name;
+      const bool skip = variant == "baseline" && !file.baseline_obstacle.empty();
+      const process::Result result =
+          process_file(settings, file, variant, settings.modules / (title + ".spv"), skip);
+      if (!result.succeeded()) {
+        fmt::print("FAILED  {}\n{}", title, result.output);
+        failed.push_back(title);
+      } else if (skip) {
+        fmt::print("skipped {}: {}\n", title, file.baseline_obstacle);
+        skipped += file.cases.size();
+      } else {
+        fmt::print("ok      {} ({:.1f} s)\n", title, result.cpu_seconds);
+        passed += file.cases.size();
+      }
+    }
+  }
+  fmt::print("{} tests {}, {} skipped; {} files failed\n", passed,
+             settings.compile_only ? "compiled" : "passed", skipped, failed.size());
+  for (const std::string &title : failed)
+    fmt::print("  {}\n", title);
+  return failed.empty() && passed + skipped != 0 ? 0 : 1;
+}
+
+} // namespace
+
+bool add_test(const char *file, const char *name, void (*body)()) {
+  file_at(file).cases.push_back({name, body});
+  return true;
+}
+
+bool set_options(const char *file, const char *options) {
+  file_at(file).options = options;
+  return true;
+}
+
+bool set_baseline_obstacle(const char *file, const char *reason) {
+  file_at(file).baseline_obstacle = reason;
+  return true;
+}
+
+} // namespace execute
+
+int main(int argc, char **argv) {
+  execute::Settings settings;
+  CLI::App app("Runs kernels on a Vulkan device and on the host, and compares the results.");
+  app.add_option("filter", settings.filters, "Run the tests whose DIRECTORY/FILE:NAME holds this");
+  app.add_option("--variant", settings.variants, "The ways of compiling; all by default")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(execute::variant_options));
+  app.add_option("--modules", settings.modules, "The directory of compiled kernels");
+  auto *compiler = app.add_option("--compiler", settings.compiler, "Compile first, with this vkcc");
+  app.add_option("--validator", settings.validator, "Check the modules with this spirv-val");
+  app.add_flag("--compile-only", settings.compile_only, "Run nothing")->needs(compiler);
+  CLI11_PARSE(app, argc, argv);
+  if (!settings.filters.empty())
+    execute::keep_matching(settings.filters);
+  return execute::run_all(settings);
+}

@@ -1,0 +1,77 @@
+// Pointer comparison, difference and negative offsets, and pointers in variables.
+#include "../execute.hpp"
+
+namespace {
+/// `middle` has eight elements on each side.
+void walk(Lane &lane, const u32 *middle) {
+  const i32 a = lane.get<i32>(0) % 8;
+  const i64 b = lane.get<i64>(1) % 8;
+  const i8 c = i8(lane.get<i8>(3) % 8);
+  const u32 *p = middle + a, *q = middle - b;
+  SAME(middle[a], middle[b], middle[c], p[-1], *(q - 1), p - q, (middle - 8)[lane[4] % 16]);
+  SAME(p<q, p <= q, p == q, p != middle, p> middle, q >= middle);
+  u32 sum = 0;
+  for (const u32 *at = middle + 7; at > p; at -= 1)
+    sum = sum * 3 + *at;
+  SAME(sum, reinterpret_cast<const char *>(p) - reinterpret_cast<const char *>(middle));
+}
+} // namespace
+
+LANE_TEST(offsets_in_global) { walk(lane, lane.in + lane.id * Lane::inputs + 8); }
+
+LANE_TEST(offsets_in_private) {
+  u32 words[16];
+  for (u32 i = 0; i < 16; ++i)
+    words[i] = lane[i];
+  walk(lane, words + 8);
+}
+
+LANE_TEST(offsets_in_shared) {
+  VKCC_SHARED u32 words[64];
+  words[vkcc::local_id(0)] = lane[15];
+  vkcc::barrier();
+  walk(lane, words + 8 + lane[14] % 48);
+}
+
+VKCC_KERNEL void before_the_argument(const u32 *end, u32 *out) {
+  out[vkcc::global_id(0)] = end[-1 - i32(vkcc::global_id(0))];
+}
+TEST(before_the_argument) {
+  LAUNCH(before_the_argument, 1, 64)(noise<u32>(80) + 70, zeros<u32>(64));
+}
+
+LANE_TEST(arrays_of_pointers) {
+  u32 a = 1, b = 2, c[2] = {3, 4};
+  u32 *table[] = {&a, &b, c, c + 1, nullptr};
+  u32 **entry = table + lane[0] % 5;
+  if (*entry)
+    **entry += 10;
+  *entry = &b;
+  if (u32 *other = table[lane[1] % 5])
+    *other *= 3;
+  SAME(a, b, c[0], c[1], table[lane[2] % 5] == &b);
+}
+
+LANE_TEST(private_linked_list) {
+  struct Node {
+    u32 value;
+    Node *next;
+  } nodes[6], *head = nullptr;
+  for (u32 i = 0; i < 6; ++i) {
+    Node **link = &head;
+    while (*link && (*link)->value < lane[i])
+      link = &(*link)->next;
+    nodes[i] = {lane[i], *link};
+    *link = &nodes[i];
+  }
+  for (const Node *node = head; node; node = node->next)
+    SAME(node->value, node - nodes);
+}
+
+LANE_TEST(pointers_as_integers) {
+  alignas(16) u32 words[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+  const u64 address = reinterpret_cast<u64>(words + lane[0] % 8);
+  SAME(address % 16, *reinterpret_cast<u32 *>(address & ~u64(15)));
+  const u64 global = reinterpret_cast<u64>(lane.in);
+  SAME(*reinterpret_cast<const u32 *>(global + 4 * (lane[1] % 100)));
+}

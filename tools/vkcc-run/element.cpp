@@ -1,0 +1,180 @@
+#include "element.hpp"
+
+#include "small_float.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+#include <span>
+
+namespace vkcc::run {
+namespace {
+
+using Wide = unsigned __int128;
+
+void add_scalars(const vkcc_type *type, std::size_t offset, const std::string &name,
+                 std::vector<Scalar> &out) {
+  const vkcc_type_info &info = *vkcc_type_get_info(type);
+  if (info.kind == VKCC_TYPE_RECORD)
+    for (const vkcc_field &field : std::span(info.fields, info.count))
+      add_scalars(field.type, offset + field.offset, name + (name.empty() ? "" : ".") + field.name,
+                  out);
+  else if (info.kind == VKCC_TYPE_ARRAY)
+    for (std::size_t i = 0; i < info.count; ++i)
+      add_scalars(info.element, offset + i * (info.size / info.count),
+                  fmt::format("{}[{}]", name, i), out);
+  else if (info.kind == VKCC_TYPE_BYTES)
+    for (std::size_t i = 0; i < info.size; ++i)
+      out.push_back({info.kind, 1, offset + i, fmt::format("{}[{}]", name, i)});
+  else
+    out.push_back({info.kind, info.size, offset, name});
+}
+
+bool is_float(const Scalar &scalar) {
+  return scalar.kind == VKCC_TYPE_FLOAT || scalar.kind == VKCC_TYPE_BFLOAT;
+}
+
+rt::SmallFloat small_format(const Scalar &scalar) {
+  return scalar.kind == VKCC_TYPE_FLOAT ? rt::half_format : rt::bfloat_format;
+}
+
+std::string describe(const Scalar &scalar) {
+  if (scalar.kind == VKCC_TYPE_BOOL)
+    return "a bool";
+  return fmt::format("{} {}-bit {}", scalar.size == 1 ? "an" : "a", scalar.size * 8,
+                     is_float(scalar)                  ? "float"
+                     : scalar.kind == VKCC_TYPE_SIGNED ? "signed integer"
+                                                       : "unsigned integer");
+}
+
+template <class T> Wide bits_of(T value) {
+  Wide bits = 0;
+  std::memcpy(&bits, &value, sizeof value);
+  return bits;
+}
+
+template <class T> T value_of(Wide bits) {
+  T value;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+std::optional<Wide> parse_float(const Scalar &scalar, const std::string &word) {
+  char *end = nullptr;
+  errno = 0;
+  const double value =
+      scalar.size == 4 ? std::strtof(word.c_str(), &end) : std::strtod(word.c_str(), &end);
+  if (end != word.c_str() + word.size() || (errno == ERANGE && std::isinf(value)))
+    return std::nullopt;
+  if (scalar.size != 2)
+    return scalar.size == 4 ? bits_of(static_cast<float>(value)) : bits_of(value);
+  const std::uint16_t bits = small_format(scalar).encode(value);
+  if (std::isinf(small_format(scalar).decode(bits)) && !std::isinf(value))
+    return std::nullopt;
+  return bits;
+}
+
+std::optional<Wide> parse_integer(const Scalar &scalar, std::string_view word) {
+  if (word == "true" || word == "false")
+    return scalar.kind == VKCC_TYPE_BOOL ? std::optional<Wide>(word == "true") : std::nullopt;
+  const bool negative = word.starts_with('-');
+  if (negative || word.starts_with('+'))
+    word.remove_prefix(1);
+  const unsigned base = word.starts_with("0x") || word.starts_with("0X") ? 16 : 10;
+  word.remove_prefix(base == 16 ? 2 : 0);
+
+  Wide value = 0;
+  for (const unsigned char letter : word) {
+    const std::size_t digit = std::string_view("0123456789abcdef").find(std::tolower(letter));
+    if (digit >= base || value > (~Wide{} - digit) / base)
+      return std::nullopt;
+    value = value * base + digit;
+  }
+  // Hexadecimal may give the bits of a negative number.
+  const Wide all = scalar.kind == VKCC_TYPE_BOOL ? 1 : ~Wide{} >> (128 - scalar.size * 8);
+  const bool is_signed = scalar.kind == VKCC_TYPE_SIGNED;
+  const Wide largest = negative ? (is_signed ? all / 2 + 1 : 0) : is_signed && base == 10 ? all / 2 : all;
+  if (word.empty() || value > largest)
+    return std::nullopt;
+  return negative ? -value : value;
+}
+
+std::string format_scalar(const Scalar &scalar, const char *bytes) {
+  Wide bits = 0;
+  std::memcpy(&bits, bytes, scalar.size);
+  const int unused = 128 - scalar.size * 8;
+  if (scalar.kind == VKCC_TYPE_BOOL)
+    return bits != 0 ? "true" : "false";
+  if (scalar.kind == VKCC_TYPE_SIGNED)
+    return fmt::to_string(static_cast<__int128>(bits << unused) >> unused);
+  if (!is_float(scalar))
+    return fmt::to_string(bits);
+  if (scalar.size == 2)
+    return fmt::to_string(static_cast<float>(small_format(scalar).decode(bits)));
+  return scalar.size == 4 ? fmt::to_string(value_of<float>(bits))
+                          : fmt::to_string(value_of<double>(bits));
+}
+
+} // namespace
+
+bool Element::opaque() const {
+  return std::ranges::all_of(scalars, [](const Scalar &s) { return s.kind == VKCC_TYPE_BYTES; });
+}
+
+bool Element::uniform() const {
+  return !scalars.empty() && scalars.size() * scalars[0].size == size &&
+         std::ranges::all_of(scalars, [&](const Scalar &s) { return s.same_type(scalars[0]); });
+}
+
+Element flatten(const vkcc_type *type) {
+  const vkcc_type_info &info = *vkcc_type_get_info(type);
+  Element element{info.name, std::max<std::size_t>(info.size, 1), {}};
+  add_scalars(type, 0, "", element.scalars);
+  element.compound =
+      info.kind == VKCC_TYPE_RECORD || info.kind == VKCC_TYPE_ARRAY || element.scalars.size() != 1;
+  return element;
+}
+
+std::string parse_elements(const Element &element, std::string_view list) {
+  constexpr std::string_view separators = "[]{}, \t\r\n";
+  const auto count = [&](char letter) { return std::ranges::count(list, letter); };
+  if (count('[') != count(']') || count('{') != count('}'))
+    fail("the brackets of '{}' do not match", list);
+  std::string bytes;
+  std::size_t values = 0;
+  for (std::size_t at = list.find_first_not_of(separators); at != list.npos; ++values) {
+    if (element.scalars.empty())
+      fail("'{}' holds no values", element.name);
+    const std::string word(list.substr(at, list.find_first_of(separators, at) - at));
+    at = list.find_first_not_of(separators, at + word.size());
+    const Scalar &scalar = element.scalars[values % element.scalars.size()];
+    const auto bits = is_float(scalar) ? parse_float(scalar, word) : parse_integer(scalar, word);
+    if (!bits)
+      fail("'{}' is not {}", word, describe(scalar));
+    bytes.resize((values / element.scalars.size() + 1) * element.size);
+    std::memcpy(&bytes[bytes.size() - element.size + scalar.offset], &*bits, scalar.size);
+  }
+  if (values != 0 && values % element.scalars.size() != 0)
+    fail("each '{}' takes {} values, but there are {}", element.name, element.scalars.size(), values);
+  return bytes;
+}
+
+std::string format_elements(const Element &element, std::string_view bytes) {
+  std::string text = "[";
+  for (std::size_t at = 0; at + element.size <= bytes.size(); at += element.size) {
+    text += at != 0 ? ", " : "";
+    text += element.compound ? "{" : "";
+    for (const Scalar &scalar : element.scalars) {
+      text += &scalar != element.scalars.data() ? ", " : "";
+      text += format_scalar(scalar, &bytes[at + scalar.offset]);
+    }
+    text += element.compound ? "}" : "";
+  }
+  return text + "]";
+}
+
+} // namespace vkcc::run

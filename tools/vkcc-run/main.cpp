@@ -1,0 +1,230 @@
+// vkcc-run: launches one kernel from the command line. docs/vkcc-run.md is the manual.
+#include "argument.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace vkcc::run {
+namespace {
+
+constexpr const char *argument_help = R"(After --, one ARG for each of the kernel's parameters:
+  2.5  -7  0xff  true   a scalar
+  {1,2.5}               a struct
+  [1,2,3]               a buffer; printed after the run unless it is const
+  in:FILE  inout:FILE   a buffer or a struct from a .npy or raw file; inout is written back
+  out:COUNT[:FILE]      COUNT zeroed elements, printed or written
+  null                  a null pointer)";
+
+struct Options {
+  bool list_devices = false;
+  std::vector<std::string> files;
+  std::string kernel;
+  std::string threads;
+  std::string groups;
+  std::string workgroup;
+  std::string shared = "0";
+  std::vector<std::string> constants;
+  std::string device;
+  std::vector<std::string> disable;
+  bool time = false;
+  bool verbose = false;
+  std::vector<std::string> arguments;
+};
+
+void declare(CLI::App &app, Options &options) {
+  app.footer(argument_help);
+  app.set_version_flag("--version", "vkcc-run " VKCC_VERSION);
+  auto *files = app.add_option("FILE.spv", options.files, "A module, or several variants of one");
+  app.add_flag("--devices", options.list_devices, "List the devices, with features and probes")
+      ->excludes(files);
+  const auto add = [&](const char *name, auto &value, const char *type, const char *help) {
+    return app.add_option(name, value, help)->type_name(type)->allow_extra_args(false);
+  };
+  add("-k,--kernel", options.kernel, "NAME", "The kernel, if there are several");
+  auto *threads = add("--threads", options.threads, "X[,Y[,Z]]", "Invocations, rounded up");
+  add("--groups", options.groups, "X[,Y[,Z]]", "Workgroups")->excludes(threads);
+  add("--workgroup", options.workgroup, "X[,Y[,Z]]", "The size of a workgroup");
+  add("--shared", options.shared, "BYTES", "Shared memory sized at launch");
+  add("--constant", options.constants, "NAME=VALUE", "Set a VKCC_SPEC_CONSTANT");
+  add("--device", options.device, "INDEX|NAME", "The device; by default the best");
+  add("--disable", options.disable, "FEATURE,...", "Run as if the device lacked these");
+  app.add_flag("--time", options.time, "Print the kernel's time on the device");
+  app.add_flag("-v,--verbose", options.verbose, "Say which variant runs, and where");
+}
+
+template <class T> bool parse_all(std::string_view text, T &value) {
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), value);
+  return read.ec == std::errc() && read.ptr == text.data() + text.size();
+}
+
+template <class T> std::array<T, 3> parse_size(const char *option, const std::string &text) {
+  std::array<T, 3> size{1, 1, 1};
+  std::string_view rest = text;
+  for (T &extent : size) {
+    const std::size_t comma = rest.find(',');
+    if (!parse_all(rest.substr(0, comma), extent))
+      break;
+    if (comma == rest.npos)
+      return size;
+    rest.remove_prefix(comma + 1);
+  }
+  fail("{} takes X[,Y[,Z]], not '{}'", option, text);
+}
+
+/// Cuts the value off `setting`, which then serves as the name.
+void set_constant(Grid &grid, std::string &setting) {
+  const std::size_t equals = setting.find('=');
+  const std::string value = equals == setting.npos ? "" : setting.substr(equals + 1);
+  const auto set = [&](auto number) {
+    setting.resize(equals);
+    grid.constant(setting.c_str(), number);
+  };
+  if (std::int64_t integer = 0; parse_all(value, integer))
+    set(integer);
+  else if (double real = 0; parse_all(value, real))
+    set(real);
+  else if (value == "true" || value == "false")
+    set(value == "true");
+  else
+    fail("--constant takes NAME=NUMBER, not '{}'", setting);
+}
+
+Grid make_grid(Options &options) {
+  if (options.threads.empty() && options.groups.empty())
+    fail("give the size of the grid with --threads or --groups");
+  const bool by_threads = options.groups.empty();
+  const auto [x, y, z] = by_threads ? parse_size<std::uint64_t>("--threads", options.threads)
+                                    : parse_size<std::uint64_t>("--groups", options.groups);
+  Grid grid = by_threads ? threads(x, y, z) : groups(x, y, z);
+  if (!options.workgroup.empty()) {
+    const auto size = parse_size<std::uint32_t>("--workgroup", options.workgroup);
+    if (std::ranges::count(size, 0U) != 0)
+      fail("--workgroup {} has a zero", options.workgroup);
+    grid.workgroup(size[0], size[1], size[2]);
+  }
+  std::uint32_t shared = 0;
+  if (!parse_all(options.shared, shared))
+    fail("--shared takes a number of bytes, not '{}'", options.shared);
+  grid.shared(shared);
+  for (std::string &setting : options.constants)
+    set_constant(grid, setting);
+  return grid;
+}
+
+Device open_device(const Options &options, const std::string &which) {
+  return Device({.device = which,
+                 .disable = fmt::format("{}", fmt::join(options.disable, ",")),
+                 .time_kernels = options.time});
+}
+
+void describe(const Device &device) {
+  const vkcc_device_info &info = device.info();
+  constexpr std::array kinds{"other", "integrated GPU", "discrete GPU", "virtual GPU", "CPU"};
+  fmt::print("{}: {}\n", info.index, info.name);
+  fmt::print("  {}, Vulkan {}.{}, driver {}\n", kinds.at(info.kind), info.api_version >> 22,
+             info.api_version >> 12 & 0x3ff, info.driver);
+  std::array<std::string, 2> lists;
+  for (const char *name : {"float64", "int64", "int16", "int8", "float16", "storage8", "storage16",
+                           "float-atomics", "int64-atomics", "addresses", "fma", "rounding"})
+    lists[device.has(name)] += fmt::format(" {}", name);
+  fmt::print("  has:{}\n  lacks:{}\n  in full: {}\n", lists[1], lists[0], info.features);
+  fmt::print("  limits: workgroup {}, groups {}, shared memory {}, buffer {}, {} bindings of {}\n",
+             info.max_workgroup_size, fmt::join(info.max_groups, ","), info.max_shared_bytes,
+             info.max_buffer_bytes, info.max_bindings, info.max_binding_bytes);
+  fmt::print("  memory: {} MiB{}\n", info.memory_bytes >> 20, info.unified_memory ? ", unified" : "");
+  fmt::print("  probes: fma32={} fma64={} rounding={} float-atomics={} loop-cap={} subgroup-size={} "
+             "(reported {})\n",
+             info.fused_fma32, info.fused_fma64, info.exact_rounding, info.float_atomics,
+             info.loops_capped, info.subgroup_size, info.reported_subgroup_size);
+  if (*info.quirks)
+    fmt::print("  quirks: {}\n", info.quirks);
+}
+
+void list_devices(const Options &options) {
+  const std::uint32_t count = options.device.empty() ? Device::count() : 0;
+  if (count == 0) // Opening a device says why there is none.
+    describe(open_device(options, options.device));
+  for (std::uint32_t index = 0; index < count; ++index)
+    describe(open_device(options, std::to_string(index)));
+}
+
+std::vector<Argument> make_arguments(const Device &device, const vkcc_kernel_info &kernel,
+                                     const std::vector<std::string> &texts) {
+  const std::span parameters(kernel.parameters, kernel.parameter_count);
+  if (texts.size() != parameters.size()) {
+    std::vector<std::string> signature;
+    for (const vkcc_field &parameter : parameters)
+      signature.push_back(
+          fmt::format("{} {}", vkcc_type_get_info(parameter.type)->name, parameter.name));
+    fail("kernel '{}' takes {} arguments ({}), but was given {}", kernel.name, parameters.size(),
+         fmt::join(signature, ", "), texts.size());
+  }
+  std::vector<Argument> arguments;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    try {
+      arguments.emplace_back(device, parameters[i], texts[i]);
+    } catch (const std::runtime_error &error) {
+      fail("kernel '{}': argument '{}': {}", kernel.name, parameters[i].name, error.what());
+    }
+  }
+  return arguments;
+}
+
+void launch(Options &options) {
+  if (options.files.empty())
+    fail("name a .spv file, or use --devices; --help says more");
+  const Kernel kernel = Module::load(options.files).kernel(options.kernel);
+  const Grid grid = make_grid(options);
+  const Device device = open_device(options, options.device);
+  const vkcc_kernel_info &info = kernel.info(device);
+  if (options.verbose)
+    fmt::print(stderr, "vkcc-run: kernel '{}' runs on {} from {}: {}\n", info.name,
+               device.info().name, options.files[info.variant], info.mode);
+  if (options.time && !device.info().timestamps)
+    fail("{} has no timestamps for --time", device.info().name);
+
+  const std::vector<Argument> arguments = make_arguments(device, info, options.arguments);
+  std::vector<vkcc_arg> values(arguments.size());
+  std::ranges::transform(arguments, values.begin(), &Argument::get);
+  kernel.launch(device, grid, values);
+  device.wait();
+  for (const Argument &argument : arguments)
+    argument.deliver();
+  if (options.time) {
+    const std::vector<vkcc_kernel_time> times = device.times();
+    fmt::print("time: {:.3f} ms\n", times.empty() ? 0 : times[0].seconds * 1e3);
+  }
+}
+
+} // namespace
+} // namespace vkcc::run
+
+int main(int argc, char **argv) {
+  using namespace vkcc::run;
+  CLI::App app("Launches a kernel that vkcc compiled.", "vkcc-run");
+  try {
+    Options options;
+    declare(app, options);
+    char **separator = std::find(argv, argv + argc, std::string_view("--"));
+    options.arguments.assign(std::min(separator + 1, argv + argc), argv + argc);
+    app.parse(static_cast<int>(separator - argv), argv);
+    if (options.list_devices)
+      list_devices(options);
+    else
+      launch(options);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout))
+      fail("cannot write to standard output");
+    return 0;
+  } catch (const CLI::Success &request) {
+    return app.exit(request);
+  } catch (const std::exception &error) {
+    std::string message = error.what();
+    std::ranges::replace_if(message, [](unsigned char letter) { return letter < ' '; }, '?');
+    std::fprintf(stderr, "vkcc-run: error: %s\n", message.c_str());
+    return 1;
+  }
+}
