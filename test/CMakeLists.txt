@@ -20,6 +20,8 @@ foreach(entry ${entries})
     vkcc_add_lit_suite(${CMAKE_CURRENT_SOURCE_DIR}/${entry})
   endif()
 endforeach()
+vkcc_add_device_test(demo COMMAND ${PROJECT_SOURCE_DIR}/tools/demo/run.sh
+  ${vkcc_test_compiler} $<TARGET_FILE:vkcc-demo> ${CMAKE_CURRENT_BINARY_DIR})
 if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/llvm-patches)
   vkcc_add_lit_suite(${PROJECT_SOURCE_DIR}/llvm-patches)
 endif()

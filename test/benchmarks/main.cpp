@@ -27,7 +27,7 @@ const std::map<std::string, std::string> mode_comparisons = {{"triad_double", "-
 struct Settings {
   std::vector<std::string> names;
   fs::path modules = fs::read_symlink("/proc/self/exe").parent_path() / "modules";
-  bool small = false;
+  bool small = false, check_only = false;
 };
 
 void check_results(const Problem &problem, Runner &runner, const std::string &module) {
@@ -45,21 +45,39 @@ void check_results(const Problem &problem, Runner &runner, const std::string &mo
   }
 }
 
+std::unique_ptr<Runner> checked_runner(const Settings &settings, const Problem &problem,
+                                       const std::string &kernel, const std::string &suffix) {
+  const std::string module = settings.modules / (kernel + suffix);
+  auto runner = (suffix == ".fatbin" ? cuda_runner : vulkan_runner)(problem, module, kernel);
+  runner->launch(1);
+  check_results(problem, *runner, module);
+  return runner;
+}
+
 /// The median of 15 launches, once the device has had time to raise its clocks.
 double milliseconds(const Settings &settings, const Problem &problem, const std::string &kernel,
                     const std::string &suffix) {
-  const std::string module = settings.modules / (kernel + suffix);
-  const auto runner = (suffix == ".fatbin" ? cuda_runner : vulkan_runner)(problem, module, kernel);
-  runner->launch(1);
-  check_results(problem, *runner, module);
-  std::vector<double> seconds = runner->launch(settings.small ? 1 : 15);
-  for (double busy = 0; !settings.small && busy < 0.3; seconds = runner->launch(15))
+  const auto runner = checked_runner(settings, problem, kernel, suffix);
+  std::vector<double> seconds = runner->launch(15);
+  for (double busy = 0; busy < 0.3; seconds = runner->launch(15))
     busy += std::accumulate(seconds.begin(), seconds.end(), 0.0);
   std::ranges::sort(seconds);
   return 1000 * seconds[seconds.size() / 2];
 }
 
-void run_all(const Settings &settings) {
+/// Runs each of vkcc's modules once, at a size that a CPU driver finishes at once.
+void check_all(const Settings &settings) {
+  for (const auto &[name, describe] : benchmarks()) {
+    Problem problem(/*small=*/true);
+    describe(problem);
+    checked_runner(settings, problem, name, ".spv");
+    if (mode_comparisons.contains(name))
+      checked_runner(settings, problem, name, ".mode.spv");
+    fmt::print("{}: right\n", name);
+  }
+}
+
+void time_all(const Settings &settings) {
   const std::string cuda = cuda_device_name();
   fmt::print("Vulkan: {}\nCUDA: {}\n\n", vulkan_device_name(), cuda.empty() ? "none" : cuda);
   fmt::print("{:<14}{:>10}{:>10}{:>8}\n", "kernel", "vkcc ms", "nvcc ms", "speed");
@@ -67,8 +85,6 @@ void run_all(const Settings &settings) {
   double logarithms = 0;
   int compared = 0;
   for (const auto &[name, describe] : benchmarks()) {
-    if (!settings.names.empty() && std::ranges::count(settings.names, name) == 0)
-      continue;
     Problem problem(settings.small);
     describe(problem);
     const double ours = milliseconds(settings, problem, name, ".spv");
@@ -106,8 +122,12 @@ int main(int argc, char **argv) try {
       ->check(CLI::IsMember(bench::benchmarks()));
   app.add_option("--modules", settings.modules, "The directory of compiled kernels");
   app.add_flag("--small", settings.small, "Use sizes that a CPU driver finishes at once");
+  app.add_flag("--check", settings.check_only, "Only check vkcc's results, at the small sizes");
   CLI11_PARSE(app, argc, argv);
-  bench::run_all(settings);
+  std::erase_if(bench::benchmarks(), [&](const auto &entry) {
+    return !settings.names.empty() && std::ranges::count(settings.names, entry.first) == 0;
+  });
+  (settings.check_only ? bench::check_all : bench::time_all)(settings);
   return 0;
 } catch (const std::exception &error) {
   fmt::print(stderr, "vkcc-benchmark: {}\n", error.what());

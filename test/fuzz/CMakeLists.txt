@@ -1,0 +1,26 @@
+add_executable(vkcc-fuzz
+  batch.cpp expressions.cpp main.cpp memory.cpp scalar_program.cpp subgroup_program.cpp)
+target_link_libraries(vkcc-fuzz PRIVATE
+  host-grid test-process vkcc::rt-vk-static CLI11::CLI11 fmt::fmt-header-only ${CMAKE_DL_LIBS})
+target_compile_definitions(vkcc-fuzz PRIVATE
+  VKCC_COMPILER="${vkcc_test_compiler}"
+  VKCC_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
+  VKCC_INCLUDE="${PROJECT_SOURCE_DIR}/include"
+  VKCC_FUZZ_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/prelude.hpp")
+# The time goes into the compilers and the driver.
+target_compile_options(vkcc-fuzz PRIVATE -O0)
+# The programs that it loads call its built-ins.
+set_target_properties(vkcc-fuzz PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY .)
+
+function(vkcc_add_fuzz_slice mode driver first count)
+  vkcc_add_device_test(fuzz.${mode} DRIVERS ${driver}
+    COMMAND vkcc-fuzz --mode ${mode} --first ${first} --count ${count} --reduce 0
+            --validator ${VKCC_SPIRV_VAL})
+endfunction()
+
+vkcc_add_fuzz_slice(default lavapipe 1 50)
+vkcc_add_fuzz_slice(default lavapipe26 51 25)
+vkcc_add_fuzz_slice(O0 lavapipe 101 20)
+vkcc_add_fuzz_slice(emulate swiftshader 1 20)
+vkcc_add_fuzz_slice(narrow-int64 lavapipe 1 20)
+vkcc_add_fuzz_slice(narrow-float64 lavapipe 1 20)
