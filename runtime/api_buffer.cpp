@@ -54,9 +54,9 @@ vkcc_status vkcc_type_to_host(const vkcc_type *type, const void *stored, void *h
 vkcc_status vkcc_buffer_create(vkcc_device *device, vkcc_type_kind kind, size_t element_size,
                                size_t count, uint32_t flags, vkcc_buffer **buffer) {
   return produce(buffer, [&] {
-    return new vkcc_buffer{
-        std::make_shared<Buffer>(given(device, "device").device(), kind, element_size, count, flags),
-        device->queue.stream};
+    return new vkcc_buffer{std::make_shared<Buffer>(given(device, "device").device(), kind,
+                                                    element_size, count, flags),
+                           device->queue.stream};
   });
 }
 
@@ -123,8 +123,10 @@ vkcc_status vkcc_buffer_fill(vkcc_queue *queue, vkcc_buffer *buffer, size_t offs
       refuse("a pattern of ", pattern_size, " bytes does not divide ", size, " bytes");
     const std::span source = bytes(pattern, pattern_size, "pattern");
     if (size != 0)
-      stream.run([to = buffer->buffer, offset, size, copy = std::vector(source.begin(), source.end())](
-                     Queue &on) { to->fill(on, offset, size, copy); });
+      stream.run([to = buffer->buffer, offset, size,
+                  copy = std::vector(source.begin(), source.end())](Queue &on) {
+        to->fill(on, offset, size, copy);
+      });
   });
 }
 
@@ -136,8 +138,7 @@ vkcc_status vkcc_buffer_copy(vkcc_queue *queue, vkcc_buffer *to, size_t to_offse
       refuse("the buffers belong to different devices");
     if (to == from && to_offset < from_offset + size && from_offset < to_offset + size)
       refuse("the source and the target of a copy overlap");
-    stream.run([target = to->buffer, to_offset, source = from->buffer, from_offset, size](Queue &on) {
-      target->copy(on, to_offset, *source, from_offset, size);
-    });
+    stream.run([target = to->buffer, to_offset, source = from->buffer, from_offset,
+                size](Queue &on) { target->copy(on, to_offset, *source, from_offset, size); });
   });
 }

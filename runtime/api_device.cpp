@@ -145,7 +145,8 @@ vkcc_status vkcc_device_get_times(vkcc_device *device, vkcc_kernel_time *times, 
                                   size_t *count) {
   return produce(count, [&] {
     const auto all = given(device, "device").device()->log().times();
-    std::copy_n(all.begin(), std::min(capacity, all.size()), given(times, capacity, "times").begin());
+    std::copy_n(all.begin(), std::min(capacity, all.size()),
+                given(times, capacity, "times").begin());
     return all.size();
   });
 }

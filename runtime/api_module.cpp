@@ -46,8 +46,9 @@ size_t vkcc_module_get_kernel_count(const vkcc_module *module) {
 }
 
 const char *vkcc_module_get_kernel_name(const vkcc_module *module, size_t index) {
-  return index < vkcc_module_get_kernel_count(module) ? module->module->kernels()[index].name.c_str()
-                                                      : nullptr;
+  return index < vkcc_module_get_kernel_count(module)
+             ? module->module->kernels()[index].name.c_str()
+             : nullptr;
 }
 
 vkcc_status vkcc_module_find_kernel(const vkcc_module *module, const char *name,

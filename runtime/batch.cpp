@@ -222,8 +222,8 @@ void Batch::copy(const Range &to, const Range &from) { tile(to.part(0, from.size
 void Batch::tile(const Range &to, const Range &pattern) {
   std::vector<VkBufferCopy> regions;
   for (std::uint64_t done = 0; done < to.size; done += pattern.size)
-    regions.push_back(
-        {pattern.buffer_offset(), to.buffer_offset() + done, std::min(pattern.size, to.size - done)});
+    regions.push_back({pattern.buffer_offset(), to.buffer_offset() + done,
+                       std::min(pattern.size, to.size - done)});
   keep(to.memory);
   keep(pattern.memory);
   order(transfer);

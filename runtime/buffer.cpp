@@ -98,7 +98,9 @@ void Buffer::require_elements(const Type &type) const {
                          : element_size_ % wanted.size == 0 || wanted.size % element_size_ == 0;
   if (!suits)
     refuse("it points to '", wanted.name, "', but the buffer holds ", element_size_, "-byte ",
-           !is_number(kind_) ? "elements" : is_float(kind_) ? "floats" : "integers");
+           !is_number(kind_) ? "elements"
+           : is_float(kind_) ? "floats"
+                             : "integers");
 }
 
 /// Makes the memory ready for a command on `queue`, which may change it.
@@ -203,7 +205,8 @@ void Buffer::fill(Queue &queue, std::uint64_t offset, std::uint64_t size,
     std::vector<std::byte> whole(pattern.begin(), pattern.end());
     while (!storage.splits_at(whole.size()) && whole.size() < size)
       whole.insert(whole.end(), pattern.begin(), pattern.end());
-    if (const Bytes stored = try_narrowing(storage, offset, whole); stored && storage.splits_at(size))
+    if (const Bytes stored = try_narrowing(storage, offset, whole);
+        stored && storage.splits_at(size))
       return queue.fill(storage.part(offset, size), {stored.get(), storage.stored(whole.size())});
     storage = use_host_layout(queue, misfit);
   }

@@ -83,8 +83,9 @@ std::string lower(std::string name) {
 
 std::uint32_t choose(const std::vector<Candidate> &all, const std::string &wanted) {
   if (all.empty())
-    fail(VKCC_ERROR_NO_DEVICE, "there is no Vulkan 1.1 device; install your GPU's Vulkan driver, or "
-                               "Mesa's (mesa-vulkan-drivers), which can run on the CPU");
+    fail(VKCC_ERROR_NO_DEVICE,
+         "there is no Vulkan 1.1 device; install your GPU's Vulkan driver, or "
+         "Mesa's (mesa-vulkan-drivers), which can run on the CPU");
   const auto rank = [&](std::size_t index) {
     constexpr std::array best_first{
         VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
@@ -92,14 +93,15 @@ std::uint32_t choose(const std::vector<Candidate> &all, const std::string &wante
     return std::ranges::find(best_first, all[index].properties.deviceType) - best_first.begin();
   };
   // A longer number, such as 4090, is part of a name.
-  const bool is_index =
-      !wanted.empty() && wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == wanted.npos;
+  const bool is_index = !wanted.empty() && wanted.size() <= 2 &&
+                        wanted.find_first_not_of("0123456789") == wanted.npos;
   std::size_t best = all.size();
   std::string names;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::string name = all[i].properties.deviceName;
     join(names, text(i, ": ", name), "; ");
-    const bool matches = is_index ? wanted == text(i) : lower(name).find(lower(wanted)) != name.npos;
+    const bool matches =
+        is_index ? wanted == text(i) : lower(name).find(lower(wanted)) != name.npos;
     if (matches && (best == all.size() || rank(i) < rank(best)))
       best = i;
   }

@@ -12,7 +12,8 @@ constexpr std::uint64_t most_dropped_bytes = 256 << 20;
 Device::Device(std::shared_ptr<Context> context, const Settings &settings)
     : settings_(settings), abilities_{context, context->features},
       allocator_(std::make_shared<Allocator>(std::move(context))),
-      log_(std::make_shared<Log>(settings)), pipeline_cache_(settings.cache_directory, "pipelines") {
+      log_(std::make_shared<Log>(settings)),
+      pipeline_cache_(settings.cache_directory, "pipelines") {
   // Probes have a queue of their own: they are not timed, and their failures do not last.
   Settings plain = settings;
   plain.time_kernels = false;

@@ -45,7 +45,8 @@ struct Row {
       VKCC_FLAG(SHADER_ATOMIC_FLOAT_FEATURES_EXT, ShaderAtomicFloatFeaturesEXT, member), {}
 
 // VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR is newer than Debian's headers.
-const Flag maximal_reconvergence{static_cast<VkStructureType>(1000434000), sizeof(VkBaseInStructure)};
+const Flag maximal_reconvergence{static_cast<VkStructureType>(1000434000),
+                                 sizeof(VkBaseInStructure)};
 
 // clang-format off
 const std::array rows{

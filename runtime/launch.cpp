@@ -69,7 +69,9 @@ void Launch::set_arguments(std::span<const vkcc_arg> args) {
     const vkcc_field &parameter = parameters[i];
     if (args[i].kind != VKCC_ARG_BUFFER || parameter.type->info.kind != VKCC_TYPE_POINTER)
       within(
-          [&] { return text("argument '", *parameter.name ? parameter.name : text("#", i + 1), "'"); },
+          [&] {
+            return text("argument '", *parameter.name ? parameter.name : text("#", i + 1), "'");
+          },
           [&] { store_value(*parameter.type, args[i], block_.data() + parameter.stored_offset); });
   }
   targets_.reserve(entry_->slots.size());
@@ -123,7 +125,8 @@ void Launch::check_conflicts() const {
     if (!targets_[a].buffer || !layout_of(slots[a]))
       continue;
     for (std::size_t b = 0; b < slots.size(); ++b)
-      if (targets_[a].buffer == targets_[b].buffer && !same(layout_of(slots[a]), layout_of(slots[b])))
+      if (targets_[a].buffer == targets_[b].buffer &&
+          !same(layout_of(slots[a]), layout_of(slots[b])))
         refuse("arguments '", slots[a].name, "' and '", slots[b].name,
                "' share a buffer, but narrowing stores their elements differently; compile with "
                "emulate for narrow");
@@ -189,7 +192,8 @@ Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) cons
                    {VKCC_SPEC_DYNAMIC_SHARED, dynamic}};
 
   const std::vector<abi::SpecConstant> &known = entry_->variant.reflection.constants;
-  for (const vkcc_constant &given : std::span(grid.constants, grid.constants ? grid.constant_count : 0)) {
+  for (const vkcc_constant &given :
+       std::span(grid.constants, grid.constants ? grid.constant_count : 0)) {
     const std::string_view name = given.name ? given.name : "";
     const auto constant = std::ranges::find(known, name, &abi::SpecConstant::name);
     if (constant == known.end())
@@ -209,7 +213,8 @@ Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) cons
 /// Returns the pointer that the kernel sees for the start of `range`.
 std::uint64_t Launch::place(const Range &range, std::int32_t binding, Dispatch &dispatch) const {
   const Allocation &memory = *range.memory;
-  const std::uint64_t index = std::ranges::find(dispatch.used, range.memory) - dispatch.used.begin();
+  const std::uint64_t index =
+      std::ranges::find(dispatch.used, range.memory) - dispatch.used.begin();
   if (index == dispatch.used.size())
     dispatch.used.push_back(range.memory);
   if (!descriptors_)
@@ -255,9 +260,8 @@ void Launch::run(Queue &queue) const {
   if (!pipeline_)
     return;
   const abi::Kernel &kernel = entry_->kernel;
-  Dispatch dispatch{.pipeline = pipeline_,
-                    .reporter = kernel.reports ? entry_ : nullptr,
-                    .groups = groups_};
+  Dispatch dispatch{
+      .pipeline = pipeline_, .reporter = kernel.reports ? entry_ : nullptr, .groups = groups_};
   dispatch.used.reserve(targets_.size() + 1);
   std::vector<std::byte> spill(kernel.spilled ? block_.size() : 0);
   std::byte *block = kernel.spilled ? spill.data() : &dispatch.push[VKCC_PUSH_ARGUMENTS];

@@ -145,7 +145,8 @@ bool Layout::convert_all(const std::byte *from, std::byte *to, std::size_t count
     const std::size_t elements = std::min(piece, count - first);
     if (kind_ == Kind::record)
       std::memset(to + first * strides.to, 0, elements * strides.to); // the padding
-    fits &= convert<Narrow>(from + first * strides.from, to + first * strides.to, elements, strides);
+    fits &=
+        convert<Narrow>(from + first * strides.from, to + first * strides.to, elements, strides);
   }
   return fits;
 }

@@ -51,7 +51,8 @@ private:
     std::size_t from;
     std::size_t to;
   };
-  template <bool Narrow> bool convert_all(const std::byte *from, std::byte *to, std::size_t count) const;
+  template <bool Narrow>
+  bool convert_all(const std::byte *from, std::byte *to, std::size_t count) const;
   template <bool Narrow>
   bool convert(const std::byte *from, std::byte *to, std::size_t count, Strides strides) const;
   std::optional<std::size_t> first_misfit(const std::byte *host, std::size_t count) const;

@@ -31,7 +31,9 @@ struct Range {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
 
-  Range part(std::uint64_t from, std::uint64_t bytes) const { return {memory, offset + from, bytes}; }
+  Range part(std::uint64_t from, std::uint64_t bytes) const {
+    return {memory, offset + from, bytes};
+  }
   std::uint64_t buffer_offset() const { return memory->offset + offset; }
   std::byte *mapped() const { return memory->mapped ? memory->mapped + offset : nullptr; }
 };
@@ -61,7 +63,7 @@ private:
     Allocation whole;
     std::uint64_t used = 0;
     bool dedicated = false;
-    std::map<std::uint64_t, std::uint64_t> gaps;                     ///< offset to size
+    std::map<std::uint64_t, std::uint64_t> gaps;                    ///< offset to size
     std::set<std::pair<std::uint64_t, std::uint64_t>> gaps_by_size; ///< size and offset
 
     void add_gap(std::uint64_t offset, std::uint64_t size);

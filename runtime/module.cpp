@@ -98,7 +98,8 @@ Entry::Entry(const Variant &owner, const abi::Kernel &reflected)
     require(parameter.type < variant.types.size() &&
                 inside(parameter.offset, variant.types[parameter.type].info.stored_size),
             "a parameter lies outside its argument block");
-    parameters.push_back({parameter.name.c_str(), &variant.types[parameter.type], 0, parameter.offset});
+    parameters.push_back(
+        {parameter.name.c_str(), &variant.types[parameter.type], 0, parameter.offset});
   }
   for (const abi::PointerSlot &pointer : kernel.pointers) {
     const auto holder = std::ranges::find_if(parameters, [&](const vkcc_field &parameter) {
@@ -110,10 +111,9 @@ Entry::Entry(const Variant &owner, const abi::Kernel &reflected)
             "a pointer lies outside its argument block");
     const std::uint32_t position = holder - parameters.begin();
     const Member member = member_at(*holder->type, pointer.offset - holder->stored_offset, true);
-    slots.push_back({pointer, (*holder->name ? holder->name : text("#", position + 1)) + member.path,
-                     position,
-                     member.type->info.kind == VKCC_TYPE_POINTER ? member.type->info.element
-                                                                 : nullptr});
+    slots.push_back(
+        {pointer, (*holder->name ? holder->name : text("#", position + 1)) + member.path, position,
+         member.type->info.kind == VKCC_TYPE_POINTER ? member.type->info.element : nullptr});
   }
   linked_narrow_types = find_linked_narrow_types(slots);
 

@@ -15,7 +15,8 @@
 namespace vkcc::rt {
 namespace {
 
-/// Each lane has its own operands: a driver's scalar path can be right where its vector path is not.
+/// Each lane has its own operands: a driver's scalar path can be right where its vector path is
+/// not.
 constexpr std::uint32_t lanes = 128;
 
 using Code = std::span<const std::uint32_t>;
@@ -43,8 +44,8 @@ public:
   std::uint32_t float_atomics() {
     const bool single = has("buffer-float32-atomic-add");
     const bool wide = has("buffer-float64-atomic-add") && has("float64");
-    return (single || has("shared-float32-atomic-add")) && (!single || adds<float>(probe_atomics32)) &&
-           (!wide || adds<double>(probe_atomics64));
+    return (single || has("shared-float32-atomic-add")) &&
+           (!single || adds<float>(probe_atomics32)) && (!wide || adds<double>(probe_atomics64));
   }
 
   std::uint32_t subgroup_size() {

@@ -157,7 +157,8 @@ void Queue::write(const Range &to, const std::byte *data) {
     return;
   }
   for (std::uint64_t done = 0; done < to.size; done += staging_bytes) {
-    const Range staging = allocator_->allocate(Place::host, std::min(staging_bytes, to.size - done));
+    const Range staging =
+        allocator_->allocate(Place::host, std::min(staging_bytes, to.size - done));
     std::copy_n(data + done, staging.size, staging.mapped());
     copy(to.part(done, staging.size), staging);
   }

@@ -116,7 +116,9 @@ private:
     const Value *value = letter.empty() ? nullptr : next();
     if (!value || (letter == "s") != (value->kind == abi::ValueKind::string))
       return false;
-    const auto among = [&](std::string_view letters) { return letters.find(letter) != letters.npos; };
+    const auto among = [&](std::string_view letters) {
+      return letters.find(letter) != letters.npos;
+    };
     const int unused = length == "hh" ? 56 : length == "h" ? 48 : length.empty() ? 32 : 0;
     if (among("di"))
       print(spec + "lld", static_cast<long long>(value->integer(true) << unused) >> unused);
@@ -173,8 +175,8 @@ Failure describe_failure(std::span<const std::uint32_t> words, const Reporters &
   if (site->kind == abi::SiteKind::bounds)
     message += describe_access(*entry, words.subspan(VKCC_REPORT_DETAIL));
   const auto id = words.subspan(VKCC_REPORT_INVOCATION);
-  return {VKCC_ERROR_KERNEL, text(message, " (kernel '", entry->kernel.name, "', invocation ", id[0],
-                                  ", ", id[1], ", ", id[2], ")")};
+  return {VKCC_ERROR_KERNEL, text(message, " (kernel '", entry->kernel.name, "', invocation ",
+                                  id[0], ", ", id[1], ", ", id[2], ")")};
 }
 
 } // namespace

@@ -137,7 +137,8 @@ abi::Reflection read_reflection(std::span<const std::uint32_t> words) {
   return std::get<abi::Reflection>(std::move(parsed));
 }
 
-Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel, ExtraModes modes) {
+Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel,
+                 ExtraModes modes) {
   std::vector<Instruction> kept;
   std::vector<std::uint32_t> preserved_widths;
   std::optional<bool> keeping_function;

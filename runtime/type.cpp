@@ -161,7 +161,8 @@ template <class T> Scalar bytes_of(T value) {
 template <class Number> Scalar float_bytes(const vkcc_type_info &type, Number value) {
   if (type.size == 2)
     return bytes_of((type.kind == VKCC_TYPE_FLOAT ? half_format : bfloat_format).encode(value));
-  return type.size == 4 ? bytes_of(static_cast<float>(value)) : bytes_of(static_cast<double>(value));
+  return type.size == 4 ? bytes_of(static_cast<float>(value))
+                        : bytes_of(static_cast<double>(value));
 }
 
 Scalar number_bytes(const vkcc_type_info &type, const vkcc_arg &value) {
@@ -173,7 +174,8 @@ Scalar number_bytes(const vkcc_type_info &type, const vkcc_arg &value) {
     return float_bytes(type, value.float_value);
   const bool negative = value.kind == VKCC_ARG_SIGNED && value.signed_value < 0;
   if (floating)
-    return negative ? float_bytes(type, value.signed_value) : float_bytes(type, value.unsigned_value);
+    return negative ? float_bytes(type, value.signed_value)
+                    : float_bytes(type, value.unsigned_value);
 
   const bool is_signed = type.kind == VKCC_TYPE_SIGNED;
   const unsigned digits = type.kind == VKCC_TYPE_BOOL ? 1 : type.size * 8 - is_signed;

@@ -37,7 +37,8 @@ void write_all(const std::string &path, const std::string &bytes) {
   if (replaces)
     fs::permissions(written, fs::status(path, error).permissions(), error);
   if (file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-      std::fflush(file.get()) == 0 && (!replaces || std::rename(written.c_str(), path.c_str()) == 0))
+      std::fflush(file.get()) == 0 &&
+      (!replaces || std::rename(written.c_str(), path.c_str()) == 0))
     return;
   const std::string reason = std::strerror(errno);
   if (replaces)
@@ -80,7 +81,8 @@ Argument::Argument(const Device &device, const vkcc_field &parameter, const std:
     else if (text.starts_with("in:") || text.starts_with("inout:"))
       read_file(after_colon);
     else
-      fail("its type is '{}', which takes [VALUES], in:FILE, inout:FILE, out:COUNT or null, not '{}'",
+      fail("its type is '{}', which takes [VALUES], in:FILE, inout:FILE, out:COUNT or null, not "
+           "'{}'",
            type.name, text);
     printed_ = is_list && !type.const_element;
     result_path_ = text.starts_with("inout:") ? after_colon : "";
@@ -97,8 +99,8 @@ void Argument::read_file(const std::string &path) {
       bytes_.erase(0, result_header_.size());
     }
     if (bytes_.size() % element_.size != 0)
-      fail("its {} bytes are not a whole number of '{}', which has {}", bytes_.size(), element_.name,
-           element_.size);
+      fail("its {} bytes are not a whole number of '{}', which has {}", bytes_.size(),
+           element_.name, element_.size);
   } catch (const std::runtime_error &error) {
     fail("cannot read {}: {}", path, error.what());
   }

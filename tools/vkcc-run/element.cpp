@@ -97,7 +97,9 @@ std::optional<Wide> parse_integer(const Scalar &scalar, std::string_view word) {
   // Hexadecimal may give the bits of a negative number.
   const Wide all = scalar.kind == VKCC_TYPE_BOOL ? 1 : ~Wide{} >> (128 - scalar.size * 8);
   const bool is_signed = scalar.kind == VKCC_TYPE_SIGNED;
-  const Wide largest = negative ? (is_signed ? all / 2 + 1 : 0) : is_signed && base == 10 ? all / 2 : all;
+  const Wide largest = negative                  ? (is_signed ? all / 2 + 1 : 0)
+                       : is_signed && base == 10 ? all / 2
+                                                 : all;
   if (word.empty() || value > largest)
     return std::nullopt;
   return negative ? -value : value;
@@ -159,7 +161,8 @@ std::string parse_elements(const Element &element, std::string_view list) {
     std::memcpy(&bytes[bytes.size() - element.size + scalar.offset], &*bits, scalar.size);
   }
   if (values != 0 && values % element.scalars.size() != 0)
-    fail("each '{}' takes {} values, but there are {}", element.name, element.scalars.size(), values);
+    fail("each '{}' takes {} values, but there are {}", element.name, element.scalars.size(),
+         values);
   return bytes;
 }
 

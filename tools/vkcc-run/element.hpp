@@ -12,7 +12,8 @@
 
 namespace vkcc::run {
 
-template <class... Args> [[noreturn]] void fail(fmt::format_string<Args...> format, Args &&...args) {
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args &&...args) {
   throw std::runtime_error(fmt::format(format, std::forward<Args>(args)...));
 }
 

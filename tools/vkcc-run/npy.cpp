@@ -1,8 +1,8 @@
 #include "npy.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <array>
+#include <charconv>
 
 namespace vkcc::run {
 namespace {
@@ -115,14 +115,16 @@ private:
 
   static Element simple_dtype(std::string_view code) {
     Element type{std::string(code), 0, {}};
-    const std::size_t letter = code.size() < 3 ? code.npos : std::string_view("biufcV").find(code[1]);
+    const std::size_t letter =
+        code.size() < 3 ? code.npos : std::string_view("biufcV").find(code[1]);
     if (letter == code.npos)
       fail("its dtype '{}' is not a number", code);
     if (code[0] == '>')
       fail("it is big-endian; save it as little-endian");
     code.remove_prefix(2);
     type.size = number(code);
-    constexpr std::array kinds{VKCC_TYPE_BOOL, VKCC_TYPE_SIGNED, VKCC_TYPE_UNSIGNED, VKCC_TYPE_FLOAT};
+    constexpr std::array kinds{VKCC_TYPE_BOOL, VKCC_TYPE_SIGNED, VKCC_TYPE_UNSIGNED,
+                               VKCC_TYPE_FLOAT};
     if (letter < kinds.size())
       type.scalars = {{kinds[letter], type.size, 0}};
     else if (type.name[1] == 'c')
@@ -162,8 +164,8 @@ private:
 bool suits(const Element &given, const Element &wanted) {
   // The bytes of a char buffer may have either sign.
   const auto same = [](const Scalar &a, const Scalar &b) {
-    return type_code(a) == type_code(b) || (a.size == 1 && b.size == 1 && a.kind != VKCC_TYPE_BOOL &&
-                                            b.kind != VKCC_TYPE_BOOL);
+    return type_code(a) == type_code(b) ||
+           (a.size == 1 && b.size == 1 && a.kind != VKCC_TYPE_BOOL && b.kind != VKCC_TYPE_BOOL);
   };
   if (wanted.opaque())
     return true;
@@ -215,7 +217,8 @@ std::size_t check_npy(std::string_view file, const Element &element) {
   const Header header(file.substr(start, length));
   const std::size_t promised = times(header.count, header.item.size);
   if (promised != file.size() - start - length)
-    fail("it has {} bytes of data, but its header promises {}", file.size() - start - length, promised);
+    fail("it has {} bytes of data, but its header promises {}", file.size() - start - length,
+         promised);
   if (!suits(header.item, element))
     fail("its dtype is {}, but '{}' needs {}", header.item.name, element.name, dtype_of(element));
   return start + length;
