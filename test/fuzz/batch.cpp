@@ -237,7 +237,10 @@ const std::map<std::string, Mode> &modes() {
       {"O0", {"-O0"}},
       {"emulate", {"--profile=baseline --float64=emulate"}},
       {"narrow-int64", {"--int64=narrow --check=overflow", {.narrow_int64 = true}}},
-      {"narrow-float64", {"--float64=narrow", {.narrow_float64 = true}}}};
+      {"narrow-float64", {"--float64=narrow", {.narrow_float64 = true}}},
+      {"narrow-both",
+       {"--float64=narrow --int64=narrow --check=overflow",
+        {.narrow_int64 = true, .narrow_float64 = true}}}};
   return all;
 }
 

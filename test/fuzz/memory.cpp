@@ -17,7 +17,7 @@ constexpr unsigned odd_arena_bytes = 27;
 Memory::Memory(Choices &choices, Expressions &expressions, Dialect dialect)
     : choices_(choices), expressions_(expressions), dialect_(dialect),
       has_records_(choices.percent(35)), has_arenas_(choices.percent(has_records_ ? 15 : 45)),
-      spaces_(choices.between(1, 7)),
+      keeps_pointers_(choices.percent(20)), spaces_(choices.between(1, 7)),
       arena_size_(choices.percent(50) ? arena_bytes : odd_arena_bytes) {
   if (has_records_)
     define_record();
@@ -159,6 +159,10 @@ std::string Memory::enter(bool kernel) {
     text += "const Record *c = q;\n";
   if (has_arenas_ && kernel)
     text += fill("u8 *a = $, *b = $;\n", {any_of(arenas_), any_of(arenas_)});
+  if (keeps_pointers_ && has_records_)
+    text += "Record *kept_records[2] = {q, p};\n";
+  if (keeps_pointers_ && has_arenas_)
+    text += "u8 *kept_arenas[2] = {b, a};\n";
   add_places();
   return text;
 }
@@ -176,7 +180,13 @@ std::string Memory::copy() {
 }
 
 std::string Memory::statement() {
-  if (has_arenas_ && (!has_records_ || choices_.percent(50)))
+  const bool on_arenas = has_arenas_ && (!has_records_ || choices_.percent(50));
+  if (keeps_pointers_ && choices_.percent(60))
+    return fill("kept_@[$] = $;\n$ = kept_@[$];\n",
+                {on_arenas ? "arenas" : "records", expressions_.below(2),
+                 any_of(on_arenas ? arenas_ : records_), on_arenas ? "a" : "p",
+                 expressions_.below(2)});
+  if (on_arenas)
     return choices_.percent(50) ? copy()
                                 : fill("$ = $;\n", {choices_.one_of({"a", "b"}), any_of(arenas_)});
   switch (choices_.below(4)) {

@@ -36,6 +36,7 @@ private:
   Expressions &expressions_;
   Dialect dialect_;
   bool has_records_, has_arenas_;
+  bool keeps_pointers_; ///< in private arrays
   unsigned spaces_;
   unsigned arena_size_;
   std::string definitions_;
