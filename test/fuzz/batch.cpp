@@ -63,8 +63,8 @@ std::map<unsigned, std::string> run_on_host(std::span<const Program> programs, c
     return lines;
   const fs::path source = directory / "host.cpp", library = directory / "host.so";
   write_source(source, scalar, mode);
-  std::vector<std::string> command = {tools.host_compiler, source, "-o", library,
-                                      "-I" VKCC_INCLUDE};
+  std::vector<std::string> command = {tools.host_compiler, source, "-o", library, "-I",
+                                      VKCC_INCLUDE};
   process::append_words(command, "-std=c++20 -shared -fPIC -w -pipe -ffp-contract=off " +
                                      tools.host_options);
   if (mode.dialect.narrow_float64)
@@ -139,10 +139,9 @@ struct Builder {
                                     result.output};
       return;
     }
-    auto rest =
-        std::stable_partition(programs.begin(), programs.end(), [&](const Program &program) {
-          return result.output.find(fmt::format("program{}:", program.seed)) != std::string::npos;
-        });
+    auto rest = std::partition(programs.begin(), programs.end(), [&](const Program &program) {
+      return result.output.find(fmt::format("program{}:", program.seed)) != std::string::npos;
+    });
     if (rest == programs.begin()) {
       rest += static_cast<std::ptrdiff_t>(programs.size() / 2);
       build({programs.begin(), rest});

@@ -50,7 +50,7 @@ public:
 
   /// What `make` returns, or `simple` if this part is pruned. `make` runs either way, so that
   /// pruning one part changes no other.
-  template <class T, class Make> T part(T simple, Make make) {
+  template <class T, class Make> T part(const T &simple, Make make) {
     const unsigned number = parts_++;
     T full = make();
     return pruned_.contains(number) ? simple : full;

@@ -136,7 +136,7 @@ std::string Generator::call() {
 
 /// Barriers, alone or inside control flow that only returning lanes leave early.
 std::string Generator::synchronise(Context context) {
-  const std::string trade = fill(
+  std::string trade = fill(
       "board[lane] = h;\nvkcc::barrier();\nh += board[(lane + $) % lanes];\nvkcc::barrier();\n",
       {expressions_.below(37)});
   if (context.nesting >= 2 || choices_.percent(40))

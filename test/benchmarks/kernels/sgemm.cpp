@@ -3,12 +3,13 @@
 #include "../benchmark.hpp"
 
 constexpr int tile = 128;
-constexpr int depth = 8;
 constexpr int per_thread = 8;
 constexpr int side = tile / per_thread;
 constexpr int threads = side * side;
 
 #ifdef KERNEL
+constexpr int depth = 8;
+
 KERNEL void sgemm(const float *a, const float *b, float *c, int n) {
   __shared__ float a_tile[depth][tile];
   __shared__ float b_tile[depth][tile];
