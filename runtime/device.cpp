@@ -69,6 +69,7 @@ void Device::describe() {
       .fused_fma32 = probes.fused_fma32 != 0,
       .fused_fma64 = probes.fused_fma64 != 0,
       .exact_rounding = probes.exact_rounding != 0,
+      .precise_exp2 = probes.precise_exp2 != 0,
       .float_atomics = probes.float_atomics != 0,
       .loops_capped = probes.loops_capped != 0};
 }

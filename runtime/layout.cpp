@@ -154,7 +154,11 @@ bool Layout::convert_all(const std::byte *from, std::byte *to, std::size_t count
 std::optional<std::size_t> Layout::first_misfit(const std::byte *host, std::size_t count) const {
   for (std::size_t at = 0; at < count * size_; at += size_) {
     std::array<std::byte, 4> unused;
-    if (kind_ != Kind::record && !convert<true>(host + at, unused.data(), 1, {0, 0}))
+    if (kind_ == Kind::signed64 &&
+        !convert_values<std::int64_t, std::int32_t>(host + at, unused.data(), 1, 0, 0))
+      return at;
+    if (kind_ == Kind::unsigned64 &&
+        !convert_values<std::uint64_t, std::uint32_t>(host + at, unused.data(), 1, 0, 0))
       return at;
     for (const Run &run : runs_)
       if (run.layout)

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view doing = "building a pipeline";
 
-template <class Items> std::string_view bytes_of(const Items &items) {
+template <class Items> std::string_view raw_text(const Items &items) {
   return {reinterpret_cast<const char *>(std::data(items)), std::span(items).size_bytes()};
 }
 
@@ -50,8 +50,8 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
 
   const VkPhysicalDeviceProperties &properties = context_->properties;
   const std::string key =
-      text(properties.deviceName, properties.driverVersion, bytes_of(properties.pipelineCacheUUID),
-           bytes_of(source.constants), hash(bytes_of(source.words)));
+      text(properties.deviceName, properties.driverVersion, raw_text(properties.pipelineCacheUUID),
+           raw_text(source.constants), hash(raw_text(source.words)));
   const std::string saved = cache.load(key).value_or("");
   const VkPipelineCacheCreateInfo seed{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                        .initialDataSize = saved.size(),

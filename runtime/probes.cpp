@@ -2,6 +2,7 @@
 
 #include "probes/atomics32.h"
 #include "probes/atomics64.h"
+#include "probes/exp2.h"
 #include "probes/fma32.h"
 #include "probes/fma64.h"
 #include "probes/loop.h"
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numbers>
 
 namespace vkcc::rt {
 namespace {
@@ -39,6 +41,25 @@ public:
       expected.insert(expected.end(), {sign * (0x1p24 + k + 1), sign * (k + k % 2)});
     }
     return run(probe_rounding, values) == expected;
+  }
+
+  std::uint32_t exp2() {
+    std::vector<float> values{128, 1e30F, INFINITY, -200, -1e30F, -INFINITY, NAN};
+    for (int k = -126; k < 128; ++k)
+      values.push_back(k);
+    for (int k = 0; k < 2048; ++k) {
+      const double spread = std::fmod(k * std::numbers::phi, 1);
+      values.insert(values.end(),
+                    {static_cast<float>(spread * 252 - 125), static_cast<float>(spread * 2 - 1)});
+    }
+    return std::ranges::equal(values, run(probe_exp2, values), [](float x, float result) {
+      const double exact = std::exp2(static_cast<double>(x));
+      if (std::isnan(x))
+        return std::isnan(result);
+      if (x == std::trunc(x))
+        return result == static_cast<float>(exact);
+      return std::fabs(result - exact) <= std::ldexp(2.5, std::ilogb(exact) - 23);
+    });
   }
 
   std::uint32_t float_atomics() {
@@ -117,6 +138,7 @@ constexpr std::array all_probes{
     Probe{"fma32", &Probes::fused_fma32, &Prober::fma32, 1},
     Probe{"fma64", &Probes::fused_fma64, &Prober::fma64, 1},
     Probe{"rounding", &Probes::exact_rounding, &Prober::rounding, 1},
+    Probe{"exp2", &Probes::precise_exp2, &Prober::exp2, 1},
     Probe{"float-atomics", &Probes::float_atomics, &Prober::float_atomics, 1},
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
     Probe{"loop-cap", &Probes::loops_capped, &Prober::loop_cap, 1}};
@@ -144,7 +166,7 @@ Answers overrides(const Settings &settings) {
   for (const std::string &item : settings.probes)
     if (!add_answer(answers, item))
       refuse("cannot override a probe with '", item,
-             "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, "
+             "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, exp2, "
              "float-atomics and loop-cap");
   if (std::ranges::count(settings.disable, "fma") != 0)
     answers["fma32"] = answers["fma64"] = 0;

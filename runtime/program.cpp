@@ -7,8 +7,6 @@ namespace {
 
 /// A program that sweeps a constant must not collect pipelines for ever.
 constexpr std::size_t most_pipelines = 256;
-/// Documents its exp2 as good to 2 ULP everywhere, which a probe could only sample.
-constexpr std::uint32_t nvidia = 0x10de;
 
 std::vector<std::uint32_t> bindings_of(const abi::Kernel &kernel) {
   std::vector<std::uint32_t> bindings;
@@ -96,13 +94,12 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
                   uses_subgroups(kernel) && device_.features.contains("maximal-reconvergence")});
   PipelineSource source{words, kernel.name, bindings_of(kernel), constants};
   const Probes &probes = device_.probes;
-  source.constants.insert(
-      source.constants.end(),
-      {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
-       {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
-       {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
-       {VKCC_SPEC_LOOPS_CAPPED, probes.loops_capped},
-       {VKCC_SPEC_PRECISE_EXP2, device_.context->properties.vendorID == nvidia}});
+  source.constants.insert(source.constants.end(),
+                          {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
+                           {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
+                           {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
+                           {VKCC_SPEC_LOOPS_CAPPED, probes.loops_capped},
+                           {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2}});
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
   if (pipelines_.size() == most_pipelines)

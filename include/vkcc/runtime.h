@@ -101,6 +101,7 @@ typedef struct vkcc_device_info {
   int fused_fma32;
   int fused_fma64;
   int exact_rounding;
+  int precise_exp2;
   int float_atomics;
   int loops_capped;
 } vkcc_device_info;

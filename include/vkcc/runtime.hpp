@@ -211,6 +211,12 @@ public:
     return part;
   }
   BufferView view(std::size_t first) const { return view(first, count_ - first); }
+  /// The same bytes, as elements of another type.
+  template <class U> BufferView<U> as() const {
+    if (offset() % sizeof(U) != 0 || bytes() % sizeof(U) != 0)
+      throw Error(VKCC_ERROR_INVALID_ARGUMENT, "the view is not whole elements of the new type");
+    return BufferView<U>(*this);
+  }
   BufferView on(const Queue &queue) const {
     BufferView same = *this;
     same.queue_ = queue.queue_handle();
@@ -263,6 +269,12 @@ protected:
       : buffer_(owned, vkcc_buffer_destroy), count_(vkcc_buffer_get_size(owned) / sizeof(T)) {}
 
 private:
+  template <class> friend class BufferView;
+  template <class U>
+  explicit BufferView(const BufferView<U> &other)
+      : buffer_(other.buffer_), first_(other.offset() / sizeof(T)),
+        count_(other.bytes() / sizeof(T)), queue_(other.queue_) {}
+
   std::shared_ptr<vkcc_buffer> buffer_;
   std::size_t first_ = 0;
   std::size_t count_;

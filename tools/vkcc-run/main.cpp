@@ -137,11 +137,12 @@ void describe(const Device &device) {
              info.max_buffer_bytes, info.max_bindings, info.max_binding_bytes);
   fmt::print("  memory: {} MiB{}\n", info.memory_bytes >> 20,
              info.unified_memory ? ", unified" : "");
-  fmt::print(
-      "  probes: fma32={} fma64={} rounding={} float-atomics={} loop-cap={} subgroup-size={} "
-      "(reported {})\n",
-      info.fused_fma32, info.fused_fma64, info.exact_rounding, info.float_atomics,
-      info.loops_capped, info.subgroup_size, info.reported_subgroup_size);
+  fmt::print("  probes: fma32={} fma64={} rounding={} exp2={} float-atomics={} loop-cap={} "
+             "subgroup-size={} "
+             "(reported {})\n",
+             info.fused_fma32, info.fused_fma64, info.exact_rounding, info.precise_exp2,
+             info.float_atomics, info.loops_capped, info.subgroup_size,
+             info.reported_subgroup_size);
   if (*info.quirks)
     fmt::print("  quirks: {}\n", info.quirks);
 }

@@ -196,7 +196,7 @@ std::string dtype_of(const Element &element) {
     end = scalar.offset + scalar.size;
   }
   pad(element.size);
-  return "[" + fields.substr(0, fields.size() - 2) + "]";
+  return fmt::format("[{}]", fields.substr(0, fields.size() - 2));
 }
 
 } // namespace
