@@ -3,6 +3,7 @@ project(vkcc VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "C++ kernels for any Vulkan device")
 
 option(VKCC_BUILD_COMPILER "Build the compiler, which needs clang and LLVM 22" ON)
+option(VKCC_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
 option(VKCC_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -26,6 +27,10 @@ if(VKCC_BUILD_COMPILER)
   add_subdirectory(lib)
 endif()
 add_subdirectory(tools)
+include(tools/cmake/AddKernels.cmake)
+if(VKCC_INSTALL)
+  include(tools/cmake/Install.cmake)
+endif()
 if(VKCC_BUILD_TESTS AND VKCC_BUILD_COMPILER)
   enable_testing()
   add_subdirectory(test)

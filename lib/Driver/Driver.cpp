@@ -1,6 +1,7 @@
 #include "Driver/Driver.h"
 
 #include "Driver/Compile.h"
+#include "Driver/HeaderWriter.h"
 #include "Driver/OutputFiles.h"
 #include "SPIRV/Emit.h"
 
@@ -14,6 +15,8 @@ namespace {
 std::string render(const Request &R, const Compilation &Built) {
   if (R.Kind == Output::LLVM)
     return Built.FinalIR;
+  if (R.Kind == Output::Header)
+    return writeHeader(sys::path::stem(R.Input.File), Built.Modules);
   const CompiledModule &Only = Built.Modules.front();
   if (R.Kind == Output::Assembly)
     return disassemble(Only.Words);
