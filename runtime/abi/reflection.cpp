@@ -28,6 +28,19 @@ Names names(SiteKind) {
           "overflow", "bounds", "stack",     "loop-cap"};
 }
 
+/// Every known number is an integer, and the library would cast a float of any size to one.
+void discard_floats(nlohmann::json &root) {
+  for (std::vector pending{&root}; !pending.empty();) {
+    nlohmann::json &value = *pending.back();
+    pending.pop_back();
+    if (value.is_number_float())
+      value = nullptr;
+    else if (value.is_structured())
+      for (nlohmann::json &inner : value)
+        pending.push_back(&inner);
+  }
+}
+
 } // namespace
 } // namespace vkcc::abi
 
@@ -77,7 +90,8 @@ std::string to_json_text(const Reflection &reflection, bool indented) {
 
 std::variant<Reflection, std::string> from_json_text(std::string_view text) {
   try {
-    const auto json = nlohmann::json::parse(text);
+    auto json = nlohmann::json::parse(text);
+    discard_floats(json);
     const auto version = json.at("abi").get<std::int64_t>();
     if (version > VKCC_ABI_VERSION)
       return "it has ABI version " + std::to_string(version) + ", and this runtime reads up to " +

@@ -16,8 +16,9 @@ install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/vkcc)
 install(EXPORT vkccTargets NAMESPACE vkcc:: DESTINATION ${package})
 write_basic_package_version_file(vkccConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(DESTINATION ${package} FILES ${PROJECT_BINARY_DIR}/vkccConfigVersion.cmake
-  ${CMAKE_CURRENT_LIST_DIR}/vkccConfig.cmake ${CMAKE_CURRENT_LIST_DIR}/AddKernels.cmake)
+install(FILES ${PROJECT_BINARY_DIR}/vkccConfigVersion.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/vkccConfig.cmake ${CMAKE_CURRENT_LIST_DIR}/AddKernels.cmake
+  DESTINATION ${package})
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
   OUTPUT_VARIABLE prefix_from_pkgconfig)
