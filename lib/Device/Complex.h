@@ -56,8 +56,8 @@ template <class T> Complex<T> divide(Complex<T> Z, Complex<T> W) {
   if (W.isInfinite() && Z.isFinite())
     return plainProduct(Z * T(0.5), W.direction().conjugate()) * T(0);
   if (!W.isFinite())
- return {NaN<T>, NaN<T>};
- int Exponent = Z.exponent() - W.exponent();
+    return {NaN<T>, NaN<T>};
+  int Exponent = Z.exponent() - W.exponent();
   Z = Z * powerOfTwo<T>(-Z.exponent());
   W = W * powerOfTwo<T>(-W.exponent());
   T Norm = W.Re * W.Re + W.Im * W.Im;
@@ -107,7 +107,8 @@ template <class T> Complex<T> polar(T X, int Offset, SineAndCosine<T> Y) {
   constexpr T Limit = byType<T>(200, 1500);
   Scaled<T> Size = scaledExp(clamp(X, -Limit, Limit));
   auto Part = [&](T Factor) {
-    return ldexp(Size.Fraction * powerOfTwo<T>(LiftBits) * Factor, Size.Exponent + Offset - LiftBits);
+    return ldexp(Size.Fraction * powerOfTwo<T>(LiftBits) * Factor,
+                 Size.Exponent + Offset - LiftBits);
   };
   return {Part(Y.Cosine), Part(Y.Sine)};
 }

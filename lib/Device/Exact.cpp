@@ -25,7 +25,7 @@ template <class T> VKCC_OUTLINED T slowFma(T A, T B, T C) {
 }
 
 /// A bound on the relative error of the estimated error.
-template <class T> constexpr T Slack = byType<T>(0x1p-20, 0x1p-36);
+template <class T> constexpr T Slack = byType<T>(0x1p-19, 0x1p-36);
 
 /// |X| as something that is cheap to compare with a power of two.
 float size(float X) { return abs(X); }
@@ -49,8 +49,11 @@ template <class T> T divide(T A, T B) {
   T Error = residual(A, Guess, B) * Reciprocal;
   T Result = mad(Error, 1 - Slack<T>, Guess);
   auto Least = leastSize<T>();
-  if (all(Result == mad(Error, 1 + Slack<T>, Guess), size(A) >= Least, size(B) >= Least,
-          size(Guess) >= Least, farFromOverflow(B), isFused<T>() || farFromOverflow(A))) [[likely]]
+  // The reciprocal of an extreme float is flushed or infinite, which the other tests catch, or it
+  // loses no more than `Slack` allows for.
+  bool GoodDivisor = (IsFloat<T> && isFused<T>()) || all(size(B) >= Least, farFromOverflow(B));
+  if (all(Result == mad(Error, 1 + Slack<T>, Guess), size(A) >= Least, size(Guess) >= Least,
+          GoodDivisor, isFused<T>() || farFromOverflow(A))) [[likely]]
     return Result;
   return slowDivide(A, B);
 }

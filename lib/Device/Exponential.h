@@ -19,7 +19,7 @@ template <class T> inline constexpr T NormalExpLimit = byType<T>(87, 708);
 template <class T> inline constexpr T ScaledExpLimit = byType<T>(172, 1414);
 
 /// Whether the driver's exp2 is good to 2 ULP, which is better than Vulkan promises.
-inline bool hasPreciseExp2() { return __vkcc_spec_constant(8, 0) != 0; }
+inline bool hasPreciseExp2() { return __vkcc_spec_constant(VKCC_SPEC_PRECISE_EXP2, 0) != 0; }
 
 /// The remainder of X after N times a constant, whose high part is short.
 template <class T> Pair<T> reduce(T X, T N, Pair<T> Constant) {

@@ -97,7 +97,7 @@ template <class T> Pair<T> preciseLog(T X) {
 /// pow(X, Y), given `Result` = |X|^Y for a finite X other than zero.
 template <class T> T specialPow(T Result, T X, T Y) {
   T A = lift(abs(X));
- bool Whole = floor(Y) == Y, Odd = Whole && floor(T(0.5) * Y) != T(0.5) * Y;
+  bool Whole = floor(Y) == Y, Odd = Whole && floor(T(0.5) * Y) != T(0.5) * Y;
   if (A == 0 || A == Infinity<T>)
     Result = (A == 0) == (Y < 0) ? Infinity<T> : 0;
   else if (X < 0 && !Whole)

@@ -94,7 +94,21 @@ template <bool Nearest, class T> Division<T> divideWithRemainder(T X, T Y) {
           signBit(X) != signBit(Y) ? -Quotient : Quotient};
 }
 
-template <class T> T fmod(T X, T Y) { return divideWithRemainder<false>(X, Y).Remainder; }
+template <class T> VKCC_OUTLINED T slowFmod(T X, T Y) {
+  return divideWithRemainder<false>(X, Y).Remainder;
+}
+
+/// A small quotient is guessed right or too large by one, and either leaves an exact remainder.
+template <class T> T fmod(T X, T Y) {
+  T A = abs(X), B = abs(Y);
+  T Quotient = floor(A * (roughReciprocal(B) * byType<T>(1 + 0x1p-19, 1 + 0x1p-35)));
+  if (Quotient < byType<T>(0x1p17, 0x1p33) && B > T(0x1p-60) && B < T(0x1p60)) [[likely]] {
+    T Rest = residual(A, Quotient, B);
+    return copySign(A < B ? A : Rest < 0 ? Rest + B : Rest, X);
+  }
+  return slowFmod(X, Y);
+}
+
 template <class T> T remainder(T X, T Y) { return divideWithRemainder<true>(X, Y).Remainder; }
 
 template <class T> T remquo(T X, T Y, int *Quotient) {

@@ -24,7 +24,7 @@ template <class T> T reciprocalRoot(T X) {
 template <class T> T rsqrt(T X) {
   auto [Fraction, Exponent] = splitForRoot<2>(X);
   X = lift(X);
- if (isPositiveNormal(X))
+  if (isPositiveNormal(X))
     return addToExponent(reciprocalRoot(Fraction), -Exponent);
   return X == 0 ? copySign(Infinity<T>, X) : X > 0 ? 0 : NaN<T>;
 }

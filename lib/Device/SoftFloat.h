@@ -125,7 +125,8 @@ template <class F> Word<F> fma(Word<F> A, Word<F> B, Word<F> C) {
   int ProductExponent = X.Exponent + Y.Exponent - F::Bias;
   int Distance = NoAddend ? 0 : ProductExponent - Z.Exponent;
   bool AddendLeads = Distance < 0;
-  Wide<W> Aligned = shiftRightSticky(select(AddendLeads, Product, Addend), max(Distance, -Distance));
+  Wide<W> Aligned =
+      shiftRightSticky(select(AddendLeads, Product, Addend), max(Distance, -Distance));
   Wide<W> Sum = select(AddendLeads, Addend, Product) + select(Subtract, -Aligned, Aligned);
 
   bool Negative = Sum.High & F::Sign;

@@ -1,5 +1,5 @@
-// The functions of <cstring> that neither allocate nor keep state, and the integer ones of
-// <cstdlib>.
+// The functions of <cstring> that neither allocate nor keep state, those of <cctype> in the "C"
+// locale, and the integer ones of <cstdlib>.
 #include <stddef.h> // NOLINT(modernize-deprecated-headers): devices have no C++ library.
 
 namespace {
@@ -18,6 +18,8 @@ size_t span(const char *Text, const char *Set, bool Inside) {
   }
   return Length;
 }
+
+bool between(int C, int First, int Last) { return C >= First && C <= Last; }
 
 template <class T> struct Quotient {
   T Whole, Remainder;
@@ -143,6 +145,21 @@ char *__vkcc_strncat(char *To, const char *From, size_t Limit) {
   *End = 0;
   return To;
 }
+
+int __vkcc_isdigit(int C) { return between(C, '0', '9'); }
+int __vkcc_islower(int C) { return between(C, 'a', 'z'); }
+int __vkcc_isupper(int C) { return between(C, 'A', 'Z'); }
+int __vkcc_isalpha(int C) { return __vkcc_islower(C) || __vkcc_isupper(C); }
+int __vkcc_isalnum(int C) { return __vkcc_isalpha(C) || __vkcc_isdigit(C); }
+int __vkcc_isxdigit(int C) { return __vkcc_isdigit(C) || between(C | 0x20, 'a', 'f'); }
+int __vkcc_isblank(int C) { return C == ' ' || C == '\t'; }
+int __vkcc_isspace(int C) { return C == ' ' || between(C, '\t', '\r'); }
+int __vkcc_iscntrl(int C) { return between(C, 0, 0x1f) || C == 0x7f; }
+int __vkcc_isprint(int C) { return between(C, ' ', '~'); }
+int __vkcc_isgraph(int C) { return between(C, '!', '~'); }
+int __vkcc_ispunct(int C) { return __vkcc_isgraph(C) && !__vkcc_isalnum(C); }
+int __vkcc_tolower(int C) { return __vkcc_isupper(C) ? C - 'A' + 'a' : C; }
+int __vkcc_toupper(int C) { return __vkcc_islower(C) ? C - 'a' + 'A' : C; }
 
 int __vkcc_abs(int N) { return N < 0 ? -N : N; }
 long __vkcc_labs(long N) { return N < 0 ? -N : N; }

@@ -4,6 +4,8 @@
     lib/Device/polynomials.py | clang-format-22 > lib/Device/Polynomials.h
 """
 
+from typing import Callable
+
 import mpmath
 from mpmath import asin, atan, cos, erf, erfc, erfinv, exp, log, loggamma, mpf, pi, sin, sinh, sqrt
 from mpmath import tan, tanh
@@ -12,13 +14,17 @@ mpmath.mp.prec = 400
 PRECISION = {"float": 24, "double": 53}
 NODES = 120
 
+Function = Callable[[mpf], mpf]
+Weight = Callable[[mpf, mpf], mpf]
+Interval = tuple[float, float]
 
-def rounded(value, bits):
+
+def rounded(value: mpf, bits: int) -> mpf:
     with mpmath.workprec(bits):
         return +value
 
 
-def least_squares(points, terms, bits):
+def least_squares(points: list[tuple[mpf, mpf, mpf]], terms: int, bits: int) -> list[mpf]:
     """Rounds one coefficient at a time, so that the later ones make up for it."""
     moments = [sum(w * x**k for x, _, w in points) for k in range(2 * terms - 1)]
     targets = [sum(w * y * x**k for x, y, w in points) for k in range(terms)]
@@ -28,13 +34,14 @@ def least_squares(points, terms, bits):
         for row in rows[:k]:
             factor = row[k] / rows[k][k]
             row[:] = [a - factor * b for a, b in zip(row, rows[k])]
-    result = []
+    result: list[mpf] = []
     for k, row in enumerate(rows):
         result.append(rounded((row[-1] - mpmath.fdot(row[:k], result)) / row[k], bits))
     return result
 
 
-def fit(function, weight, low, high, tolerance, bits):
+def fit(function: Function, weight: Weight, low: mpf, high: mpf, tolerance: float,
+        bits: int) -> list[mpf]:
     """The shortest polynomial found with |p - function| * weight below tolerance * 2^-bits."""
     xs = [(low + high + (high - low) * cos(pi * (k + 0.5) / NODES)) / 2 for k in range(NODES)]
     samples = [(x, y, abs(weight(x, y)) * 2**bits) for x in xs for y in [function(x)]]
@@ -53,7 +60,8 @@ def fit(function, weight, low, high, tolerance, bits):
     raise ValueError("no polynomial is close enough")
 
 
-def emit(name, meaning, function, weight, tolerance, both=None, **intervals):
+def emit(name: str, meaning: str, function: Function, weight: Weight, tolerance: float,
+         both: Interval = (0, 0), **intervals: Interval) -> None:
     print(f"\n/// {meaning}")
     for kind, (low, high) in (intervals or dict.fromkeys(PRECISION, both)).items():
         terms = fit(function, weight, mpf(low), mpf(high), tolerance, PRECISION[kind])
@@ -62,31 +70,31 @@ def emit(name, meaning, function, weight, tolerance, both=None, **intervals):
         print("return horner(X, Terms);\n}")
 
 
-def literal(value, kind):
+def literal(value: mpf, kind: str) -> str:
     return f"{float(value):.8e}F" if kind == "float" else f"{float(value):.16e}"
 
 
-def emit_odd(name, function, limit, tolerance):
+def emit_odd(name: str, function: Function, limit: float, tolerance: float) -> None:
     meaning = f"{name}(x) = x + x³ P(x²), for |x| <= {limit}."
     emit(f"{name}Series", meaning, lambda z: (function(sqrt(z)) / sqrt(z) - 1) / z,
          lambda z, y: z / (1 + z * y), tolerance, (0, limit**2))
 
 
-def relative(_, y):
+def relative(_: mpf, y: mpf) -> mpf:
     return 1 / y
 
 
-def erfinv_ratio(w):
+def erfinv_ratio(w: mpf) -> mpf:
     x = sqrt(1 - exp(-w))
     return erfinv(x) / x
 
 
-def scaled_erfc(t):
+def scaled_erfc(t: mpf) -> mpf:
     x = 4 * (1 + t) / (1 - t)
     return erfc(x) * exp(x * x) * (1 + 2 * x)
 
 
-def stirling(z):
+def stirling(z: mpf) -> mpf:
     x = 1 / sqrt(z)
     return (loggamma(x) - (x - 0.5) * log(x) + x - log(2 * pi) / 2) * x
 

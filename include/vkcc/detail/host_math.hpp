@@ -15,8 +15,8 @@ template <class T> T rcbrt(T x) { return T(1 / std::cbrt(extended(x))); }
 template <class T> T exp10(T x) { return T(std::pow(10.0L, extended(x))); }
 
 template <class T> void sincos(T x, T *sine, T *cosine) {
-  *sine = std::sin(x);
-  *cosine = std::cos(x);
+  *sine = T(std::sin(extended(x)));
+  *cosine = T(std::cos(extended(x)));
 }
 
 inline extended extended_sinpi(extended x) {
