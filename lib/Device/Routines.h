@@ -4,6 +4,7 @@
 
 #include "Bits.h"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the implementation.
 extern "C" {
 
 // Correctly rounded on every device. These contain no operation that they themselves replace.
@@ -45,3 +46,4 @@ uint32_t __vkcc_f16_from_f64(uint64_t X);
 uint32_t __vkcc_bf16_from_f32(float X);
 uint32_t __vkcc_bf16_from_f64(uint64_t X);
 }
+// NOLINTEND(bugprone-reserved-identifier)

@@ -4,7 +4,7 @@
 #include "Bits.h"
 
 /// The compiler's: the high word of a product, with no need for 64-bit integers.
-uint32_t __vkcc_mul_high(uint32_t A, uint32_t B) noexcept;
+uint32_t __vkcc_mul_high(uint32_t A, uint32_t B) noexcept; // NOLINT(bugprone-reserved-identifier)
 
 namespace vkcc::device {
 

@@ -73,12 +73,13 @@ Truth log_gamma(const Wide &a) {
 /// MPFR has no inverse, so this takes Newton's steps on its erf until they stop mattering.
 Truth inverse_erf(const Wide &a) {
   const long double size = std::fabs(a.x);
-  long double y = vkcc::erfinv(double(size));
-  for (long double step = y; size < 1 && std::fabs(step) > y * 0x1p-40L; y -= step) {
+  long double y = vkcc::erfinv(double(size)), step = y;
+  while (size < 1 && std::fabs(step) > y * 0x1p-40L) {
     const Wide at{y, 0, 0, 0};
     const long double error = size < 0.5L ? evaluate(mpfr_erf, at).first - size
                                           : (1 - size) - evaluate(mpfr_erfc, at).first;
     step = error * std::exp(y * y) * 0.886226925452758013649L;
+    y -= step;
   }
   return only(std::copysign(y, a.x));
 }
