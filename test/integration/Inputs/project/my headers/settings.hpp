@@ -1,0 +1,1 @@
+constexpr int from_header = 100;

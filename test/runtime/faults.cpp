@@ -1,0 +1,108 @@
+// What happens when the driver fails.
+#include "driver.hpp"
+#include "support.hpp"
+
+namespace vkcc::test {
+namespace {
+
+/// Makes every kind of Vulkan call that can fail, and checks its result if it gets that far.
+void work() {
+  static const Module module = load("basic");
+  const Device device({.probes = "fma32=0,fma64=0,rounding=0,exp2=0,float-atomics=0,loop-cap=1",
+                       .cache_directory = "",
+                       .time_kernels = true});
+  const Queue other = Queue::create(device);
+  const Buffer<unsigned> number(device, {1});
+  const Kernel append = module.kernel("append");
+  append(device, groups(1), number, 2);
+  other.wait_for(device.event());
+  append(other, groups(1), number, 3);
+  device.wait_all();
+  append(device, groups(1), number, 4);
+  EXPECT_THAT(number.read(), ElementsAre(1234));
+}
+
+/// Fails the first call of `work`, then the second, and so on, until it makes no more.
+void fail_each_call(VkResult result, vkcc_status status, bool lasts) {
+  int errors = 0;
+  std::map<std::string, int> failed;
+  for (int victim = 0, calls = 1; victim < calls; ++victim) {
+    Driver driver;
+    calls = 0;
+    driver.fault = [&](const std::string &name) {
+      // How often a fence is polled depends on the device's speed.
+      if (name == "vkGetFenceStatus" && driver.calls[name] > 4 && calls <= victim)
+        return VK_SUCCESS;
+      failed[name] += calls == victim;
+      return (lasts ? calls++ >= victim : calls++ == victim) ? result : VK_SUCCESS;
+    };
+    const std::string failure = failure_of(work);
+    errors += !failure.empty();
+    EXPECT_THAT(failure, testing::AnyOf("", is_failure(status, ""))) << "call " << victim;
+    EXPECT_EQ(driver.live_objects, 0) << "call " << victim;
+  }
+  std::printf("%d errors from %zu kinds of call\n", errors, failed.size());
+  EXPECT_GT(errors, 40);
+  EXPECT_THAT(failed, Each(testing::Pair(testing::_, testing::Gt(0))));
+}
+
+TEST(EachCall, RunsOutOfMemoryOnce) {
+  fail_each_call(VK_ERROR_OUT_OF_HOST_MEMORY, VKCC_ERROR_OUT_OF_MEMORY, false);
+}
+
+TEST(EachCall, FindsTheDeviceLostForGood) {
+  fail_each_call(VK_ERROR_DEVICE_LOST, VKCC_ERROR_DEVICE_LOST, true);
+}
+
+class Faults : public testing::Test {
+protected:
+  /// The parameters are parts of calls' names.
+  void fail(VkResult result, const std::vector<std::string> &parts) {
+    driver.fault = [=](const std::string &name) {
+      const auto matches = [&](const std::string &part) { return name.find(part) != name.npos; };
+      return std::ranges::any_of(parts, matches) ? result : VK_SUCCESS;
+    };
+  }
+  void TearDown() override { EXPECT_EQ(driver.live_objects, 0); }
+
+  Driver driver;
+  Kernel append = load("basic").kernel("append");
+};
+
+TEST_F(Faults, OutOfMemoryLeavesTheDeviceUsable) {
+  const Device device;
+  fail(VK_ERROR_OUT_OF_DEVICE_MEMORY, {"vkAllocateMemory"});
+  EXPECT_FAILURE(OUT_OF_MEMORY, "out of device memory while allocating 50000000 bytes",
+                 Buffer<char>(device, 50'000'000));
+  driver.fault = nullptr;
+  EXPECT_THAT(Buffer<int>(device, {5}).read(), ElementsAre(5));
+}
+
+TEST_F(Faults, ALostDeviceNamesTheKernelAndStaysLost) {
+  const Device device;
+  const Queue other = Queue::create(device);
+  const Buffer<unsigned> number(device, 1);
+  append(device, groups(1), number, 1);
+  fail(VK_ERROR_DEVICE_LOST, {"vkWaitForFences", "vkGetFenceStatus"});
+  EXPECT_FAILURE(DEVICE_LOST, "lost while running kernel 'append'", device.wait());
+  driver.fault = nullptr;
+  EXPECT_FAILURE(DEVICE_LOST, "lost", number.read());
+  EXPECT_FAILURE(DEVICE_LOST, "lost", append(other, groups(1), number, 1));
+}
+
+TEST_F(Faults, ATimeOutNamesTheKernelAndAnotherWaitMaySucceed) {
+  const Device device({.timeout_ms = 60'000});
+  const Buffer<unsigned> number(device, 1);
+  append(device, groups(1), number, 1);
+  driver.fault = [](const std::string &name) {
+    return name == "vkWaitForFences"    ? VK_TIMEOUT
+           : name == "vkGetFenceStatus" ? VK_NOT_READY
+                                        : VK_SUCCESS;
+  };
+  EXPECT_FAILURE(TIMEOUT, "after 60000 ms while running kernel 'append'", device.wait());
+  driver.fault = nullptr;
+  EXPECT_THAT(number.read(), ElementsAre(1));
+}
+
+} // namespace
+} // namespace vkcc::test

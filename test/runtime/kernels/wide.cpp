@@ -1,0 +1,22 @@
+// Kernels on 64-bit types, built in several modes.
+#include "records.hpp"
+
+#include <vkcc/kernel.hpp>
+
+VKCC_KERNEL void scale(double *values, double factor) { values[vkcc::global_id(0)] *= factor; }
+
+VKCC_KERNEL void offset(const long *in, long *out, long by) {
+  const unsigned i = vkcc::global_id(0);
+  out[i] = in[i] + by;
+}
+
+VKCC_KERNEL void advance(Particle *particles, Particle step) {
+  Particle &particle = particles[vkcc::global_id(0)];
+  particle.tag += step.tag;
+  particle.position[0] += step.position[0];
+  particle.position[1] += step.position[1];
+  particle.id += step.id;
+  particle.mass += step.mass;
+}
+
+VKCC_KERNEL void halve(float *values) { values[vkcc::global_id(0)] /= 2; }

@@ -1,0 +1,108 @@
+#include "driver.hpp"
+#include "support.hpp"
+
+#include <malloc.h>
+
+namespace vkcc::test {
+namespace {
+
+class Queues : public testing::Test {
+protected:
+  const Device &device = shared_device();
+  Kernel append = load("basic").kernel("append");
+  Buffer<unsigned> number{device, 1};
+};
+
+TEST_F(Queues, RunInOrderAndInBatches) {
+  Driver driver;
+  unsigned expected = 0;
+  for (unsigned i = 0; i < 2000; ++i) {
+    append(device, groups(1), number, i);
+    expected = expected * 10 + i;
+  }
+  EXPECT_THAT(number.read(), ElementsAre(expected));
+  EXPECT_LE(driver.calls["vkQueueSubmit"], 100);
+}
+
+TEST_F(Queues, FollowEachOthersEvents) {
+  const std::array<Queue, 3> queues{device, Queue::create(device), Queue::create(device)};
+  for (unsigned i = 1; i <= 6; ++i) {
+    append(queues[i % 3], groups(1), number, i);
+    queues[(i + 1) % 3].wait_for(queues[i % 3].event());
+  }
+  EXPECT_THAT(number.on(queues[1]).read(), ElementsAre(123456));
+  device.wait_all();
+}
+
+TEST_F(Queues, TimeEvents) {
+  const Event start = device.event();
+  append(device, groups(1), number, 1);
+  const Event end = device.event();
+  EXPECT_GT(end.seconds_since(start), 0);
+  EXPECT_EQ(end.seconds_since(start), -start.seconds_since(end));
+  EXPECT_TRUE(start.done() && end.done());
+}
+
+TEST_F(Queues, ReportEachKernelsTime) {
+  const Device timed({.time_kernels = true});
+  const Buffer<unsigned> out(timed, 1);
+  for (int i = 0; i < 300; ++i)
+    append(timed, groups(1), out, 1);
+  timed.wait();
+  const std::vector<vkcc_kernel_time> times = timed.times();
+  ASSERT_EQ(times.size(), 1);
+  EXPECT_STREQ(times[0].name, "append");
+  EXPECT_EQ(times[0].launches, 300);
+  EXPECT_GT(times[0].seconds, 0);
+}
+
+TEST_F(Queues, ReplaySequences) {
+  const Sequence digits = device.record([&] {
+    append(device, groups(1), number, 1);
+    append(device, groups(1), number, 2);
+  });
+  EXPECT_THAT(number.read(), ElementsAre(0));
+  const Sequence whole = device.record([&] {
+    number.write(std::vector{9U});
+    device.replay(digits);
+  });
+  const Queue other = Queue::create(device);
+  other.replay(whole);
+  other.replay(digits);
+  EXPECT_THAT(number.on(other).read(), ElementsAre(91212));
+  EXPECT_FAILURE(INVALID_ARGUMENT, "a sequence can hold only",
+                 device.record([&] { number.read(); }));
+  device.replay(whole);
+  EXPECT_THAT(number.read(), ElementsAre(912));
+}
+
+TEST_F(Queues, WarnOfAFailureThatNoWaitSaw) {
+  Messages messages;
+  load("basic").kernel("require_other")(Device(messages.capture()), threads(1), 0);
+  EXPECT_THAT(messages.warnings, ElementsAre(HasSubstr("no wait saw this failure")));
+}
+
+TEST(Endurance, AMillionLaunchesLeaveMemoryFlat) {
+  const Device &device = shared_device();
+  const Kernel append = load("basic").kernel("append");
+  const Buffer<unsigned> number(device, 1);
+  unsigned expected = 0;
+  const auto heap_after = [&](unsigned launches) {
+    std::size_t peak = 0;
+    for (unsigned i = 0; i < launches; ++i) {
+      append(device, groups(1), number, i);
+      expected = expected * 10 + i;
+      if (i % 1000 == 0)
+        peak = std::max(peak, mallinfo2().uordblks + mallinfo2().hblkhd);
+    }
+    return peak;
+  };
+  const std::size_t warm = heap_after(20'000);
+  const std::size_t later = heap_after(1'000'000);
+  std::printf("heap: %zu KiB when warm, %zu KiB at most after that\n", warm >> 10, later >> 10);
+  EXPECT_LT(later, warm + (1 << 20));
+  EXPECT_THAT(number.read(), ElementsAre(expected));
+}
+
+} // namespace
+} // namespace vkcc::test
