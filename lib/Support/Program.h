@@ -6,13 +6,15 @@
 
 namespace vkcc {
 
+class Shapes;
+
 struct Program {
   Module &M;
   const Options &Opts;
   Diagnostics &Diags;
   abi::Reflection Reflection;
-  /// The IR type of each entry of `Reflection.types`, in host layout.
-  std::vector<Type *> ReflectedTypes;
+  /// What the marks of Narrowing/Marks.h refer to; null if the module has none.
+  Shapes *Marked = nullptr;
 
   /// The reflection of `Kernel`.
   abi::Kernel &info(const Function &Kernel);

@@ -1,0 +1,91 @@
+#include "Calls/CheckSubset.h"
+
+#include "Legalize/Library.h"
+#include "Support/Builtins.h"
+
+#include "llvm/Demangle/Demangle.h"
+
+namespace vkcc {
+namespace {
+
+bool isTooWide(const Type *Ty) {
+  return Ty->getScalarType()->isFloatingPointTy() && Ty->getScalarSizeInBits() > 64;
+}
+
+bool allocates(StringRef Name) {
+  return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, Name.take_front(4)) ||
+         is_contained({"malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free"},
+                      Name);
+}
+
+class Checker {
+public:
+  explicit Checker(Program &P) : P(P) {}
+
+  void check(Function &Kernel) {
+    Seen.clear();
+    for (Instruction &I : instructions(Kernel)) {
+      if (isTooWide(I.getType()) ||
+          any_of(I.operands(), [](const Value *V) { return isTooWide(V->getType()); }))
+        P.Diags.error(I, "no device has 'long double' or other floating-point types wider than "
+                         "64 bits; use 'double'");
+      else if (auto *Local = dyn_cast<AllocaInst>(&I); Local && !Local->isStaticAlloca())
+        P.Diags.error(I, "a local array must have a constant size; give it the largest size that "
+                         "it needs, or use vkcc::dynamic_shared or a buffer");
+      else if (auto *Call = dyn_cast<CallInst>(&I))
+        checkCall(*Call);
+      for (const Value *Operand : I.operands())
+        checkVariables(I, Operand);
+    }
+  }
+
+private:
+  void checkCall(const CallInst &Call) {
+    const Function &Callee = *Call.getCalledFunction();
+    const StringRef Name = Callee.getName();
+    if (Callee.isIntrinsic() || builtinOf(&Call) != Builtin::None || Name == "printf")
+      return;
+    if (!Callee.isDeclaration())
+      P.Diags.error(Call, "'" + demangle(Name) + "' cannot be inlined into a kernel; remove its " +
+                              "use of labels as values or of setjmp");
+    else if (allocates(Name))
+      P.Diags.error(Call, "a kernel cannot allocate or free memory; use a local array, "
+                          "VKCC_SHARED, or a buffer from the host");
+    else if (Name == "__dynamic_cast")
+      P.Diags.error(Call, "a kernel cannot use dynamic_cast here; use a virtual function, or a "
+                          "tag and static_cast");
+    else if (!libraryDefines(Callee))
+      P.Diags.error(Call, "'" + demangle(Name) +
+                              "' is not defined in this file, and a kernel cannot call the host; "
+                              "include its definition");
+  }
+
+  void checkVariables(const Instruction &At, const Value *V) {
+    if (!isa<GlobalVariable, ConstantExpr, ConstantAggregate>(V) || !Seen.insert(V).second)
+      return;
+    if (const auto *Variable = dyn_cast<GlobalVariable>(V);
+        Variable && Variable->isDeclaration() && spaceOf(*Variable) == Space::Constant) {
+      const std::string Name = demangle(Variable->getName());
+      StringRef Short = Name;
+      Short.consume_front("guard variable for ");
+      P.Diags.error(At, "'" + Short +
+                            "' is a variable of the host, which a kernel cannot reach; pass it as "
+                            "an argument, or make it constexpr");
+    }
+    for (const Value *Operand : cast<Constant>(V)->operands())
+      checkVariables(At, Operand);
+  }
+
+  Program &P;
+  SmallPtrSet<const Value *, 16> Seen;
+};
+
+} // namespace
+
+void checkSubset(Program &P) {
+  Checker Subset(P);
+  for (Function *Kernel : P.kernels())
+    Subset.check(*Kernel);
+}
+
+} // namespace vkcc

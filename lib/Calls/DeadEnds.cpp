@@ -1,0 +1,146 @@
+#include "Calls/DeadEnds.h"
+
+#include "Support/Rewrite.h"
+
+#include "llvm/Demangle/Demangle.h"
+
+namespace vkcc {
+namespace {
+
+constexpr StringLiteral DeadEndMetadata = "vkcc.dead_end";
+
+struct DeadEnd {
+  /// Nothing if this is a compile-time error.
+  std::optional<abi::SiteKind> Kind;
+  std::string Message;
+};
+
+void createTrap(IRBuilderBase &B, const DeadEnd &End) {
+  SmallVector<Metadata *, 2> Fields{MDString::get(B.getContext(), End.Message)};
+  if (End.Kind)
+    Fields.push_back(ConstantAsMetadata::get(B.getInt32(static_cast<unsigned>(*End.Kind))));
+  B.CreateIntrinsic(Intrinsic::trap, {})
+      ->setMetadata(DeadEndMetadata, MDNode::get(B.getContext(), Fields));
+}
+
+DeadEnd describedBy(const Instruction &Trap) {
+  const MDNode *Fields = Trap.getMetadata(DeadEndMetadata);
+  if (!Fields)
+    return {abi::SiteKind::trap, "the kernel trapped"};
+  DeadEnd End{std::nullopt, cast<MDString>(Fields->getOperand(0))->getString().str()};
+  if (Fields->getNumOperands() == 2)
+    End.Kind = static_cast<abi::SiteKind>(
+        mdconst::extract<ConstantInt>(Fields->getOperand(1))->getZExtValue());
+  return End;
+}
+
+std::string quotedText(const CallInst &Call, unsigned Index) {
+  StringRef Text;
+  if (Index >= Call.arg_size() || !getConstantStringInfo(Call.getArgOperand(Index), Text))
+    return "";
+  return (": " + Text.take_until([](char C) { return C == '%'; }).rtrim(" :(")).str();
+}
+
+/// The class whose object `Allocation` makes room for.
+std::string thrownClass(const CallInst &Allocation) {
+  for (const User *U : Allocation.users())
+    if (const auto *Throw = dyn_cast<CallInst>(U);
+        Throw && Throw->getCalledOperand()->getName() == "__cxa_throw")
+      return StringRef(demangle(Throw->getArgOperand(1)->getName())).rsplit(" for ").second.str();
+  return "an exception";
+}
+
+std::optional<DeadEnd> classify(const Instruction &I) {
+  using enum abi::SiteKind;
+  if (isa<IndirectBrInst>(I))
+    return DeadEnd{{}, "a kernel cannot use a computed goto; use a switch"};
+  if (isa<VAStartInst>(I))
+    return DeadEnd{{}, "a kernel cannot read C-style variadic arguments; use a parameter pack"};
+  const auto *Any = dyn_cast<CallBase>(&I);
+  if (Any && Any->isInlineAsm())
+    return DeadEnd{{}, "a kernel cannot use inline assembly; write the operation in C++"};
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (!Callee || !Callee->isDeclaration())
+    return std::nullopt;
+
+  const StringRef Name = Callee->getName();
+  if (Name == "__cxa_allocate_exception" || Name == "__cxa_rethrow") {
+    if (isInSystemHeader(I))
+      return DeadEnd{exception, "the library threw " + thrownClass(*Call)};
+    return DeadEnd{{}, "a kernel cannot throw; use assert, or write an error code to a buffer"};
+  }
+  if (Name.starts_with("_ZSt") && Name.contains("__throw_")) {
+    const std::string Whole = demangle(Name);
+    StringRef Class = StringRef(Whole).split("__throw_").second.split('(').first;
+    Class.consume_back("_fmt");
+    return DeadEnd{exception, "the library threw std::" + Class.str() + quotedText(*Call, 0)};
+  }
+  if (Name == "__cxa_bad_cast" || Name == "__cxa_bad_typeid")
+    return DeadEnd{exception, "the library threw std::" + Name.split("__cxa_").second.str()};
+  if (Name == "__assert_fail") {
+    StringRef Condition;
+    getConstantStringInfo(Call->getArgOperand(0), Condition);
+    return DeadEnd{assertion, "assertion failed: " + Condition.str()};
+  }
+  if (Name.contains("__glibcxx_assert_fail"))
+    return DeadEnd{assertion, "the library's assertion failed" + quotedText(*Call, 3)};
+  if (Name == "abort" || Name == "_ZSt9terminatev")
+    return DeadEnd{trap, "the kernel called " + demangle(Name)};
+  if (Name == "llvm.debugtrap" || Name == "llvm.ubsantrap")
+    return DeadEnd{trap, "the kernel trapped"};
+  return std::nullopt;
+}
+
+/// Algorithms such as std::stable_sort ask for scratch memory, and do without if there is none.
+void declineScratchMemory(CallInst &Call) {
+  const StringRef Name = Call.getCalledOperand()->getName();
+  const bool Asks = Name.starts_with("_Znw") && Name.ends_with("St9nothrow_t");
+  if ((Asks || Name.starts_with("_Zdl")) && isInSystemHeader(Call))
+    replaceAndErase(Call, Asks ? Constant::getNullValue(Call.getType()) : nullptr);
+}
+
+} // namespace
+
+void markDeadEnds(Program &P) {
+  for (Function *F : P.definitions()) {
+    SmallVector<std::pair<Instruction *, DeadEnd>> Ends;
+    for (BasicBlock &Block : *F)
+      for (Instruction &I : Block)
+        if (std::optional<DeadEnd> End = classify(I)) {
+          Ends.emplace_back(&I, std::move(*End));
+          break;
+        }
+    for (const auto &[I, End] : Ends) {
+      IRBuilder<> B(I);
+      createTrap(B, End);
+      changeToUnreachable(I);
+    }
+    EliminateUnreachableBlocks(*F);
+    for (CallInst *Call : collect<CallInst>(*F))
+      declineScratchMemory(*Call);
+  }
+  removeUnreached(P.M);
+}
+
+void createDeadEnd(IRBuilderBase &B, abi::SiteKind Kind, const Twine &Message) {
+  createTrap(B, {Kind, Message.str()});
+  B.CreateUnreachable();
+}
+
+void resolveDeadEnds(Program &P) {
+  for (Function *Kernel : P.kernels()) {
+    for (IntrinsicInst *Trap : collect<IntrinsicInst>(*Kernel)) {
+      if (Trap->getIntrinsicID() != Intrinsic::trap)
+        continue;
+      const DeadEnd End = describedBy(*Trap);
+      if (End.Kind)
+        failIf(P, *Trap, ConstantInt::getTrue(P.M.getContext()), *End.Kind, End.Message);
+      else
+        P.Diags.error(*Trap, End.Message);
+    }
+    removeUnreachableBlocks(*Kernel);
+  }
+}
+
+} // namespace vkcc

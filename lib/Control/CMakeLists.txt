@@ -1,0 +1,2 @@
+vkcc_add_component(Control
+  Barriers.cpp CheckBarriers.cpp Convergence.cpp Irreducible.cpp Structurize.cpp)

@@ -1,0 +1,86 @@
+#include "Driver/Pipeline.h"
+
+#include "Calls/CheckSubset.h"
+#include "Calls/DeadEnds.h"
+#include "Calls/FunctionPointers.h"
+#include "Calls/Inline.h"
+#include "Calls/Recursion.h"
+#include "Control/Barriers.h"
+#include "Control/CheckBarriers.h"
+#include "Control/Convergence.h"
+#include "Control/Irreducible.h"
+#include "Control/Structurize.h"
+#include "Legalize/Atomics.h"
+#include "Legalize/Grid.h"
+#include "Legalize/Integers.h"
+#include "Legalize/Operations.h"
+#include "Legalize/Printf.h"
+#include "Legalize/Reports.h"
+#include "Memory/Arguments.h"
+#include "Memory/CheckBounds.h"
+#include "Memory/Copies.h"
+#include "Memory/LowerMemory.h"
+#include "Optimize/Optimize.h"
+#include "Support/Builtins.h"
+
+namespace vkcc {
+namespace {
+
+constexpr PipelineStep Steps[] = {
+    // Make each kernel one function. The first steps rely on the code being as clang wrote it.
+    {"adopt-builtins", [](Program &P) { adoptBuiltins(P.M); }},
+    {"mark-dead-ends", markDeadEnds},
+    {"lower-function-pointers", lowerFunctionPointers},
+    {"mark-convergence", markConvergence},
+    {"tidy", tidyFunctions},
+    {"lower-recursion", lowerRecursion},
+    {"inline", inlineCalls},
+
+    // Judge and narrow what the user wrote, before the optimiser hides it or invents 64-bit idioms.
+    {"resolve-dead-ends", resolveDeadEnds},
+    {"check-subset", checkSubset},
+    {"check-barriers", checkBarriers},
+    {"lay-out-arguments", layOutArguments},
+
+    // The optimiser does more with these once they are plain code.
+    {"check-divisions", checkDivisions},
+    {"lower-printf", lowerPrintf},
+    {"lower-grid", lowerGrid},
+    {"lower-atomics", lowerAtomics},
+    {"optimize", optimize},
+
+    // Library code comes in only now: it is neither narrowed nor reassociated.
+    {"expand-operations", expandOperations},
+    {"expand-copies", expandCopies},
+    {"lower-arguments", lowerArguments},
+    {"clean-up", cleanUp},
+    {"expand-again", expandOperations},
+    {"check-bounds", checkBounds},
+    {"lower-memory", lowerMemory},
+
+    // A failure is an early return, which barriers must allow for.
+    {"lower-switches", lowerSwitches},
+    {"unify-barriers", unifyBarriers},
+    {"lower-reports", lowerReports},
+    {"legalize-integers", legalizeIntegers},
+    {"simplify-values", simplifyValues},
+    {"make-reducible", makeReducible},
+    {"structurize", structurize},
+};
+
+} // namespace
+
+ArrayRef<PipelineStep> pipeline() { return Steps; }
+
+bool runPipeline(Program &P) {
+  for (const PipelineStep &Step : Steps) {
+    Step.Run(P);
+    if (P.Opts.PrintAfterAll)
+      errs() << "; *** after " << Step.Name << " ***\n" << P.M;
+    if (P.Diags.failed())
+      return false;
+  }
+  return true;
+}
+
+} // namespace vkcc

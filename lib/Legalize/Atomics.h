@@ -1,0 +1,13 @@
+// Brings vkcc's atomics and those of C++ into one form: relaxed LLVM atomics on integers, between
+// Fence builtins where an ordering was asked for. A floating-point addition stays one if the mode
+// has native float atomics; other floating-point operations become compare-and-swap loops.
+// Refuses atomics on more than 8 bytes.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+void lowerAtomics(Program &P);
+
+} // namespace vkcc

@@ -1,0 +1,1 @@
+vkcc_add_component(Optimize Optimize.cpp Target.cpp)

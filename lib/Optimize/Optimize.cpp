@@ -1,0 +1,65 @@
+#include "Optimize/Optimize.h"
+
+#include "Optimize/Target.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+
+namespace vkcc {
+namespace {
+
+constexpr StringLiteral Minimal = "sroa<modify-cfg>,instsimplify,simplifycfg,adce";
+
+void runPasses(Program &P, const Twine &Passes) {
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Groups;
+  ModuleAnalysisManager Modules;
+  TargetLibraryInfoImpl NoLibrary(P.M.getTargetTriple());
+  NoLibrary.disableAllFunctions();
+  Functions.registerPass([&] { return TargetLibraryAnalysis(NoLibrary); });
+  Functions.registerPass([] { return TargetIRAnalysis(deviceTarget); });
+
+  PassBuilder Builder;
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, Groups, Modules);
+  FunctionPassManager Manager;
+  cantFail(Builder.parsePassPipeline(Manager, Passes.str()));
+  for (Function *F : P.definitions()) {
+    Manager.run(*F, Functions);
+    Functions.clear();
+  }
+}
+
+} // namespace
+
+void optimize(Program &P) {
+  // Only 32-bit integers are cheap, so loop counters must not be widened.
+  P.M.setDataLayout(P.M.getDataLayoutStr() + "-n32");
+  if (P.Opts.OptLevel == 0)
+    return runPasses(P, Minimal);
+  const std::string Combine = "instcombine<no-verify-fixpoint>,simplifycfg,";
+  runPasses(P, "lower-expect,lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,"
+               "simplifycfg," +
+                   Combine + "loop-mssa(licm<allowspeculation>),loop(loop-unroll-full)," +
+                   "sroa<modify-cfg>," + Combine + "gvn,sccp," + Combine +
+                   "loop(loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,dse,"
+                   "loop-mssa(licm<allowspeculation>)," +
+                   Combine + "adce");
+}
+
+void cleanUp(Program &P) {
+  runPasses(P, P.Opts.OptLevel == 0 ? Minimal
+                                    : StringRef("sroa<modify-cfg>,early-cse,instsimplify,"
+                                                "simplifycfg,loop-mssa(licm<allowspeculation>),"
+                                                "simplifycfg,adce"));
+}
+
+void lowerSwitches(Program &P) { runPasses(P, "lower-switch"); }
+
+void simplifyValues(Program &P) { runPasses(P, "early-cse,dce"); }
+
+} // namespace vkcc
