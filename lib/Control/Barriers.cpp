@@ -9,16 +9,13 @@
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/PassInstrumentation.h"
 
 namespace vkcc {
 namespace {
 
 /// The barriers that some invocations may miss, each in a block of its own, dominators first.
-SmallVector<BasicBlock *> divergentBarriers(Function &F, const DominatorTree &Dominators,
-                                            const CycleInfo &Cycles) {
-  const TargetTransformInfo Target = deviceTarget(F);
-  UniformityInfo Uniformity(Dominators, Cycles, &Target);
-  Uniformity.compute();
+SmallVector<BasicBlock *> divergentBarriers(Function &F, UniformityInfo &Uniformity) {
   PostDominatorTree PostDominators(F);
 
   // A block depends on a branch if it lies on the way from a successor to the branch's join.
@@ -142,10 +139,16 @@ void unifyBarriers(Program &P) {
     }
     if (All.empty())
       continue;
-    const DominatorTree Dominators(*Kernel);
-    CycleInfo Cycles;
-    Cycles.compute(*Kernel);
-    const SmallVector<BasicBlock *> Divergent = divergentBarriers(*Kernel, Dominators, Cycles);
+    FunctionAnalysisManager Analyses;
+    Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+    Analyses.registerPass([] { return TargetIRAnalysis(deviceTarget); });
+    Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+    Analyses.registerPass([] { return CycleAnalysis(); });
+    Analyses.registerPass([] { return UniformityInfoAnalysis(); });
+    const SmallVector<BasicBlock *> Divergent =
+        divergentBarriers(*Kernel, Analyses.getResult<UniformityInfoAnalysis>(*Kernel));
+    const DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(*Kernel);
+    const CycleInfo &Cycles = Analyses.getResult<CycleAnalysis>(*Kernel);
     if (Divergent.empty())
       continue;
     if (formChain(Divergent, Exit, Dominators, Cycles))

@@ -52,10 +52,10 @@ void optimize(Program &P) {
 }
 
 void cleanUp(Program &P) {
-  runPasses(P, P.Opts.OptLevel == 0 ? Minimal
-                                    : StringRef("sroa<modify-cfg>,early-cse,instsimplify,"
-                                                "simplifycfg,loop-mssa(licm<allowspeculation>),"
-                                                "simplifycfg,adce"));
+  if (P.Opts.OptLevel == 0)
+    return runPasses(P, Minimal);
+  runPasses(P, "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg,"
+               "loop-mssa(licm<allowspeculation>),simplifycfg,adce");
 }
 
 void lowerSwitches(Program &P) { runPasses(P, "lower-switch"); }
