@@ -163,7 +163,7 @@ void Context::read_properties() {
   };
   VkPhysicalDeviceMaintenance3Properties allocation{};
   VkPhysicalDeviceMaintenance4Properties buffer{.maxBufferSize = UINT64_MAX};
-  VkPhysicalDeviceDriverProperties names{};
+  VkPhysicalDeviceDriverProperties names{.driverID = VK_DRIVER_ID_MAX_ENUM};
   ask(subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, true);
   ask(allocation, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, true);
   ask(buffer, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES,

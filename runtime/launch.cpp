@@ -79,6 +79,11 @@ void Launch::set_arguments(std::span<const vkcc_arg> args) {
     targets_.push_back(
         within(in_argument(slot), [&] { return find_target(slot, args[slot.parameter]); }));
   check_conflicts();
+  for (Target &target : targets_) {
+    target.overwritten = target.buffer && target.size == target.buffer->size();
+    for (std::size_t i = 0; target.overwritten && i < targets_.size(); ++i)
+      target.overwritten = targets_[i].buffer != target.buffer || !entry_->slots[i].reads;
+  }
 }
 
 Launch::Target Launch::view(vkcc_buffer *handle, std::uint64_t offset, std::uint64_t size) const {
@@ -238,7 +243,7 @@ void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, 
   std::memcpy(&pointer, block + slot.offset, sizeof pointer);
   std::array<std::uint32_t, 2> bounds{};
   if (target.buffer) {
-    const Storage storage = target.buffer->use_as(queue, slot.element, slot.reads);
+    const Storage storage = target.buffer->use_as(queue, slot.element, !target.overwritten);
     if (!target.stored && !storage.splits_at(target.offset))
       refuse("offset ", target.offset, " lies inside a narrowed element");
     const Range range = target.stored

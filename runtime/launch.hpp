@@ -28,7 +28,8 @@ private:
     std::shared_ptr<Buffer> buffer; ///< null for a null pointer or an address that is not ours
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
-    bool stored = false; ///< it came as an address, so `offset` is a stored one
+    bool stored = false;      ///< it came as an address, so `offset` is a stored one
+    bool overwritten = false; ///< the whole buffer, and the kernel reads none of it
   };
 
   void set_arguments(std::span<const vkcc_arg> args);

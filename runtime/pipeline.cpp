@@ -60,6 +60,7 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
   driver_cache.create(doing, vkCreatePipelineCache, device, &seed);
 
   std::vector<VkSpecializationMapEntry> entries;
+  entries.reserve(source.constants.size());
   for (std::uint32_t i = 0; i < source.constants.size(); ++i)
     entries.push_back({source.constants[i][0], i * 8 + 4, 4});
   const VkSpecializationInfo constants{static_cast<std::uint32_t>(entries.size()), entries.data(),

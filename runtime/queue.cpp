@@ -29,6 +29,7 @@ Queue::~Queue() {
   if (await(running_.back()->fence()) == VK_TIMEOUT) {
     // Vulkan cannot stop a kernel. What it uses has to stay until the process ends.
     static std::mutex mutex;
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): freeing it instead would be worse.
     static auto *abandoned = new std::vector<std::shared_ptr<Batch>>;
     const std::scoped_lock lock(mutex);
     abandoned->insert(abandoned->end(), running_.begin(), running_.end());

@@ -226,6 +226,7 @@ Member member_at(const Type &type, std::uint64_t offset, bool stored) {
     return {inner.type, text("[", offset / size(element), "]", inner.path)};
   }
   // Backwards, since a field may lie in the padding at the end of a base class.
+  // NOLINTNEXTLINE(modernize-loop-convert): older clang cannot compile libstdc++ 12's views.
   for (auto field = type.fields.rbegin(); field != type.fields.rend(); ++field)
     if (offset >= start(*field) && offset - start(*field) < size(field->type) &&
         (field->type->info.kind != VKCC_TYPE_RECORD || !field->type->fields.empty())) {

@@ -335,7 +335,7 @@ public:
       arg_.kind = std::is_signed_v<T> ? VKCC_ARG_SIGNED : VKCC_ARG_UNSIGNED;
       arg_.unsigned_value = static_cast<std::uint64_t>(+value);
     } else {
-      *this = bytes(&value, sizeof value);
+      *this = bytes(static_cast<const void *>(&value), sizeof(T));
     }
   }
   /// Any parameter, in the host's layout.

@@ -105,6 +105,7 @@ template <class Real, class... Args> auto intercept(const char *label, Real real
 
 template <std::size_t Index, class Result, class... Parameters>
 std::tuple_element_t<Index, std::tuple<Parameters...>> parameter(Result (*)(Parameters...));
+template <class Result, class... Parameters> Result result(Result (*)(Parameters...));
 
 } // namespace
 
@@ -123,7 +124,7 @@ Driver::~Driver() { driver = nullptr; }
 #define ARGUMENT(name, index) argument##index
 #define WRAP(name, count)                                                                          \
   extern "C" decltype(name) __real_##name;                                                         \
-  extern "C" auto __wrap_##name(LIST_##count(PARAMETER, name)) {                                   \
+  extern "C" decltype(result(name)) __wrap_##name(LIST_##count(PARAMETER, name)) {                 \
     return intercept(#name, __real_##name, LIST_##count(ARGUMENT, name));                          \
   }
 

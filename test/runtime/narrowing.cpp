@@ -78,6 +78,14 @@ TEST_F(Narrowing, DoesNotCheckWhatTheKernelOnlyWrites) {
   EXPECT_THAT(out.read(), ElementsAre(-2, -1));
 }
 
+TEST_F(Narrowing, ChecksABufferThatIsNotJustOverwritten) {
+  const Buffer<long> values(device, {1, 2, 1L << 40});
+  EXPECT_FAILURE(
+      OVERFLOW, "element 2",
+      narrow.kernel("offset")(device, two, Buffer<long>(device, 2), values.view(0, 2), 0));
+  EXPECT_FAILURE(OVERFLOW, "element 2", narrow.kernel("assign")(device, two, values, values));
+}
+
 TEST_F(Narrowing, ConvertsABufferForEachModule) {
   const Buffer<long> values(device, {1, -2});
   narrow.kernel("offset")(device, two, values, values, 10);

@@ -10,6 +10,8 @@ VKCC_KERNEL void offset(const long *in, long *out, long by) {
   out[i] = in[i] + by;
 }
 
+VKCC_KERNEL void assign(long *out, const long *in) { out[vkcc::global_id(0)] = in[2]; }
+
 VKCC_KERNEL void advance(Particle *particles, Particle step) {
   Particle &particle = particles[vkcc::global_id(0)];
   particle.tag += step.tag;
