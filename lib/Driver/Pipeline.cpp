@@ -23,6 +23,8 @@
 #include "Optimize/Optimize.h"
 #include "Support/Builtins.h"
 
+#include "llvm/IR/Verifier.h"
+
 namespace vkcc {
 namespace {
 
@@ -75,8 +77,10 @@ ArrayRef<PipelineStep> pipeline() { return Steps; }
 bool runPipeline(Program &P) {
   for (const PipelineStep &Step : Steps) {
     Step.Run(P);
-    if (P.Opts.PrintAfterAll)
+    if (P.Opts.PrintAfterAll) {
       errs() << "; *** after " << Step.Name << " ***\n" << P.M;
+      verifyModule(P.M, &errs());
+    }
     if (P.Diags.failed())
       return false;
   }
