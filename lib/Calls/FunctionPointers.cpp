@@ -106,7 +106,9 @@ private:
     Test->getTerminator()->eraseFromParent();
     IRBuilder<> B(&Call);
     PHINode *Result = Call.getType()->isVoidTy() ? nullptr : B.CreatePHI(Call.getType(), 0);
-    const auto NewBlock = [&] { return BasicBlock::Create(Context, "", After->getParent(), After); };
+    const auto NewBlock = [&] {
+      return BasicBlock::Create(Context, "", After->getParent(), After);
+    };
 
     for (const auto &[F, Number] : Numbers) {
       if (F->getFunctionType() != Call.getFunctionType() || (Slot && !isInSlot(F, *Slot)))

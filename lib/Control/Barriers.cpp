@@ -55,8 +55,9 @@ void leadReturnsThrough(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock
                         const DominatorTree &Dominators) {
   // Each return goes to the first barrier that it misses, and from each barrier on to the next.
   for (BasicBlock *Returning : SmallSetVector<BasicBlock *, 8>(from_range, predecessors(Exit)))
-    if (const auto *Missed = find_if(
-            Barriers, [&](BasicBlock *Barrier) { return !Dominators.dominates(Barrier, Returning); });
+    if (const auto *Missed =
+            find_if(Barriers,
+                    [&](BasicBlock *Barrier) { return !Dominators.dominates(Barrier, Returning); });
         Missed != Barriers.end())
       Returning->getTerminator()->replaceSuccessorWith(Exit, *Missed);
 
@@ -77,13 +78,17 @@ void runInRounds(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit)
   demotePhis(F);
   IRBuilder<> B(F.getContext());
   Type *Word = B.getInt32Ty();
-  const auto NewBlock = [&](StringRef Name) { return BasicBlock::Create(F.getContext(), Name, &F); };
+  const auto NewBlock = [&](StringRef Name) {
+    return BasicBlock::Create(F.getContext(), Name, &F);
+  };
   const auto Wait = [&] { callBuiltin(B, Builtin::Barrier, B.getVoidTy()); };
   // Whoever waits in a round writes its number to one of two words, taking turns, so that a word is
   // not written again until all have read it.
-  GlobalVariable *Waiting = createVariable(*F.getParent(), ArrayType::get(Word, 2), Space::Shared, "waiting");
+  GlobalVariable *Waiting =
+      createVariable(*F.getParent(), ArrayType::get(Word, 2), Space::Shared, "waiting");
   const auto Announce = [&](Value *Index, Value *Round) {
-    Access{.Variable = Waiting, .Index = Index}.call(B, Builtin::AtomicStore, B.getVoidTy(), {Round});
+    Access{.Variable = Waiting, .Index = Index}.call(B, Builtin::AtomicStore, B.getVoidTy(),
+                                                     {Round});
   };
   AllocaInst *State = createLocal(F, Word, "state");
   AllocaInst *Rounds = createLocal(F, Word, "round");
@@ -91,7 +96,8 @@ void runInRounds(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit)
   BasicBlock *Meet = NewBlock("meet");
 
   BasicBlock &Entry = F.getEntryBlock();
-  SmallVector<BasicBlock *> Targets{Meet, Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca())};
+  SmallVector<BasicBlock *> Targets{Meet,
+                                    Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca())};
   const auto StopAt = [&](BasicBlock *Block, unsigned Next) {
     Block->getTerminator()->eraseFromParent();
     B.SetInsertPoint(Block);
@@ -133,7 +139,9 @@ void unifyBarriers(Program &P) {
   for (Function *Kernel : P.kernels()) {
     BasicBlock *Exit = unifyExits(*Kernel);
     SmallVector<BasicBlock *> All;
-    for (CallInst *Barrier : reverse(callsOf(*Kernel, Builtin::Barrier))) {
+    for (CallInst *Barrier : collectBackwards<CallInst>(*Kernel)) {
+      if (builtinOf(Barrier) != Builtin::Barrier)
+        continue;
       Barrier->getParent()->splitBasicBlock(Barrier->getNextNode());
       All.push_back(Barrier->getParent()->splitBasicBlock(Barrier));
     }

@@ -2,16 +2,16 @@
 // have returned in the source.
 //
 // A kernel whose barriers depend only on uniform conditions stays as it is. If the other barriers
-// come one after the other, outside loops, and whoever misses one only returns, then the returns are
-// led through them:
+// come one after the other, outside loops, and whoever misses one only returns, then the returns
+// are led through them:
 //
 //     if (early) return;           if (!early) a();
 //     a();                   =>    barrier();
 //     barrier();                   if (!early) b();
 //     b();
 //
-// Any other kernel becomes a loop around one barrier. In each round an invocation runs from where it
-// stopped to its next barrier or its end; the loop ends when a round leaves nobody waiting.
+// Any other kernel becomes a loop around one barrier. In each round an invocation runs from where
+// it stopped to its next barrier or its end; the loop ends when a round leaves nobody waiting.
 //
 // Requires lowered memory and no switch. Ensures what `unifyExits` does.
 #pragma once

@@ -68,7 +68,7 @@ public:
     BasicBlock *Home = Barrier.getParent();
     BitVector Present(Invocations.size(), true);
     std::optional<unsigned> Skipper;
-    for (const auto &[Branch, Toward] : reverse(guardsOf(Home))) {
+    for (const auto &[Branch, Toward] : guardsOf(Home)) {
       const BitVector *True = outcomes(Branch->getCondition());
       if (!True)
         continue;
@@ -86,13 +86,14 @@ public:
   }
 
 private:
-  /// The branches that must go one way for `Block` to run, innermost first.
+  /// The branches that must go one way for `Block` to run, outermost first.
   SmallVector<std::pair<BranchInst *, unsigned>> guardsOf(BasicBlock *Block) const {
     SmallVector<std::pair<BranchInst *, unsigned>> Guards;
     for (DomTreeNode *Node = Dominators[Block]; Node->getIDom(); Node = Node->getIDom())
       if (auto *Branch = dyn_cast<BranchInst>(Node->getIDom()->getBlock()->getTerminator());
           Branch && Branch->isConditional() && Node->getBlock()->getSinglePredecessor())
         Guards.emplace_back(Branch, Branch->getSuccessor(1) == Node->getBlock());
+    std::ranges::reverse(Guards);
     return Guards;
   }
 

@@ -17,7 +17,8 @@ bool dependsOnCompany(const Instruction &I) {
 bool isWrittenInside(const Instruction &I, const Loop &L) {
   const Loop::LocRange Range = L.getLocRange();
   const auto Position = [](const DebugLoc &At) { return std::pair(At.getLine(), At.getCol()); };
-  return I.getDebugLoc() && Range.getEnd() && Position(Range.getStart()) < Position(I.getDebugLoc()) &&
+  return I.getDebugLoc() && Range.getEnd() &&
+         Position(Range.getStart()) < Position(I.getDebugLoc()) &&
          Position(I.getDebugLoc()) < Position(Range.getEnd());
 }
 

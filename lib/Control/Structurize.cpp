@@ -52,9 +52,8 @@ public:
       Blocks.push_back(Block);
     }
     for (BasicBlock *Block : Blocks) {
-      Needed.push_back(count_if(predecessors(Block), [&](BasicBlock *From) {
-        return Numbers[From] < Numbers[Block];
-      }));
+      Needed.push_back(count_if(predecessors(Block),
+                                [&](BasicBlock *From) { return Numbers[From] < Numbers[Block]; }));
     }
     for (const Loop *L : Loops.getLoopsInPreorder())
       if (hasUnrollTransformation(L) == TM_SuppressedByUser)
@@ -212,7 +211,8 @@ void lowerMarks(Function &F) {
   uint32_t Never = UINT32_MAX;
   for (CallInst *Opaque : callsOf(F, Builtin::OpaqueTrue)) {
     IRBuilder<> B(Opaque);
-    replaceAndErase(*Opaque, B.CreateICmpNE(pushWord(B, VKCC_PUSH_EXTRA_GROUPS), B.getInt32(Never--)));
+    replaceAndErase(*Opaque,
+                    B.CreateICmpNE(pushWord(B, VKCC_PUSH_EXTRA_GROUPS), B.getInt32(Never--)));
   }
 }
 

@@ -13,8 +13,8 @@
 // So natural ifs stay as they are, and each block runs once for all lanes that reach it. A loop's
 // exits are plain breaks; the selector tells them apart afterwards, if there are several.
 //
-// Requires reducible control flow and no switch. Ensures that a SelectionMerge or LoopMerge precedes
-// every branch that needs one, and that dominators come first.
+// Requires reducible control flow and no switch. Ensures that a SelectionMerge or LoopMerge
+// precedes every branch that needs one, and that dominators come first.
 #pragma once
 
 #include "Support/Program.h"

@@ -25,7 +25,8 @@ AtomicRMWInst::BinOp operationOf(const CallInst &Call) {
 
 /// Returns the old bits.
 Value *compareAndSwap(IRBuilderBase &B, Value *Address, Value *Expected, Value *Desired) {
-  return B.CreateExtractValue(B.CreateAtomicCmpXchg(Address, Expected, Desired, {}, Relaxed, Relaxed), 0);
+  return B.CreateExtractValue(
+      B.CreateAtomicCmpXchg(Address, Expected, Desired, {}, Relaxed, Relaxed), 0);
 }
 
 void createFence(IRBuilderBase &B, detail::scope Scope = detail::scope::device) {
@@ -44,7 +45,8 @@ void adoptBuiltin(Program &P, CallInst &Call) {
                                             Call.getArgOperand(2), {}, Relaxed));
   } else if (Which == Builtin::AtomicCas) {
     Value *Expected = toBits(B, Call.getArgOperand(1));
-    Value *Old = compareAndSwap(B, Call.getArgOperand(0), Expected, toBits(B, Call.getArgOperand(2)));
+    Value *Old =
+        compareAndSwap(B, Call.getArgOperand(0), Expected, toBits(B, Call.getArgOperand(2)));
     replaceAndErase(Call, fromBits(B, Old, Call.getType()));
   } else if (Which == Builtin::Fence) {
     using PatternMatch::m_Zero;
@@ -84,7 +86,8 @@ void useIntegers(Program &P, AtomicRMWInst &Update) {
   const AtomicRMWInst::BinOp Operation = Update.getOperation();
   if (Operation == AtomicRMWInst::Xchg)
     return replaceAndErase(
-        Update, fromBits(B, B.CreateAtomicRMW(Operation, Address, toBits(B, Operand), {}, Relaxed), Ty));
+        Update,
+        fromBits(B, B.CreateAtomicRMW(Operation, Address, toBits(B, Operand), {}, Relaxed), Ty));
 
   if (P.Opts.Mode.float_atomics == abi::FloatAtomics::native &&
       (Ty->isFloatTy() || (Ty->isDoubleTy() && P.Opts.nativeFloat64())) &&
@@ -92,7 +95,8 @@ void useIntegers(Program &P, AtomicRMWInst &Update) {
     Update.setOperand(1, Operation == AtomicRMWInst::FSub ? B.CreateFNeg(Operand) : Operand);
     return Update.setOperation(AtomicRMWInst::FAdd);
   }
-  LoadInst *First = B.CreateAlignedLoad(B.getIntNTy(8 * sizeOf(P.M, Ty)), Address, Update.getAlign());
+  LoadInst *First =
+      B.CreateAlignedLoad(B.getIntNTy(8 * sizeOf(P.M, Ty)), Address, Update.getAlign());
   First->setAtomic(Relaxed);
   Value *Last = buildDoWhile(B, First, [&](Value *Old) {
     Value *New = buildAtomicRMWValue(Operation, B, fromBits(B, Old, Ty), Operand);
@@ -128,7 +132,7 @@ void lowerAtomics(Program &P) {
   for (Function *Kernel : P.kernels()) {
     for (CallInst *Call : collect<CallInst>(*Kernel))
       adoptBuiltin(P, *Call);
-    for (Instruction *I : reverse(collect(*Kernel)))
+    for (Instruction *I : collectBackwards(*Kernel))
       if (I->isAtomic())
         lower(P, *I);
   }

@@ -28,11 +28,15 @@ public:
     const StringRef Format = To->isHalfTy() ? "f16" : "bf16";
     if (From->isDoubleTy())
       return onBits(Format + "_from_f64", B.getInt32Ty());
-    return fromBits(B, callLibrary(B, Format + "_from_f32", B.getInt32Ty(), {B.CreateFPExt(X, B.getFloatTy())}), To);
+    return fromBits(
+        B, callLibrary(B, Format + "_from_f32", B.getInt32Ty(), {B.CreateFPExt(X, B.getFloatTy())}),
+        To);
   }
 
   Value *toInteger(bool Signed) {
-    const auto Convert = [&](Value *V, Type *Ty) { return Signed ? B.CreateFPToSI(V, Ty) : B.CreateFPToUI(V, Ty); };
+    const auto Convert = [&](Value *V, Type *Ty) {
+      return Signed ? B.CreateFPToSI(V, Ty) : B.CreateFPToUI(V, Ty);
+    };
     const unsigned Width = To->getIntegerBitWidth();
     if (From->is16bitFPTy())
       return Convert(B.CreateFPExt(X, B.getFloatTy()), To);
@@ -59,7 +63,9 @@ public:
   }
 
   Value *fromInteger(bool Signed) {
-    const auto Convert = [&](Value *V, Type *Ty) { return Signed ? B.CreateSIToFP(V, Ty) : B.CreateUIToFP(V, Ty); };
+    const auto Convert = [&](Value *V, Type *Ty) {
+      return Signed ? B.CreateSIToFP(V, Ty) : B.CreateUIToFP(V, Ty);
+    };
     const DataLayout &Layout = B.GetInsertBlock()->getDataLayout();
     const unsigned Width = From->getIntegerBitWidth();
     const unsigned Needed = Signed ? ComputeMaxSignificantBits(X, Layout)
@@ -82,30 +88,38 @@ private:
   Value *onBits(const Twine &Routine, Type *Result) {
     return fromBits(B, callLibrary(B, Routine, Result, {toBits(B, X)}), To);
   }
-  Value *negateIf(Value *Condition, Value *V) { return B.CreateSelect(Condition, B.CreateNeg(V), V); }
+  Value *negateIf(Value *Condition, Value *V) {
+    return B.CreateSelect(Condition, B.CreateNeg(V), V);
+  }
 
   Value *fromMagnitude(Value *N) {
     const unsigned Width = N->getType()->getIntegerBitWidth();
     const unsigned Kept = To->getScalarSizeInBits();
     if (Width > Kept) {
       // Keep the leading bits, and in the last of them whether any other is set: they round alike.
-      Value *Zeros = B.CreateTrunc(B.CreateBinaryIntrinsic(Intrinsic::ctlz, N, B.getFalse()), B.getInt32Ty());
+      Value *Zeros =
+          B.CreateTrunc(B.CreateBinaryIntrinsic(Intrinsic::ctlz, N, B.getFalse()), B.getInt32Ty());
       Value *Drop = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, B.getInt32(Width - Kept), Zeros);
       Value *By = B.CreateZExt(Drop, N->getType());
       Value *Top = B.CreateLShr(N, By);
       Value *Sticky = B.CreateZExt(B.CreateICmpNE(B.CreateShl(Top, By), N), B.getIntNTy(Kept));
-      Value *Rounded = B.CreateUIToFP(B.CreateOr(B.CreateTrunc(Top, B.getIntNTy(Kept)), Sticky), To);
+      Value *Rounded =
+          B.CreateUIToFP(B.CreateOr(B.CreateTrunc(Top, B.getIntNTy(Kept)), Sticky), To);
       const fltSemantics &Format = To->getFltSemantics();
       const unsigned Bias = APFloat::semanticsMaxExponent(Format);
-      Value *Biased = B.CreateAdd(B.CreateBinaryIntrinsic(Intrinsic::umin, Drop, B.getInt32(Bias)), B.getInt32(Bias));
-      Value *Scale = B.CreateShl(B.CreateZExt(Biased, B.getIntNTy(Kept)), APFloat::semanticsPrecision(Format) - 1);
+      Value *Biased = B.CreateAdd(B.CreateBinaryIntrinsic(Intrinsic::umin, Drop, B.getInt32(Bias)),
+                                  B.getInt32(Bias));
+      Value *Scale = B.CreateShl(B.CreateZExt(Biased, B.getIntNTy(Kept)),
+                                 APFloat::semanticsPrecision(Format) - 1);
       return B.CreateFMul(Rounded, B.CreateBitCast(Scale, To));
     }
     N = B.CreateZExt(N, B.getInt64Ty());
     if (!Opts.nativeFloat64())
       return fromBits(B, callLibrary(B, "f64_from_u64", N->getType(), {N}), To);
     // Only the sum rounds.
-    const auto Word = [&](uint64_t Shift) { return B.CreateUIToFP(B.CreateTrunc(B.CreateLShr(N, Shift), B.getInt32Ty()), To); };
+    const auto Word = [&](uint64_t Shift) {
+      return B.CreateUIToFP(B.CreateTrunc(B.CreateLShr(N, Shift), B.getInt32Ty()), To);
+    };
     Value *High = B.CreateFMul(Word(32), ConstantFP::get(To, 0x1p32));
     return B.CreateFAdd(High, Word(0));
   }

@@ -184,7 +184,8 @@ private:
       for (const auto [Operand, Parts] : zip(I.operand_values(), Operands))
         Own.push_back(Parts[isComposite(Operand->getType()) ? Index : 0]);
       if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
-        Result.push_back(B.CreateIntrinsic(Each.Ty, Call->getIntrinsicID(), ArrayRef(Own).drop_back()));
+        Result.push_back(
+            B.CreateIntrinsic(Each.Ty, Call->getIntrinsicID(), ArrayRef(Own).drop_back()));
         continue;
       }
       Instruction *Copy = I.clone();
@@ -226,7 +227,8 @@ private:
     case Instruction::BitCast:
       return reinterpret(leavesOf(I.getOperand(0)), I.getType());
     case Instruction::ExtractValue: {
-      const size_t First = firstLeaf(I.getOperand(0)->getType(), cast<ExtractValueInst>(I).getIndices());
+      const size_t First =
+          firstLeaf(I.getOperand(0)->getType(), cast<ExtractValueInst>(I).getIndices());
       return Leaves(ArrayRef(leavesOf(I.getOperand(0))).slice(First, shapeOf(I.getType()).size()));
     }
     case Instruction::InsertValue:
@@ -252,7 +254,8 @@ private:
     default:
       if (auto *Call = dyn_cast<IntrinsicInst>(&I))
         return splitCall(*Call);
-      if (isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, SelectInst, FreezeInst, GetElementPtrInst>(I))
+      if (isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, SelectInst, FreezeInst,
+              GetElementPtrInst>(I))
         return eachLeaf(I);
       return std::nullopt;
     }

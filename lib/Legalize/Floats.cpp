@@ -78,7 +78,8 @@ private:
       Value *Result = B.getFalse();
       bool Before = false;
       for (const auto &[Class, Least] : Classes)
-        if (const bool In = (Wanted & Class & (Side | fcNan)) != fcNone; std::exchange(Before, In) != In)
+        if (const bool In = (Wanted & Class & (Side | fcNan)) != fcNone;
+            std::exchange(Before, In) != In)
           Result = B.CreateXor(Result, B.CreateICmpUGE(Size, B.getInt(Least)));
       return Result;
     };
@@ -100,7 +101,8 @@ private:
       return B.CreateFPTrunc(B.CreateNAryOp(I.getOpcode(), Args), Ty);
     if (I.getType()->isIntegerTy())
       return B.CreateIntrinsic(I.getType(), Which, Args);
-    return I.getType() == Ty ? B.CreateFPTrunc(B.CreateIntrinsic(B.getFloatTy(), Which, Args), Ty) : nullptr;
+    return I.getType() == Ty ? B.CreateFPTrunc(B.CreateIntrinsic(B.getFloatTy(), Which, Args), Ty)
+                             : nullptr;
   }
 
   Value *bySimplerOperations() {
@@ -115,7 +117,8 @@ private:
       APFloat AlmostHalf(Ty->getFltSemantics(), "0.5");
       AlmostHalf.next(/*nextDown=*/true);
       B.clearFastMathFlags();
-      return B.CreateUnaryIntrinsic(Intrinsic::trunc, B.CreateFAdd(X, B.CreateCopySign(ConstantFP::get(Ty, AlmostHalf), X)));
+      return B.CreateUnaryIntrinsic(
+          Intrinsic::trunc, B.CreateFAdd(X, B.CreateCopySign(ConstantFP::get(Ty, AlmostHalf), X)));
     }
     case Intrinsic::lround:
     case Intrinsic::llround:
@@ -282,7 +285,8 @@ private:
     Value *Returned = library(name(), First == 0 ? B.getVoidTy() : Ty);
     Value *Result = PoisonValue::get(Results);
     for (const auto [Index, Member] : enumerate(Results->elements()))
-      Result = B.CreateInsertValue(Result, Index < First ? Returned : B.CreateLoad(Member, Args[1 + Index - First]), Index);
+      Result = B.CreateInsertValue(
+          Result, Index < First ? Returned : B.CreateLoad(Member, Args[1 + Index - First]), Index);
     return Result;
   }
 
@@ -291,9 +295,11 @@ private:
       return library("fmod");
     if (is_contained<Intrinsic::ID>({Intrinsic::sincos, Intrinsic::frexp, Intrinsic::modf}, Which))
       return withResultPointers(Which != Intrinsic::sincos);
-    const bool HasFunction = Which != Intrinsic::not_intrinsic &&
+    const bool HasFunction =
+        Which != Intrinsic::not_intrinsic &&
         is_contained({"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",
-                      "exp", "exp2", "exp10", "log", "log2", "log10", "pow", "powi", "ldexp"}, name());
+                      "exp", "exp2", "exp10", "log", "log2", "log10", "pow", "powi", "ldexp"},
+                     name());
     return HasFunction ? library(name()) : nullptr;
   }
 
@@ -308,8 +314,9 @@ private:
 } // namespace
 
 Value *expandFloat(Instruction &I, const Options &Opts) {
-  const bool Computes = isa<BinaryOperator, UnaryOperator, FCmpInst, IntrinsicInst>(I) ||
-                        (builtinOf(&I) >= Builtin::NativeFma && builtinOf(&I) <= Builtin::NativeCos);
+  const bool Computes =
+      isa<BinaryOperator, UnaryOperator, FCmpInst, IntrinsicInst>(I) ||
+      (builtinOf(&I) >= Builtin::NativeFma && builtinOf(&I) <= Builtin::NativeCos);
   if (!Computes || !I.getOperand(0)->getType()->isFloatingPointTy())
     return nullptr;
   return Expander(I, Opts).expand();

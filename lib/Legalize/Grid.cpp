@@ -25,7 +25,8 @@ public:
     Value *InDispatch = callBuiltin(B, IsId ? Builtin::DispatchGroup : Builtin::DispatchSize,
                                     B.getInt32Ty(), {B.getInt32(Axis)});
     return B.CreateAdd(
-        InDispatch, pushWord(B, (IsId ? VKCC_PUSH_GROUP_OFFSET : VKCC_PUSH_EXTRA_GROUPS) + 4 * Axis));
+        InDispatch,
+        pushWord(B, (IsId ? VKCC_PUSH_GROUP_OFFSET : VKCC_PUSH_EXTRA_GROUPS) + 4 * Axis));
   }
 
 private:

@@ -19,13 +19,15 @@ void passAsWords(Function &Old, const Options &Opts) {
   const auto Passed = [&](Type *Ty) {
     if (Ty->isIntegerTy(1) || isNativeFloat(Ty, Opts))
       return Ty;
-    return Ty->getPrimitiveSizeInBits() > 32 ? wordPair(Ty->getContext()) : Type::getInt32Ty(Ty->getContext());
+    return Ty->getPrimitiveSizeInBits() > 32 ? wordPair(Ty->getContext())
+                                             : Type::getInt32Ty(Ty->getContext());
   };
   const auto Convert = [](IRBuilderBase &B, Value *V, Type *Ty) {
     return V->getType() == Ty ? V : fromBits(B, toBits(B, V), Ty);
   };
   Function *New = Function::Create(
-      FunctionType::get(Passed(Old.getReturnType()), map_to_vector(Old.getFunctionType()->params(), Passed), false),
+      FunctionType::get(Passed(Old.getReturnType()),
+                        map_to_vector(Old.getFunctionType()->params(), Passed), false),
       GlobalValue::InternalLinkage, "", Old.getParent());
   New->takeName(&Old);
   New->setDoesNotAccessMemory();
@@ -112,7 +114,8 @@ private:
     for (Instruction *I : Old) {
       if (!I->getType()->isIntegerTy() || widthOf(I) <= 32)
         continue;
-      const SCEV *Counter = isa<PHINode>(I) && Loops.isLoopHeader(I->getParent()) ? Evolution.getSCEV(I) : nullptr;
+      const SCEV *Counter =
+          isa<PHINode>(I) && Loops.isLoopHeader(I->getParent()) ? Evolution.getSCEV(I) : nullptr;
       if (computeKnownBits(I, F.getDataLayout()).countMaxActiveBits() <= 32 ||
           (Counter && Evolution.getUnsignedRange(Counter).getActiveBits() <= 32))
         Ranges[I] = Range::Unsigned;
@@ -141,7 +144,8 @@ private:
     if (widthOf(V) <= 32)
       return {widthOf(V) == 1 ? wordOf(B, V) : B.CreateBitCast(V, B.getInt32Ty())};
     Value *Pair = B.CreateBitCast(V, wordPair(F.getContext()));
-    return {B.CreateExtractElement(Pair, B.getInt32(0)), B.CreateExtractElement(Pair, B.getInt32(1))};
+    return {B.CreateExtractElement(Pair, B.getInt32(0)),
+            B.CreateExtractElement(Pair, B.getInt32(1))};
   }
 
   /// With the excess bits, and any further words, copies of the sign or zero.
@@ -155,7 +159,8 @@ private:
 
   Value *assemble(const Words &Parts, Type *Ty) {
     if (Parts.size() == 1)
-      return Ty->isIntegerTy(1) ? B.CreateIsNotNull(Parts.front()) : B.CreateBitCast(Parts.front(), Ty);
+      return Ty->isIntegerTy(1) ? B.CreateIsNotNull(Parts.front())
+                                : B.CreateBitCast(Parts.front(), Ty);
     Value *Pair = Constant::getNullValue(wordPair(F.getContext()));
     for (const auto [Index, Part] : enumerate(Parts))
       Pair = B.CreateInsertElement(Pair, Part, B.getInt32(Index));
@@ -188,14 +193,17 @@ private:
       return Result;
     }
     if (isa<FreezeInst>(I))
-      return map_to_vector<2>(wordsOf(I.getOperand(0)), [&](Value *V) { return isa<ConstantInt>(V) ? V : B.CreateFreeze(V); });
+      return map_to_vector<2>(wordsOf(I.getOperand(0)), [&](Value *V) {
+        return isa<ConstantInt>(V) ? V : B.CreateFreeze(V);
+      });
     if (isa<TruncInst, ZExtInst, SExtInst, BitCastInst>(I))
       return extended(I.getOperand(0), isa<SExtInst>(I), Count);
     if (!isa<SelectInst, BinaryOperator>(I) || I.isIntDivRem() ||
         (I.isBinaryOp() && I.getType()->isFloatingPointTy()))
       return {};
 
-    const Words X = extended(I.getOperand(isa<SelectInst>(I)), I.getOpcode() == Instruction::AShr, Count);
+    const Words X =
+        extended(I.getOperand(isa<SelectInst>(I)), I.getOpcode() == Instruction::AShr, Count);
     const Words Y = wordsOf(I.getOperand(I.getNumOperands() - 1));
     if (I.isShift())
       return shiftWords(B, cast<BinaryOperator>(I).getOpcode(), X, Y.front());
@@ -237,7 +245,8 @@ private:
     SmallVector<std::pair<Instruction *, PHINode *>> Replacements;
     for (const auto &[Old, Placeholders] : Phis)
       for (const auto [Index, Placeholder] : enumerate(Placeholders)) {
-        PHINode *New = PHINode::Create(B.getInt32Ty(), Old->getNumOperands(), Old->getName(), Old->getIterator());
+        PHINode *New = PHINode::Create(B.getInt32Ty(), Old->getNumOperands(), Old->getName(),
+                                       Old->getIterator());
         for (const auto [Incoming, Block] : zip(Old->incoming_values(), Old->blocks()))
           New->addIncoming(wordsOf(Incoming)[Index], Block);
         Replacements.emplace_back(cast<Instruction>(Placeholder), New);

@@ -24,12 +24,16 @@ public:
     case Intrinsic::smax:
     case Intrinsic::umin:
     case Intrinsic::umax:
-      return Width == 32 ? nullptr : B.CreateSelect(B.CreateICmp(MinMaxIntrinsic::getPredicate(Which), X, Y), X, Y);
+      return Width == 32
+                 ? nullptr
+                 : B.CreateSelect(B.CreateICmp(MinMaxIntrinsic::getPredicate(Which), X, Y), X, Y);
     case Intrinsic::abs:
       return absolute(X);
     case Intrinsic::scmp:
     case Intrinsic::ucmp: {
-      const auto Holds = [&](CmpInst::Predicate How) { return B.CreateZExt(B.CreateICmp(How, X, Y), Call.getType()); };
+      const auto Holds = [&](CmpInst::Predicate How) {
+        return B.CreateZExt(B.CreateICmp(How, X, Y), Call.getType());
+      };
       Value *Greater = Holds(CmpIntrinsic::getGTPredicate(Which));
       return B.CreateSub(Greater, Holds(CmpIntrinsic::getLTPredicate(Which)));
     }
@@ -72,7 +76,9 @@ private:
     return B.CreateSelect(B.CreateIsNeg(V), Negated, V);
   }
   unsigned wordCount() const { return divideCeil(Width, 32); }
-  Value *word(uint64_t Index) { return B.CreateZExtOrTrunc(B.CreateLShr(X, 32 * Index), B.getInt32Ty()); }
+  Value *word(uint64_t Index) {
+    return B.CreateZExtOrTrunc(B.CreateLShr(X, 32 * Index), B.getInt32Ty());
+  }
 
   Value *countOnes() {
     Value *Sum = B.getInt32(0);
@@ -86,7 +92,8 @@ private:
     for (unsigned Step = 0; Step != wordCount(); ++Step) {
       const unsigned Index = Leading ? Step : wordCount() - 1 - Step;
       Value *Word = word(Index);
-      Value *Bit = callBuiltin(B, Leading ? Builtin::HighestBit : Builtin::LowestBit, B.getInt32Ty(), {Word});
+      Value *Bit = callBuiltin(B, Leading ? Builtin::HighestBit : Builtin::LowestBit,
+                               B.getInt32Ty(), {Word});
       Value *Here = Leading ? B.CreateSub(B.getInt32(Width - 1 - 32 * Index), Bit)
                             : B.CreateAdd(Bit, B.getInt32(32 * Index));
       // The position -1 gives the right count if all bits are zero.
@@ -108,7 +115,8 @@ private:
   Value *swapBytes() {
     Value *Result = number(0);
     for (unsigned Bit = 0; Bit != Width; Bit += 8)
-      Result = B.CreateOr(Result, B.CreateShl(B.CreateAnd(B.CreateLShr(X, Bit), 0xFF), Width - 8 - Bit));
+      Result =
+          B.CreateOr(Result, B.CreateShl(B.CreateAnd(B.CreateLShr(X, Bit), 0xFF), Width - 8 - Bit));
     return Result;
   }
 
@@ -132,7 +140,9 @@ private:
     const bool Signed = Operation.isSigned();
     const bool Adds = Operation.getBinaryOp() == Instruction::Add;
     if (Operation.getBinaryOp() == Instruction::Mul) {
-      const auto Wide = [&](Value *V) { return B.CreateIntCast(V, B.getIntNTy(2 * Width), Signed); };
+      const auto Wide = [&](Value *V) {
+        return B.CreateIntCast(V, B.getIntNTy(2 * Width), Signed);
+      };
       Value *Left = Wide(X);
       Value *Product = B.CreateMul(Left, Wide(Y));
       return B.CreateICmpNE(Product, Wide(Result));
@@ -147,7 +157,8 @@ private:
     Value *Result = B.CreateBinOp(Operation.getBinaryOp(), X, Y);
     Value *Overflow = overflows(Operation, Result);
     if (isa<WithOverflowInst>(Operation))
-      return B.CreateInsertValue(B.CreateInsertValue(PoisonValue::get(Call.getType()), Result, 0), Overflow, 1);
+      return B.CreateInsertValue(B.CreateInsertValue(PoisonValue::get(Call.getType()), Result, 0),
+                                 Overflow, 1);
     Value *Limit = Operation.isSigned()
                        ? B.CreateXor(B.CreateAShr(X, Width - 1), APInt::getSignedMaxValue(Width))
                    : Operation.getBinaryOp() == Instruction::Add ? Constant::getAllOnesValue(Ty)
@@ -235,7 +246,9 @@ Value *expandDivision(Instruction &I, bool HasInt64) {
   if (Native)
     return nullptr;
   if (Signed) {
-    const auto Negate = [&](Value *V, Value *Sign) { return B.CreateSub(B.CreateXor(V, Sign), Sign); };
+    const auto Negate = [&](Value *V, Value *Sign) {
+      return B.CreateSub(B.CreateXor(V, Sign), Sign);
+    };
     Value *SignOfX = B.CreateAShr(X, Width - 1);
     Value *SignOfY = B.CreateAShr(Y, Width - 1);
     Value *Left = Negate(X, SignOfX);

@@ -31,7 +31,8 @@ std::unique_ptr<Module> openLibrary(LLVMContext &Context) {
 }
 
 bool isMissing(const Function &F) {
-  return F.isDeclaration() && !F.isIntrinsic() && !F.use_empty() && builtinOf(F.user_back()) == Builtin::None;
+  return F.isDeclaration() && !F.isIntrinsic() && !F.use_empty() &&
+         builtinOf(F.user_back()) == Builtin::None;
 }
 
 bool staysFunction(const Function &F) {
@@ -48,7 +49,8 @@ void bind(Program &P, Function &Missing, const Module &Library) {
   StringRef Plain = Missing.getName();
   Plain.consume_front(OwnCallPrefix);
   const std::string Fast = (Prefix + "fast_" + Plain).str();
-  const std::string Name = P.Opts.FastMath && Library.getFunction(Fast) ? Fast : (Prefix + Plain).str();
+  const std::string Name =
+      P.Opts.FastMath && Library.getFunction(Fast) ? Fast : (Prefix + Plain).str();
   const Function *Wanted = Library.getFunction(Name);
   for (User *U : make_early_inc_range(Missing.users())) {
     auto *Call = cast<CallInst>(U);
@@ -82,7 +84,8 @@ void inlineSmallFunctions(Function &F) {
   for (SmallVector<CallBase *> Pending = collect<CallBase>(F); !Pending.empty();) {
     CallBase *Call = Pending.pop_back_val();
     const Function &Callee = *Call->getCalledFunction();
-    if (InlineFunctionInfo Info; !Callee.isDeclaration() && Callee.hasFnAttribute(Attribute::AlwaysInline)) {
+    if (InlineFunctionInfo Info;
+        !Callee.isDeclaration() && Callee.hasFnAttribute(Attribute::AlwaysInline)) {
       InlineFunction(*Call, Info, false, nullptr, /*InsertLifetime=*/false);
       append_range(Pending, Info.InlinedCallSites);
     }

@@ -2,8 +2,8 @@
 // library, whose code may need expanding in turn.
 //
 // Ensures that values are scalars; that floating-point arithmetic is in float, or in double if that
-// is native, and correctly rounded unless its flags allow otherwise; and that the integer operations
-// which remain are ones that `legalizeIntegers` can split into words.
+// is native, and correctly rounded unless its flags allow otherwise; and that the integer
+// operations which remain are ones that `legalizeIntegers` can split into words.
 #pragma once
 
 #include "Support/Program.h"

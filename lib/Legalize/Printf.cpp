@@ -74,16 +74,16 @@ private:
       return P.Diags.error(Call, "a format that is chosen at run time cannot print a pointer or a "
                                  "string that is chosen too; use a string literal as the format");
     if (V->getType()->isPointerTy() && (How.Letter == 's' || Site.dynamic_format))
-      return addString(V, How.PrecisionBefore
-                              ? toWord(toBits(B, Call.getArgOperand(Index - 1)))
-                              : B.getInt32(How.Precision.value_or(UINT32_MAX)));
+      return addString(V, How.PrecisionBefore ? toWord(toBits(B, Call.getArgOperand(Index - 1)))
+                                              : B.getInt32(How.Precision.value_or(UINT32_MAX)));
 
     // Printing a float must not need float64.
     if (Value *Small = nullptr; match(V, m_FPExt(m_Value(Small))))
       V = B.CreateFPExt(Small, B.getFloatTy());
     using enum abi::ValueKind;
     const bool Wide = sizeOf(P.M, V->getType()) == 8;
-    Site.values.push_back(V->getType()->isFloatingPointTy() ? (Wide ? f64 : f32) : (Wide ? i64 : i32));
+    Site.values.push_back(V->getType()->isFloatingPointTy() ? (Wide ? f64 : f32)
+                                                            : (Wide ? i64 : i32));
     Value *Bits = toBits(B, V);
     Items.push_back({toWord(Bits)});
     if (Wide)
@@ -137,12 +137,13 @@ private:
     for (const Item &Each : Items)
       if (Each.Text)
         Size = B.CreateAdd(Size, wordsFor(Each.Word));
-    Items.insert(Items.begin(), {{Size},
-                                 {callBuiltin(B, Builtin::ReportId, B.getInt32Ty())},
-                                 {B.getInt32(SiteIndex)}});
+    Items.insert(
+        Items.begin(),
+        {{Size}, {callBuiltin(B, Builtin::ReportId, B.getInt32Ty())}, {B.getInt32(SiteIndex)}});
     Value *Capacity = access(Builtin::Load, B.getInt32(VKCC_REPORT_CAPACITY));
     // Once the buffer is full the cursor stays, or it would wrap around.
-    Value *Full = B.CreateICmpUGE(access(Builtin::AtomicLoad, B.getInt32(VKCC_REPORT_CURSOR)), Capacity);
+    Value *Full =
+        B.CreateICmpUGE(access(Builtin::AtomicLoad, B.getInt32(VKCC_REPORT_CURSOR)), Capacity);
     Value *Start = increase(VKCC_REPORT_CURSOR, B.CreateSelect(Full, B.getInt32(0), Size));
     Value *Inside = B.CreateICmpULT(Start, Capacity);
     Value *Fits = B.CreateAnd(Inside, B.CreateICmpULE(Size, B.CreateSub(Capacity, Start)));

@@ -20,11 +20,13 @@ bool hasLoop(const Function &F) {
   FindFunctionBackedges(F, BackEdges);
   return !BackEdges.empty() || any_of(instructions(F), [](const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
-    return Call && !Call->getCalledFunction()->isDeclaration() && hasLoop(*Call->getCalledFunction());
+    return Call && !Call->getCalledFunction()->isDeclaration() &&
+           hasLoop(*Call->getCalledFunction());
   });
 }
 
-/// A driver with a cap counts the iterations of all loops together, and past it runs each loop once.
+/// A driver with a cap counts the iterations of all loops together, and past it runs each loop
+/// once.
 Value *loopsAreCutShort(IRBuilderBase &B) {
   Value *Two = B.CreateSelect(callBuiltin(B, Builtin::OpaqueTrue, B.getInt1Ty()), B.getInt32(2),
                               B.getInt32(-1));
@@ -41,8 +43,9 @@ void writeFailure(Program &P, IRBuilderBase &B, ArrayRef<AllocaInst *> Notes) {
   const auto Write = [&](unsigned Index, Value *V) {
     At(Index).call(B, Builtin::Store, B.getVoidTy(), {V});
   };
-  Value *Earlier = At(VKCC_REPORT_FAILED)
-                       .call(B, Builtin::Update, Word, {B.getInt32(AtomicRMWInst::Or), B.getInt32(1)});
+  Value *Earlier =
+      At(VKCC_REPORT_FAILED)
+          .call(B, Builtin::Update, Word, {B.getInt32(AtomicRMWInst::Or), B.getInt32(1)});
   buildIf(B, B.CreateIsNull(Earlier), [&] {
     Write(VKCC_REPORT_KERNEL, callBuiltin(B, Builtin::ReportId, Word));
     Write(VKCC_REPORT_SITE, B.CreateLoad(Word, Notes.front()));
@@ -102,7 +105,7 @@ void checkDivisions(Program &P) {
   if (!P.Opts.CheckDivide)
     return;
   for (Function *Kernel : P.kernels())
-    for (BinaryOperator *Division : reverse(collect<BinaryOperator>(*Kernel))) {
+    for (BinaryOperator *Division : collectBackwards<BinaryOperator>(*Kernel)) {
       if (!Division->isIntDivRem())
         continue;
       Type *Ty = Division->getType();

@@ -73,7 +73,9 @@ Words shiftWords(IRBuilderBase &B, Instruction::BinaryOps How, Words X, Value *B
   for (size_t At = 0; At + 1 != X.size(); ++At) {
     Value *Entering = X[At + 1];
     if (const auto *Known = dyn_cast<ConstantInt>(Bits)) {
-      Entering = Known->isZero() ? Bits : B.CreateBinOp(Back, Entering, B.getInt32(32 - Known->getZExtValue()));
+      Entering = Known->isZero()
+                     ? Bits
+                     : B.CreateBinOp(Back, Entering, B.getInt32(32 - Known->getZExtValue()));
     } else {
       Entering = B.CreateBinOp(Back, Entering, B.getInt32(1));
       Entering = B.CreateBinOp(Back, Entering, B.CreateXor(Bits, 31));
@@ -94,7 +96,8 @@ Words shiftWords(IRBuilderBase &B, Instruction::BinaryOps How, Words X, Value *B
 Value *compareWords(IRBuilderBase &B, CmpInst::Predicate How, const Words &X, const Words &Y) {
   Value *Result = nullptr;
   for (size_t At = 0; At != X.size(); ++At) {
-    Value *Here = B.CreateICmp(At + 1 == X.size() ? How : ICmpInst::getUnsignedPredicate(How), X[At], Y[At]);
+    Value *Here =
+        B.CreateICmp(At + 1 == X.size() ? How : ICmpInst::getUnsignedPredicate(How), X[At], Y[At]);
     if (At == 0)
       Result = Here;
     else if (CmpInst::isEquality(How))

@@ -17,16 +17,16 @@ Access Access::of(const CallInst &Call) {
 CallInst *Access::call(IRBuilderBase &B, Builtin Which, Type *Result,
                        ArrayRef<Value *> Rest) const {
   const auto OrZero = [&](Value *V) { return V ? V : B.getInt32(0); };
-  SmallVector<Value *, NumOperands + 2> Args{
-      Variable ? Variable : Constant::getNullValue(B.getPtrTy()),
-      OrZero(Low),
-      OrZero(High),
-      OrZero(Index),
-      B.getInt32(Stride),
-      B.getInt32(Offset),
-      B.getInt32(Alignment),
-      B.getInt32(SmallSize),
-      B.getInt32(Coherent)};
+  SmallVector<Value *, NumOperands + 2> Args{Variable ? Variable
+                                                      : Constant::getNullValue(B.getPtrTy()),
+                                             OrZero(Low),
+                                             OrZero(High),
+                                             OrZero(Index),
+                                             B.getInt32(Stride),
+                                             B.getInt32(Offset),
+                                             B.getInt32(Alignment),
+                                             B.getInt32(SmallSize),
+                                             B.getInt32(Coherent)};
   append_range(Args, Rest);
   CallInst *Call = callBuiltin(B, Which, Result, Args);
   // Two coherent loads of one place may differ, so neither replaces the other.

@@ -42,8 +42,8 @@ public:
       return Parameter.replaceAllUsesWith(
           B.CreatePtrAdd(pointer(B, SpillSlot), B.getInt64(Described.offset)));
 
-    AllocaInst *Copy = createLocal(Kernel, ArrayType::get(B.getInt32Ty(), divideCeil(Size, 4)),
-                                   Described.name);
+    AllocaInst *Copy =
+        createLocal(Kernel, ArrayType::get(B.getInt32Ty(), divideCeil(Size, 4)), Described.name);
     Copy->setAlignment(std::max(Align(4), Parameter.getAlign().valueOrOne()));
     for (uint32_t Done = 0; Done < Size; Done += 4)
       B.CreateStore(read(B, Described.offset + Done, B.getIntNTy(8 * std::min(Size - Done, 4U))),
@@ -58,7 +58,8 @@ private:
       APInt Step(64, 0);
       if (auto *Load = dyn_cast<LoadInst>(U)) {
         Builder B(Load);
-        if (Offset >= 0 && Offset + int64_t(P.M.getDataLayout().getTypeStoreSize(Load->getType())) <= End)
+        if (Offset >= 0 &&
+            Offset + int64_t(P.M.getDataLayout().getTypeStoreSize(Load->getType())) <= End)
           replaceAndErase(*Load, read(B, Offset, Load->getType()));
       } else if (auto *GEP = dyn_cast<GetElementPtrInst>(U);
                  GEP && GEP->accumulateConstantOffset(P.M.getDataLayout(), Step)) {
@@ -93,8 +94,8 @@ private:
       // Reading a pointer's bytes as such tells later passes that the pointer escapes.
       const auto Slot = slotAt(At);
       const uint32_t Start = Slot ? Info.pointers[*Slot].offset : alignDown(At, 4);
-      Value *Part = Slot ? B.CreatePtrToInt(pointer(B, *Slot), B.getInt64Ty())
-                         : argumentWord(P, B, Start);
+      Value *Part =
+          Slot ? B.CreatePtrToInt(pointer(B, *Slot), B.getInt64Ty()) : argumentWord(P, B, Start);
       Part = B.CreateZExtOrTrunc(B.CreateLShr(Part, uint64_t(8) * (At - Start)), Bits);
       Result = B.CreateOr(Result, B.CreateShl(Part, uint64_t(8) * (At - Offset)));
       At = Start + (Slot ? 8 : 4);
@@ -180,7 +181,8 @@ Access wordOfSlot(Program &P, IRBuilderBase &B, int Slot, Value *Index) {
   const auto [Low, High] = slotWords(P, B, Slot);
   if (P.Opts.Mode.pointers == abi::Pointers::address)
     return {.Low = Low, .High = High, .Index = Index, .Stride = 4};
-  return {.Variable = descriptorView(P, *B.GetInsertBlock()->getParent(), Slot, B.getInt32Ty(), false),
+  return {.Variable =
+              descriptorView(P, *B.GetInsertBlock()->getParent(), Slot, B.getInt32Ty(), false),
           .Index = B.CreateAdd(B.CreateLShr(Low, 2), Index)};
 }
 

@@ -36,7 +36,8 @@ Verdict judge(Program &P, Instruction &Access, const Origin &Against) {
   }
   Value *Here = B.Insert(new PtrToIntInst(accessedPointer(Access), Long));
   Value *Distance = B.CreateSub(Here, B.Insert(new PtrToIntInst(Start, Long)));
-  Value *End = B.CreateAdd(Distance, B.getInt64(P.M.getDataLayout().getTypeStoreSize(accessedType(Access))));
+  Value *End =
+      B.CreateAdd(Distance, B.getInt64(P.M.getDataLayout().getTypeStoreSize(accessedType(Access))));
   Value *Early = B.CreateICmpSLT(Distance, B.CreateNeg(B.CreateZExt(Before, Long)));
   return {B.CreateOr(Early, B.CreateICmpSGT(End, B.CreateZExt(After, Long))), Argument, Distance};
 }
@@ -74,7 +75,7 @@ void checkBounds(Program &P) {
     removeUnreachableBlocks(*Kernel);
     expandConstantExpressions(*Kernel);
     const Origins From(*Kernel);
-    for (Instruction *I : reverse(collect(*Kernel))) {
+    for (Instruction *I : collectBackwards(*Kernel)) {
       if (!accessedPointer(*I))
         continue;
       const SmallBitVector Set = From.of(accessedPointer(*I));

@@ -74,8 +74,7 @@ private:
       if (PatternMatch::match(Count, PatternMatch::m_Zero()))
         return;
       buildLoop(B, Count, [&](Value *Step) {
-        Value *Index =
-            B.CreateAdd(First, Backwards ? B.CreateAdd(Count, B.CreateNot(Step)) : Step);
+        Value *Index = B.CreateAdd(First, Backwards ? B.CreateAdd(Count, B.CreateNot(Step)) : Step);
         write(read(Index, Size), Index);
       });
     };
@@ -98,7 +97,7 @@ private:
 
 void expandCopies(Program &P) {
   for (Function *F : P.definitions())
-    for (MemIntrinsic *Call : reverse(collect<MemIntrinsic>(*F))) {
+    for (MemIntrinsic *Call : collectBackwards<MemIntrinsic>(*F)) {
       Copier(*Call).expand();
       Call->eraseFromParent();
     }

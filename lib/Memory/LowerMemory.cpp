@@ -152,7 +152,8 @@ private:
     }
   }
 
-  Value *dispatch(Instruction &I, Instruction *Before, const Pointer &At, ArrayRef<Target> Targets) {
+  Value *dispatch(Instruction &I, Instruction *Before, const Pointer &At,
+                  ArrayRef<Target> Targets) {
     const bool Reads = !isa<StoreInst>(I);
     if (Targets.empty())
       return Reads ? Constant::getNullValue(accessedType(I)) : nullptr;
@@ -160,9 +161,9 @@ private:
     B.SetCurrentDebugLocation(I.getDebugLoc());
     if (Targets.size() == 1) {
       const auto [In, Slot] = Targets.front();
-      const bool Coherent = In ? I.isVolatile() && In->Where != Space::Private &&
-                                     In->Where != Space::Constant
-                               : I.isVolatile() || Fenced;
+      const bool Coherent =
+          In ? I.isVolatile() && In->Where != Space::Private && In->Where != Space::Constant
+             : I.isVolatile() || Fenced;
       Value *Result = Place(P, B, At, In, Slot, Coherent).perform(I);
       return Reads ? Result : nullptr;
     }

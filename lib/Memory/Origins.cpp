@@ -32,11 +32,13 @@ uint64_t Origin::size(const Module &M) const {
 }
 
 Value *accessedPointer(Instruction &I) {
-  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0) : getLoadStorePointerOperand(&I);
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0)
+                                                  : getLoadStorePointerOperand(&I);
 }
 
 Type *accessedType(const Instruction &I) {
-  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(1)->getType() : getLoadStoreType(&I);
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(1)->getType()
+                                                  : getLoadStoreType(&I);
 }
 
 Origins::Origins(Function &F) {

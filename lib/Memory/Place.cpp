@@ -36,8 +36,8 @@ Value *Place::perform(Instruction &I) {
 
 Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
   const unsigned Size = sizeOf(P.M, Ty);
-  const bool SmallAccess = Size < 4 && !In && !Atomic &&
-                           P.Opts.Mode.small_storage == abi::SmallStorage::native;
+  const bool SmallAccess =
+      Size < 4 && !In && !Atomic && P.Opts.Mode.small_storage == abi::SmallStorage::native;
   Cell Found{{}, In ? In->Element : Size < 4 ? B.getInt32Ty() : Ty};
   Found.Where.Coherent = Coherent && !Atomic;
   Found.Where.SmallSize = SmallAccess ? Size : 0;

@@ -152,7 +152,8 @@ void Pointers::decompose(GetElementPtrInst &GEP) {
   if (isSmall(Fixed.getSExtValue()))
     Own.Step = Fixed.getSExtValue();
   else
-    Own.Terms.push_back({ConstantInt::get(Type::getInt64Ty(GEP.getContext()), 1), Fixed.getSExtValue()});
+    Own.Terms.push_back(
+        {ConstantInt::get(Type::getInt64Ty(GEP.getContext()), 1), Fixed.getSExtValue()});
 
   for (const auto &[Whole, Factor] : Scales) {
     Term Next{Whole, Factor.getSExtValue()};
@@ -194,8 +195,8 @@ bool Pointers::updateShape(Instruction &I) {
     New.Offset = Base.Offset + New.Step;
     New.Granule = std::gcd(New.Granule, Base.Granule);
     for (const Term &Added : New.Terms)
-      New.Granule = std::gcd(New.Granule, isSmall(Added.Scale) ? Added.Scale
-                                                               : int64_t(MinAlign(Added.Scale, 256)));
+      New.Granule = std::gcd(
+          New.Granule, isSmall(Added.Scale) ? Added.Scale : int64_t(MinAlign(Added.Scale, 256)));
   } else if (isChoice(I)) {
     New.Root = Old.Root == &I ? &I : nullptr;
     for (Value *Operand : pointerOperands(I))
@@ -266,7 +267,8 @@ void Pointers::lowerOffset(GetElementPtrInst &GEP) {
     for (const auto &[Count, Scale] : Own.Terms) {
       if (isa<Constant>(Count) || std::abs(Scale) == 1) {
         Value *Bytes = B.CreateSExtOrTrunc(Count, B.getInt64Ty());
-        const auto [Low, High] = wordsOf(B, Scale == 1 ? Bytes : B.CreateMul(Bytes, B.getInt64(Scale)));
+        const auto [Low, High] =
+            wordsOf(B, Scale == 1 ? Bytes : B.CreateMul(Bytes, B.getInt64(Scale)));
         addWords(B, Base, Low, High);
       } else {
         addProduct(B, Base, lowWord(Count), Scale);
@@ -319,8 +321,8 @@ Value *Pointers::lowWord(Value *V, unsigned Depth) {
       Value *First = Operand(1);
       return B.CreateSelect(I->getOperand(0), First, Operand(2));
     }
-    const bool SmallShift =
-        match(I, m_Shl(m_Value(), m_CheckedInt([](const APInt &Amount) { return Amount.ult(32); })));
+    const bool SmallShift = match(
+        I, m_Shl(m_Value(), m_CheckedInt([](const APInt &Amount) { return Amount.ult(32); })));
     if (!SmallShift && !I->isBitwiseLogicOp() &&
         !is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, I->getOpcode()))
       return nullptr;

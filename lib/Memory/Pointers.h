@@ -1,10 +1,10 @@
 // Turns the pointers of a function into integers of 32 bits.
 //
 // A pointer is  High:Low + Index * Granule + Offset.  High:Low is a device address, or a tag and a
-// byte offset. Steps go into the signed Index, and constant ones into Offset, so that the base stays
-// the same and the driver sees plain array accesses. That is exact, because no buffer reaches 4 GiB
-// and a granule of 2 leaves 31 bits. Steps of single bytes through device memory are added to the
-// base instead.
+// byte offset. Steps go into the signed Index, and constant ones into Offset, so that the base
+// stays the same and the driver sees plain array accesses. That is exact, because no buffer reaches
+// 4 GiB and a granule of 2 leaves 31 bits. Steps of single bytes through device memory are added to
+// the base instead.
 #pragma once
 
 #include "Memory/Regions.h"

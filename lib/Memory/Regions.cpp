@@ -66,7 +66,8 @@ void Regions::group() {
       const SmallBitVector Set = From.of(Pointer);
       for (const unsigned Index : Set.set_bits())
         if (Each[Index].Variable)
-          Together.join(First.try_emplace(classOf(Each[Index].space()), Index).first->second, Index);
+          Together.join(First.try_emplace(classOf(Each[Index].space()), Index).first->second,
+                        Index);
     }
 
   DenseMap<unsigned, Region *> OfLeader;
@@ -145,8 +146,9 @@ void Regions::writeConstant(const Constant &C, MutableArrayRef<char> Bytes) {
     auto *Struct = dyn_cast<StructType>(Ty);
     for (const auto &[Index, Member] : enumerate(C.operands()))
       writeConstant(*cast<Constant>(Member),
-                    Bytes.drop_front(Struct ? Layout.getStructLayout(Struct)->getElementOffset(Index)
-                                            : Index * sizeOf(P.M, Member->getType())));
+                    Bytes.drop_front(Struct
+                                         ? Layout.getStructLayout(Struct)->getElementOffset(Index)
+                                         : Index * sizeOf(P.M, Member->getType())));
   } else if (const auto *Integer = dyn_cast<ConstantInt>(&C)) {
     WriteBits(Integer->getValue());
   } else if (const auto *Real = dyn_cast<ConstantFP>(&C)) {

@@ -7,7 +7,8 @@
 
 namespace vkcc {
 
-/// Here a uniform value is the same in a whole workgroup. That is known only once memory is lowered.
+/// Here a uniform value is the same in a whole workgroup. That is known only once memory is
+/// lowered.
 TargetTransformInfo deviceTarget(const Function &F);
 
 } // namespace vkcc

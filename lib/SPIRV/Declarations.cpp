@@ -40,8 +40,9 @@ Id Declarations::type(Type *Ty) {
     if (Ty->isIntegerTy(1))
       return scalarType(Op::OpTypeBool, {}, {});
     if (Ty->isIntegerTy(8))
-      return scalarType(Op::OpTypeInt, {8, 0},
-                        {{Capability::StorageBuffer8BitAccess, "storage8", "SPV_KHR_8bit_storage"}});
+      return scalarType(
+          Op::OpTypeInt, {8, 0},
+          {{Capability::StorageBuffer8BitAccess, "storage8", "SPV_KHR_8bit_storage"}});
     if (Ty->isIntegerTy(16))
       return scalarType(Op::OpTypeInt, {16, 0},
                         {{Capability::StorageBuffer16BitAccess, "storage16"}});
@@ -85,9 +86,18 @@ Id Declarations::addressType(Id Pointee, unsigned Stride) {
   return Out.unique(Op::OpTypePointer, Id::None, {StorageClass::PhysicalStorageBuffer, Pointee},
                     Stride, [&](Id New) {
                       Out.require(New, Addresses);
-                      if (Stride != 0)
-                        Out.decorate(New, Decoration::ArrayStride, {Stride});
+                      Out.decorate(New, Decoration::ArrayStride, {Stride});
                     });
+}
+
+Id Declarations::blockAddressType(Id Block, unsigned Stride) {
+  Id &Pointer = BlockAddresses[{Block, Stride}];
+  if (Pointer == Id::None) {
+    Pointer = Out.forwardPointer(Block);
+    Out.require(Pointer, Addresses);
+    Out.decorate(Pointer, Decoration::ArrayStride, {Stride});
+  }
+  return Pointer;
 }
 
 Id Declarations::blockType(Id Member, bool Coherent) {
@@ -150,10 +160,9 @@ Id Declarations::workgroupSize() {
   Id Flat = specConstant(VKCC_SPEC_WORKGROUP_X, 0);
   for (const unsigned Axis : {VKCC_SPEC_WORKGROUP_Y, VKCC_SPEC_WORKGROUP_Z})
     Flat = specOp(Op::OpIMul, {Flat, specConstant(Axis, 0)});
-  return Out.unique(Op::OpSpecConstantComposite, wordType(3), {Flat, word(1), word(1)}, 0,
-                    [&](Id New) {
-                      Out.decorate(New, Decoration::BuiltIn, {spv::BuiltIn::WorkgroupSize});
-                    });
+  return Out.unique(
+      Op::OpSpecConstantComposite, wordType(3), {Flat, word(1), word(1)}, 0,
+      [&](Id New) { Out.decorate(New, Decoration::BuiltIn, {spv::BuiltIn::WorkgroupSize}); });
 }
 
 Id Declarations::dynamicArrayType(const ArrayType &Static) {
@@ -173,8 +182,8 @@ Id Declarations::variable(const GlobalVariable &Variable, bool Coherent) {
   auto *Array = cast<ArrayType>(Variable.getValueType());
   Id Ty = Id::None;
   if (Where == Space::Descriptor) {
-    const Id Elements =
-        Out.unique(Op::OpTypeRuntimeArray, Id::None, {type(Array->getElementType())}, 0, [&](Id New) {
+    const Id Elements = Out.unique(
+        Op::OpTypeRuntimeArray, Id::None, {type(Array->getElementType())}, 0, [&](Id New) {
           Out.decorate(New, Decoration::ArrayStride, {sizeOf(P.M, Array->getElementType())});
         });
     Ty = blockType(Elements, Coherent);

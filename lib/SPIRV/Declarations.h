@@ -22,6 +22,8 @@ public:
   Id pointerType(spv::StorageClass Class, Id Pointee);
   /// A device address of `Pointee`s that are `Stride` bytes apart.
   Id addressType(Id Pointee, unsigned Stride);
+  /// The same for a `blockType`.
+  Id blockAddressType(Id Block, unsigned Stride);
   /// A struct of one member that can be the type of a buffer.
   Id blockType(Id Member, bool Coherent);
 
@@ -46,6 +48,7 @@ private:
   ModuleBuilder &Out;
   Program &P;
   DenseMap<const void *, Id> Known;
+  std::map<std::pair<Id, unsigned>, Id> BlockAddresses;
 };
 
 } // namespace vkcc::spirv

@@ -25,11 +25,11 @@ void describeSharedMemory(Function &Kernel, abi::Kernel &Info) {
 std::string validate(const std::vector<uint32_t> &Words) {
   spvtools::SpirvTools Tools(SPV_ENV_VULKAN_1_1);
   std::string Problem;
-  Tools.SetMessageConsumer([&](spv_message_level_t Level, const char *, const spv_position_t &,
-                               const char *Message) {
-    if (Level <= SPV_MSG_ERROR && Problem.empty())
-      Problem = Message;
-  });
+  Tools.SetMessageConsumer(
+      [&](spv_message_level_t Level, const char *, const spv_position_t &, const char *Message) {
+        if (Level <= SPV_MSG_ERROR && Problem.empty())
+          Problem = Message;
+      });
   spvtools::ValidatorOptions Options;
   Options.SetFriendlyNames(false);
   Tools.Validate(Words.data(), Words.size(), Options);

@@ -73,8 +73,13 @@ Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
     if (std::exchange(PointerType, Wanted) != Wanted)
       Pointer = Out.op(Op::OpBitcast, Wanted, {Pointer});
   };
+  // Only a member of a struct can be declared coherent, or be small without 8- and 16-bit
+  // arithmetic.
+  const Id Wrapper =
+      Where.Coherent || Size < 4 ? Decls.blockType(Element, Where.Coherent) : Id::None;
   const auto Step = [&](int Stride, Id Count) {
-    CastTo(Decls.addressType(Stride % Size == 0 ? Element : Decls.wordType(), Stride));
+    CastTo(Size < 4 ? Decls.blockAddressType(Wrapper, Stride)
+                    : Decls.addressType(Stride % Size == 0 ? Element : Decls.wordType(), Stride));
     Pointer = Out.op(Op::OpPtrAccessChain, PointerType, {Pointer, Count});
   };
   if (Where.Stride != 0)
@@ -83,17 +88,17 @@ Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
     const int Unit = std::gcd(Where.Offset, Size);
     Step(Unit, Decls.signedWord(Where.Offset / Unit));
   }
-  if (!Where.Coherent) {
+  if (Wrapper == Id::None) {
     CastTo(Decls.addressType(Element, Size));
     return Pointer;
   }
-  // Only a member of a struct can be declared coherent.
-  CastTo(Decls.addressType(Decls.blockType(Element, true), 0));
+  CastTo(Decls.blockAddressType(Wrapper, Size));
   return Out.op(Op::OpAccessChain, Decls.addressType(Element, Size), {Pointer, Decls.word(0)});
 }
 
 void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {
-  const Value *Written = Call.getType()->isVoidTy() ? Call.getArgOperand(Access::NumOperands) : nullptr;
+  const Value *Written =
+      Call.getType()->isVoidTy() ? Call.getArgOperand(Access::NumOperands) : nullptr;
   Type *Stored = Where.SmallSize != 0 ? Type::getIntNTy(Call.getContext(), 8 * Where.SmallSize)
                  : Written            ? Written->getType()
                                       : Call.getType();

@@ -159,10 +159,10 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
     Out.instruction(Op::OpSelectionMerge, {Block(0), spv::SelectionControlMask::MaskNone});
     break;
   case Builtin::LoopMerge:
-    Out.instruction(Op::OpLoopMerge, {Block(0), Block(1),
-                                      constantOperand<bool>(Call, 2)
-                                          ? spv::LoopControlMask::DontUnroll
-                                          : spv::LoopControlMask::MaskNone});
+    Out.instruction(Op::OpLoopMerge,
+                    {Block(0), Block(1),
+                     constantOperand<bool>(Call, 2) ? spv::LoopControlMask::DontUnroll
+                                                    : spv::LoopControlMask::MaskNone});
     break;
   default:
     return false;
@@ -195,10 +195,11 @@ void FunctionEmitter::emitSubgroup(CallInst &Call, Op Opcode, const Requirement 
 
 void FunctionEmitter::emitScan(CallInst &Call) {
   // In the order of detail::op and detail::scan.
-  constexpr std::array Integer = {
-      Op::OpGroupNonUniformIAdd,       Op::OpGroupNonUniformIMul,      Op::OpGroupNonUniformSMin,
-      Op::OpGroupNonUniformSMax,       Op::OpGroupNonUniformUMin,      Op::OpGroupNonUniformUMax,
-      Op::OpGroupNonUniformBitwiseAnd, Op::OpGroupNonUniformBitwiseOr, Op::OpGroupNonUniformBitwiseXor};
+  constexpr std::array Integer = {Op::OpGroupNonUniformIAdd,       Op::OpGroupNonUniformIMul,
+                                  Op::OpGroupNonUniformSMin,       Op::OpGroupNonUniformSMax,
+                                  Op::OpGroupNonUniformUMin,       Op::OpGroupNonUniformUMax,
+                                  Op::OpGroupNonUniformBitwiseAnd, Op::OpGroupNonUniformBitwiseOr,
+                                  Op::OpGroupNonUniformBitwiseXor};
   constexpr std::array Real = {Op::OpGroupNonUniformFAdd, Op::OpGroupNonUniformFMul,
                                Op::OpGroupNonUniformFMin, Op::OpGroupNonUniformFMax};
   constexpr std::array Kinds = {spv::GroupOperation::Reduce, spv::GroupOperation::InclusiveScan,

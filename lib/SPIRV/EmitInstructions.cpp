@@ -57,9 +57,9 @@ void FunctionEmitter::keepExact(const Instruction &I) {
 void FunctionEmitter::emit(Function &F) {
   Out.beginFunction(Functions.lookup(&F));
   Out.name(Out.currentFunction(), F.getName());
-  Out.instruction(Op::OpFunction, {Decls.type(F.getReturnType()), Out.currentFunction(),
-                                   spv::FunctionControlMask::MaskNone,
-                                   Decls.type(F.getFunctionType())});
+  Out.instruction(Op::OpFunction,
+                  {Decls.type(F.getReturnType()), Out.currentFunction(),
+                   spv::FunctionControlMask::MaskNone, Decls.type(F.getFunctionType())});
   for (const Argument &Parameter : F.args())
     Out.instruction(Op::OpFunctionParameter, {Decls.type(Parameter.getType()), id(&Parameter)});
 
@@ -208,34 +208,35 @@ bool FunctionEmitter::emitCompare(CmpInst &I) {
   const Id Right = id(I.getOperand(1));
   if (I.getPredicate() == FCMP_UNO || I.getPredicate() == FCMP_ORD) {
     const Id Bool = Decls.type(I.getType());
-    const Id Either = Out.op(Op::OpLogicalOr, Bool,
-                             {Out.op(Op::OpIsNan, Bool, {Left}), Out.op(Op::OpIsNan, Bool, {Right})});
+    const Id Either =
+        Out.op(Op::OpLogicalOr, Bool,
+               {Out.op(Op::OpIsNan, Bool, {Left}), Out.op(Op::OpIsNan, Bool, {Right})});
     define(I, I.getPredicate() == FCMP_UNO ? Op::OpCopyObject : Op::OpLogicalNot, {Either});
     return true;
   }
-  const auto Opcode = lookUp<CmpInst::Predicate, Op>(I.getPredicate(),
-                                                     {{ICMP_EQ, Op::OpIEqual},
-                                                      {ICMP_NE, Op::OpINotEqual},
-                                                      {ICMP_ULT, Op::OpULessThan},
-                                                      {ICMP_ULE, Op::OpULessThanEqual},
-                                                      {ICMP_UGT, Op::OpUGreaterThan},
-                                                      {ICMP_UGE, Op::OpUGreaterThanEqual},
-                                                      {ICMP_SLT, Op::OpSLessThan},
-                                                      {ICMP_SLE, Op::OpSLessThanEqual},
-                                                      {ICMP_SGT, Op::OpSGreaterThan},
-                                                      {ICMP_SGE, Op::OpSGreaterThanEqual},
-                                                      {FCMP_OEQ, Op::OpFOrdEqual},
-                                                      {FCMP_ONE, Op::OpFOrdNotEqual},
-                                                      {FCMP_OLT, Op::OpFOrdLessThan},
-                                                      {FCMP_OLE, Op::OpFOrdLessThanEqual},
-                                                      {FCMP_OGT, Op::OpFOrdGreaterThan},
-                                                      {FCMP_OGE, Op::OpFOrdGreaterThanEqual},
-                                                      {FCMP_UEQ, Op::OpFUnordEqual},
-                                                      {FCMP_UNE, Op::OpFUnordNotEqual},
-                                                      {FCMP_ULT, Op::OpFUnordLessThan},
-                                                      {FCMP_ULE, Op::OpFUnordLessThanEqual},
-                                                      {FCMP_UGT, Op::OpFUnordGreaterThan},
-                                                      {FCMP_UGE, Op::OpFUnordGreaterThanEqual}});
+  const auto Opcode =
+      lookUp<CmpInst::Predicate, Op>(I.getPredicate(), {{ICMP_EQ, Op::OpIEqual},
+                                                        {ICMP_NE, Op::OpINotEqual},
+                                                        {ICMP_ULT, Op::OpULessThan},
+                                                        {ICMP_ULE, Op::OpULessThanEqual},
+                                                        {ICMP_UGT, Op::OpUGreaterThan},
+                                                        {ICMP_UGE, Op::OpUGreaterThanEqual},
+                                                        {ICMP_SLT, Op::OpSLessThan},
+                                                        {ICMP_SLE, Op::OpSLessThanEqual},
+                                                        {ICMP_SGT, Op::OpSGreaterThan},
+                                                        {ICMP_SGE, Op::OpSGreaterThanEqual},
+                                                        {FCMP_OEQ, Op::OpFOrdEqual},
+                                                        {FCMP_ONE, Op::OpFOrdNotEqual},
+                                                        {FCMP_OLT, Op::OpFOrdLessThan},
+                                                        {FCMP_OLE, Op::OpFOrdLessThanEqual},
+                                                        {FCMP_OGT, Op::OpFOrdGreaterThan},
+                                                        {FCMP_OGE, Op::OpFOrdGreaterThanEqual},
+                                                        {FCMP_UEQ, Op::OpFUnordEqual},
+                                                        {FCMP_UNE, Op::OpFUnordNotEqual},
+                                                        {FCMP_ULT, Op::OpFUnordLessThan},
+                                                        {FCMP_ULE, Op::OpFUnordLessThanEqual},
+                                                        {FCMP_UGT, Op::OpFUnordGreaterThan},
+                                                        {FCMP_UGE, Op::OpFUnordGreaterThanEqual}});
   if (!Opcode)
     return false;
   define(I, *Opcode, {Left, Right});

@@ -70,6 +70,13 @@ Id ModuleBuilder::global(Op Opcode, Id Result, ArrayRef<Operand> Args) {
   return New;
 }
 
+Id ModuleBuilder::forwardPointer(Id Block) {
+  const Id New = newId();
+  encode(Globals, Op::OpTypeForwardPointer, {New, spv::StorageClass::PhysicalStorageBuffer});
+  append(Globals, New, Op::OpTypePointer, {New, spv::StorageClass::PhysicalStorageBuffer, Block});
+  return New;
+}
+
 Id ModuleBuilder::string(StringRef Text) {
   Id &Known = Strings[Text];
   if (Known == Id::None) {

@@ -41,6 +41,9 @@ public:
             function_ref<void(Id)> Decorate = nullptr);
   /// A definition outside functions that is like no other.
   Id global(Op Opcode, Id Result, ArrayRef<Operand> Args);
+  /// A type of device addresses that is declared forward, as GLSL's are. Only then does the
+  /// validator allow a cast to it when `Block` has a small member.
+  Id forwardPointer(Id Block);
   Id string(StringRef Text);
   Id glslInstructions();
 

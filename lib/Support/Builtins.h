@@ -19,8 +19,8 @@ enum class Effects : uint8_t {
   Opaque,       ///< stays where it is, and is the same for all invocations
   Collective,   ///< depends on which lanes execute it together
   Synchronizes, ///< collective, and orders memory
-  Writes, ///< may read and write memory
-  Ends ///< does not return
+  Writes,       ///< may read and write memory
+  Ends          ///< does not return
 };
 
 Effects effectsOf(Builtin Which);

@@ -55,11 +55,12 @@ const DILocation *userFrame(const Instruction &I) {
 void printSnippet(raw_ostream &OS, const SourcePosition &Where, SourceMgr &Sources) {
   std::string Opened;
   const unsigned Buffer = Sources.AddIncludeFile(Where.File, SMLoc(), Opened);
-  const SMLoc Start = Buffer != 0 ? Sources.FindLocForLineAndColumn(Buffer, Where.Line, 1) : SMLoc();
+  const SMLoc Start =
+      Buffer != 0 ? Sources.FindLocForLineAndColumn(Buffer, Where.Line, 1) : SMLoc();
   if (!Start.isValid())
     return;
-  const StringRef Line = StringRef(Start.getPointer()).take_until(
-      [](char C) { return C == '\n' || C == '\r'; });
+  const StringRef Line =
+      StringRef(Start.getPointer()).take_until([](char C) { return C == '\n' || C == '\r'; });
   const auto Printable = [](StringRef Text) {
     Text.consume_front("\xEF\xBB\xBF");
     std::string Result = Text.str();

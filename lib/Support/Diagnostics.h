@@ -44,8 +44,8 @@ public:
     report(Severity::Error, At, Message, Why);
   }
   /// Adds the chain of calls that leads from the kernel to `At`.
-  void report(Severity Level, const Instruction &At, const Twine &Message,
-              Cause Why = Cause::Other, std::optional<Warning> Group = std::nullopt);
+  void report(Severity Level, const Instruction &At, const Twine &Message, Cause Why = Cause::Other,
+              std::optional<Warning> Group = std::nullopt);
   void warn(Warning Group, const Instruction &At, const Twine &Message) {
     report(Severity::Warning, At, Message, Cause::Other, Group);
   }

@@ -34,5 +34,6 @@
 #include <vector>
 
 namespace vkcc {
-using namespace llvm; // NOLINT(google-build-using-namespace): the compiler is written in LLVM's terms.
+using namespace llvm; // NOLINT(google-build-using-namespace): the compiler is written in LLVM's
+                      // terms.
 } // namespace vkcc

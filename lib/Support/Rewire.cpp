@@ -115,9 +115,8 @@ BasicBlock *unifyExits(Function &F) {
   for (Instruction *End : Ends) {
     BasicBlock *Block = End->getParent();
     if (Result)
-      Result->addIncoming(isa<ReturnInst>(End) ? End->getOperand(0)
-                                               : PoisonValue::get(Result->getType()),
-                          Block);
+      Result->addIncoming(
+          isa<ReturnInst>(End) ? End->getOperand(0) : PoisonValue::get(Result->getType()), Block);
     ReplaceInstWithInst(End, BranchInst::Create(Exit));
     if (!Result && Block->size() == 1 && !Block->isEntryBlock()) {
       Block->replaceAllUsesWith(Exit);

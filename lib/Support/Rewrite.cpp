@@ -76,8 +76,9 @@ void removeDeadCode(Function &F) {
 
 Value *toBits(IRBuilderBase &B, Value *V) {
   const DataLayout &Layout = B.GetInsertBlock()->getDataLayout();
-  return B.CreateZExt(B.CreateBitOrPointerCast(V, B.getIntNTy(Layout.getTypeSizeInBits(V->getType()))),
-                      B.getIntNTy(Layout.getTypeStoreSizeInBits(V->getType())));
+  return B.CreateZExt(
+      B.CreateBitOrPointerCast(V, B.getIntNTy(Layout.getTypeSizeInBits(V->getType()))),
+      B.getIntNTy(Layout.getTypeStoreSizeInBits(V->getType())));
 }
 
 Value *fromBits(IRBuilderBase &B, Value *Bits, Type *Ty) {
@@ -86,7 +87,8 @@ Value *fromBits(IRBuilderBase &B, Value *Bits, Type *Ty) {
 }
 
 Value *specConstant(IRBuilderBase &B, unsigned Id, unsigned Default) {
-  return callBuiltin(B, Builtin::SpecConstant, B.getInt32Ty(), {B.getInt32(Id), B.getInt32(Default)});
+  return callBuiltin(B, Builtin::SpecConstant, B.getInt32Ty(),
+                     {B.getInt32(Id), B.getInt32(Default)});
 }
 
 void buildIf(IRBuilderBase &B, Value *Condition, function_ref<void()> Then) {

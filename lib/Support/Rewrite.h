@@ -26,6 +26,13 @@ template <class T = Instruction> SmallVector<T *> collect(Function &F) {
   return Found;
 }
 
+/// The same, last first, so that splitting a block at each moves few instructions.
+template <class T = Instruction> SmallVector<T *> collectBackwards(Function &F) {
+  SmallVector<T *> Found = collect<T>(F);
+  std::ranges::reverse(Found);
+  return Found;
+}
+
 /// Offers every instruction to `Expand`, and then again those that it made, until none is left.
 /// `Expand` returns the replacement, the instruction itself to have it erased, or null to keep it.
 void expandAll(Function &F, function_ref<Value *(Instruction &)> Expand);

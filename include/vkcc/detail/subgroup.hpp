@@ -7,7 +7,9 @@
 namespace vkcc::detail {
 
 /// Applies `move`, which takes a number from another lane, to any trivially copyable value.
-template <class T, class Move> T move_between_lanes(T value, Move move) {
+template <class T, class Move>
+VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.moves_bytes"))
+T move_between_lanes(T value, Move move) {
   static_assert(__is_trivially_copyable(T), "only trivially copyable types move between lanes");
   if constexpr (number<T>) {
     return move(value);
