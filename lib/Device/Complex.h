@@ -82,7 +82,8 @@ template <class T> Complex<T> csqrt(Complex<T> Z) {
   T Large = root(T(0.5) * (abs(Near.Re) + cabs(Near))) * powerOfTwo<T>(Half);
   if (isInfinite(Z.Re))
     Large = Infinity<T>;
-  T Small = Large == 0 ? 0 : abs(Z.Im) / (2 * Large);
+  // Division keeps a denormal that the device has flushed above.
+  T Small = Large == 0 ? 0 : (lift(abs(Z.Im)) == 0 ? 0 : abs(Z.Im)) / (2 * Large);
   return Z.Re < 0 ? Complex<T>{Small, copySign(Large, Z.Im)}
                   : Complex<T>{Large, copySign(Small, Z.Im)};
 }

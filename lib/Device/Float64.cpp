@@ -71,10 +71,3 @@ VKCC_OUTLINED uint64_t __vkcc_f64_from_u64(uint64_t N) {
   uint64_t Normal = N << Shift;
   return N == 0 ? 0 : soft::round<F>(Normal >> 1 | (Normal & 1), F::Bias + 63 - Shift);
 }
-
-uint64_t __vkcc_f64_to_u64(uint64_t X) {
-  int Exponent = exponent(X);
-  if (Exponent < 0)
-    return 0;
-  return Exponent > 63 ? ~uint64_t(0) : (X << F::ExponentBits | F::Sign) >> (63 - Exponent);
-}

@@ -104,7 +104,7 @@ template <class T> T specialPow(T Result, T X, T Y) {
     Result = NaN<T>;
   if (isNaN(X) || isNaN(Y))
     Result = NaN<T>;
-  return X == 1 || Y == 0 ? 1 : Odd ? copySign(Result, X) : Result;
+  return X == 1 || Y == 0 ? 1 : flipSign(Result, Odd ? topWord(X) : 0);
 }
 
 template <class T> T pow(T X, T Y) {

@@ -33,8 +33,6 @@ bool __vkcc_f64_eq(uint64_t A, uint64_t B);
 uint64_t __vkcc_f64_from_f32(uint32_t X);
 uint32_t __vkcc_f64_to_f32(uint64_t X);
 uint64_t __vkcc_f64_from_u64(uint64_t N);
-/// Truncates the magnitude. From 2^64 up, and for a NaN, all bits are set.
-uint64_t __vkcc_f64_to_u64(uint64_t X);
 
 /// B must not be zero.
 uint64_t __vkcc_udiv64(uint64_t A, uint64_t B);

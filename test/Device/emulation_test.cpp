@@ -70,13 +70,11 @@ uint64_t some_integer(std::mt19937_64 &engine) {
   return chosen >> engine() % 64;
 }
 
-TEST(Float64, IntegerConversions) {
+TEST(Float64, FromInteger) {
   std::mt19937_64 engine(1); // NOLINT(bugprone-random-generator-seed): failures must repeat.
   for (unsigned long i = model::samples(100'000); i > 0; --i) {
     const uint64_t n = some_integer(engine);
     ASSERT_EQ(value(__vkcc_f64_from_u64(n)), double(n)) << n;
-    const double real = std::ldexp(double(n), -int(1 + i % 20));
-    ASSERT_EQ(__vkcc_f64_to_u64(bits(real)), uint64_t(real)) << real;
   }
 }
 

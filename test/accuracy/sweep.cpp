@@ -25,16 +25,18 @@ public:
     double least = error_for(arguments, results, false);
     if (!flushes_ || least == 0)
       return least;
+    // A denormal that the device takes for zero can also pass through it unchanged.
+    const Results<T> seen{flush(results.first), flush(results.second), results.n, results.integer};
     for (unsigned subset = 1; subset < 1U << function_.arity; ++subset) {
       Arguments<T> flushed = arguments;
       bool possible = true;
       for (unsigned bit = 0; T *value : {&flushed.x, &flushed.y, &flushed.z, &flushed.w})
         if ((subset >> bit++ & 1) != 0) {
           possible &= std::fpclassify(*value) == FP_SUBNORMAL;
-          *value = std::copysign(T(0), *value);
+          *value = flush(*value);
         }
       if (possible)
-        least = std::min(least, error_for(flushed, results, true));
+        least = std::min(least, error_for(flushed, seen, true));
     }
     return least;
   }
@@ -52,6 +54,8 @@ public:
 
 private:
   using Limits = std::numeric_limits<T>;
+
+  static T flush(T x) { return std::fpclassify(x) == FP_SUBNORMAL ? std::copysign(T(0), x) : x; }
 
   static long double ulp(long double size) {
     const int exponent = std::ilogb(std::clamp<long double>(size, Limits::min(), Limits::max()));
