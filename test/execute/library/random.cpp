@@ -1,0 +1,34 @@
+// The engines and distributions of <random>.
+#include "../execute.hpp"
+
+#include <algorithm>
+#include <array>
+#include <random>
+
+LANE_TEST(engines) {
+  std::minstd_rand small(lane[0]);
+  std::ranlux24_base lagged(lane[1]);
+  SAME(small(), small(), lagged(), lagged());
+}
+
+VKCC_KERNEL void twister(u32 *out) {
+  std::mt19937 engine(vkcc::global_id(0));
+  engine.discard(700);
+  out[vkcc::global_id(0)] = engine();
+}
+TEST(twister) { LAUNCH(twister, 1, 8)(zeros<u32>(8)); }
+
+LANE_TEST(integer_distributions) {
+  std::minstd_rand engine(lane[0]);
+  SAME(std::uniform_int_distribution(-3, 1000)(engine));
+  std::array cards{1, 2, 3, 4, 5, 6, 7};
+  std::shuffle(cards.begin(), cards.end(), engine);
+  SAME(cards);
+}
+
+LANE_TEST(real_distributions) {
+  std::minstd_rand engine(lane[0]);
+  NEAR(2, std::uniform_real_distribution(1.0F, 2.0F)(engine));
+  NEAR(16, std::normal_distribution(100.0, 1.0)(engine));
+  SAME(std::bernoulli_distribution(0.3)(engine));
+}
