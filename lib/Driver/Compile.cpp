@@ -1,6 +1,7 @@
 #include "Driver/Compile.h"
 
 #include "Driver/Pipeline.h"
+#include "Narrowing/Narrow.h"
 #include "SPIRV/Emit.h"
 #include "Support/Rewrite.h"
 
@@ -64,10 +65,12 @@ private:
     if (!Input)
       return Outcome;
     const std::unique_ptr<Module> M = CloneModule(*Input->M);
-    Program P{*M, Opts, Outcome.Diags, Input->Reflection, Input->ReflectedTypes};
+    Program P{*M, Opts, Outcome.Diags, Input->Reflection, Input->Marked.get()};
     P.Reflection.mode = Mode;
     P.Reflection.fast_math = Opts.FastMath;
     leaveOut(P, LeftOut);
+    if (Opts.WarnDoubleLiteral)
+      warnOfDoubleLiterals(P);
     if (!runPipeline(P))
       return Outcome;
     if (R.Kind == Output::LLVM) {

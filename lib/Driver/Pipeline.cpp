@@ -20,6 +20,7 @@
 #include "Memory/CheckBounds.h"
 #include "Memory/Copies.h"
 #include "Memory/LowerMemory.h"
+#include "Narrowing/Narrow.h"
 #include "Optimize/Optimize.h"
 #include "Support/Builtins.h"
 
@@ -42,6 +43,7 @@ constexpr PipelineStep Steps[] = {
     {"resolve-dead-ends", resolveDeadEnds},
     {"check-subset", checkSubset},
     {"check-barriers", checkBarriers},
+    {"narrow", narrow},
     {"lay-out-arguments", layOutArguments},
 
     // The optimiser does more with these once they are plain code.

@@ -56,6 +56,8 @@ bool addEntryPoint(Function &Body, const abi::Kernel &Info, ArrayRef<ParameterTy
     GlobalVariable *Variable = createVariable(M, Parameter.InMemory, Space::Parameter,
                                               Info.name + "." + Info.parameters[Index].name, Index);
     Variable->setAlignment(Parameter.Alignment);
+    if (Parameter.Marked)
+      Variable->addAttribute(ShapeAttribute, utostr(Parameter.Marked->Index));
     Arguments.push_back(readArgument(B, *Variable, *Body.getArg(Index)));
   }
   CallInst *Call = B.CreateCall(&Body, Arguments);

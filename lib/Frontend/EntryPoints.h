@@ -1,6 +1,7 @@
 // The function without parameters that a device starts, and that calls the kernel's own function.
 #pragma once
 
+#include "Narrowing/Marks.h"
 #include "Support/Program.h"
 
 namespace vkcc {
@@ -8,6 +9,7 @@ namespace vkcc {
 struct ParameterType {
   Type *InMemory;
   Align Alignment;
+  const Shape *Marked; ///< null unless the module has marks
 };
 
 /// Returns false if a function that is only declared already has the kernel's name.

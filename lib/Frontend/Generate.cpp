@@ -1,7 +1,7 @@
 // Runs clang's code generator over what the kernels reach.
 #include "Frontend/EntryPoints.h"
 #include "Frontend/Linkage.h"
-#include "Frontend/Unit.h"
+#include "Frontend/Marking.h"
 
 #include "Support/Rewrite.h"
 
@@ -11,6 +11,7 @@
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/CodeGenABITypes.h"
 #include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
 
 namespace vkcc {
 namespace {
@@ -54,30 +55,30 @@ bool hasWrittenInitializer(const clang::VarDecl &Variable) {
 class Generator {
 public:
   Generator(Unit &U, clang::CompilerInstance &Compiler, LLVMContext &Context)
-      : U(U), Clang(clang::CreateLLVMCodeGen(Compiler, mainFile(), Context)) {}
-
-  std::optional<Translation> run() {
+      : U(U), Clang(clang::CreateLLVMCodeGen(Compiler, mainFile(), Context)) {
     Clang->Initialize(U.AST);
-    for (clang::DeclaratorDecl *D : U.Definitions)
-      if (makeLazy(*D))
-        Clang->HandleTopLevelDecl(clang::DeclGroupRef(D));
-    for (const KernelSource &Kernel : U.Kernels)
-      Clang->GetAddrOfGlobal(clang::GlobalDecl(Kernel.Definition), /*isForDefinition=*/false);
-    Clang->HandleTranslationUnit(U.AST);
-    if (U.failed())
-      return std::nullopt;
+  }
 
-    Translation Result{nullptr, U.Reflection, {}};
-    for (const auto [Ty, Info] : zip(U.Types, U.Reflection.types))
-      Result.ReflectedTypes.push_back(Ty.isNull() || Ty->isIncompleteType() ? bytes(Info.size)
-                                                                            : memoryType(Ty));
-    adoptDeclarations();
-    addEntryPoints(Result);
-    if (U.failed())
+  std::optional<Translation> runPlain() {
+    if (!generateCode())
       return std::nullopt;
-    Result.M = Clang->ReleaseModule();
-    detachFromHost(*Result.M);
-    return Result;
+    for (const Function &F : module())
+      if (const clang::FunctionDecl *Definition = definitionOf(F))
+        U.Generated.insert(Definition);
+    return finish(nullptr);
+  }
+
+  std::optional<Translation> runMarked() {
+    const auto Table = std::make_shared<Shapes>();
+    TypeShapes Types(U.AST, *Table);
+    const std::vector<PlantedMark> Planted = markSyntax(U, Types);
+    separateSigns(U.AST, *Clang);
+    if (!generateCode())
+      return std::nullopt;
+    for (const auto [Ty, Info] : zip(U.Types, U.Reflection.types))
+      Table->Reflected.push_back(Ty.isNull() ? &Table->add({.Size = Info.size}) : &Types.of(Ty));
+    markCode(*Clang, Types, Planted);
+    return finish(Table);
   }
 
 private:
@@ -89,8 +90,31 @@ private:
   Type *memoryType(clang::QualType Ty) {
     return clang::CodeGen::convertTypeForMemory(Clang->CGM(), Ty);
   }
-  Type *bytes(uint64_t Size) {
-    return ArrayType::get(Type::getInt8Ty(module().getContext()), Size);
+  const clang::FunctionDecl *definitionOf(const Function &F) {
+    const clang::Decl *D = F.isDeclaration() ? nullptr : Clang->GetDeclForMangledName(F.getName());
+    return isa_and_nonnull<clang::FunctionDecl>(D) ? cast<clang::FunctionDecl>(D)->getDefinition()
+                                                   : nullptr;
+  }
+
+  bool generateCode() {
+    for (clang::DeclaratorDecl *D : U.Definitions)
+      if (makeLazy(*D))
+        Clang->HandleTopLevelDecl(clang::DeclGroupRef(D));
+    for (const KernelSource &Kernel : U.Kernels)
+      Clang->GetAddrOfGlobal(clang::GlobalDecl(Kernel.Definition), /*isForDefinition=*/false);
+    Clang->HandleTranslationUnit(U.AST);
+    if (!U.failed())
+      adoptDeclarations();
+    return !U.failed();
+  }
+
+  std::optional<Translation> finish(const std::shared_ptr<Shapes> &Marked) {
+    addEntryPoints(Marked.get());
+    if (U.failed())
+      return std::nullopt;
+    Translation Result{Clang->ReleaseModule(), U.Reflection, Marked};
+    detachFromHost(*Result.M);
+    return Result;
   }
 
   /// Carries over what only the declarations say.
@@ -114,7 +138,7 @@ private:
     }
   }
 
-  void addEntryPoints(const Translation &Result) {
+  void addEntryPoints(const Shapes *Marked) {
     SmallVector<Function *> Bodies;
     for (const KernelSource &Kernel : U.Kernels)
       Bodies.push_back(
@@ -122,8 +146,9 @@ private:
     for (const auto [Kernel, Body, Info] : zip(U.Kernels, Bodies, U.Reflection.kernels)) {
       SmallVector<ParameterType> Parameters;
       for (const abi::Parameter &Parameter : Info.parameters)
-        Parameters.push_back({Result.ReflectedTypes[Parameter.type],
-                              U.AST.getTypeAlignInChars(U.Types[Parameter.type]).getAsAlign()});
+        Parameters.push_back({memoryType(U.Types[Parameter.type]),
+                              U.AST.getTypeAlignInChars(U.Types[Parameter.type]).getAsAlign(),
+                              Marked ? Marked->Reflected[Parameter.type] : nullptr});
       if (!addEntryPoint(*Body, Info, Parameters))
         U.error(Kernel.Definition->getLocation(),
                 "kernel '" + Kernel.Name +
@@ -139,7 +164,7 @@ private:
 } // namespace
 
 std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
-                                    LLVMContext &Context) {
+                                    LLVMContext &Context, bool Marked) {
   if (U.Kernels.empty()) {
     const clang::SourceManager &Files = U.AST.getSourceManager();
     U.error(Files.getLocForStartOfFile(Files.getMainFileID()),
@@ -150,7 +175,20 @@ std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
   // The layout of types is settled. An unknown architecture only changes the calling convention, to
   // one that does not pack structs into registers, which would hide the types of their fields.
   const_cast<Triple &>(U.AST.getTargetInfo().getTriple()).setArch(Triple::UnknownArch);
-  return Generator(U, Compiler, Context).run();
+  if (!Marked)
+    return Generator(U, Compiler, Context).runPlain();
+
+  // Marking reads the aliasing metadata, even where the optimiser must not.
+  const bool Relaxed = Compiler.getCodeGenOpts().RelaxedAliasing;
+  Compiler.getCodeGenOpts().RelaxedAliasing = false;
+  std::optional<Translation> Result = Generator(U, Compiler, Context).runMarked();
+  if (Result && Relaxed)
+    for (Function &F : *Result->M)
+      for (Instruction &I : instructions(F)) {
+        I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+        I.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
+      }
+  return Result;
 }
 
 } // namespace vkcc

@@ -18,7 +18,7 @@ void report(const Unit &U, clang::DiagnosticsEngine::Level Level, clang::SourceL
 std::string sourceName(const Unit &U, const clang::FunctionDecl &Function) {
   std::string Name;
   raw_string_ostream OS(Name);
-  Function.getNameForDiagnostic(OS, U.naming(), /*Qualified=*/true);
+  Function.getNameForDiagnostic(OS, naming(U.AST), /*Qualified=*/true);
   return Name;
 }
 
@@ -104,7 +104,7 @@ void Unit::note(clang::SourceLocation Where, const Twine &Message) const {
 
 bool Unit::failed() const { return AST.getDiagnostics().hasErrorOccurred(); }
 
-clang::PrintingPolicy Unit::naming() const {
+clang::PrintingPolicy naming(const clang::ASTContext &AST) {
   clang::PrintingPolicy Policy(AST.getLangOpts());
   Policy.AnonymousTagLocations = false;
   Policy.SuppressUnwrittenScope = true;

@@ -27,7 +27,7 @@ private:
       return;
     U.error(Parameter.getLocation(), "kernel parameter '" + Parameter.getNameAsString() +
                                          "' cannot be passed to a device: '" +
-                                         Ty.getAsString(U.naming()) + "' " + Why);
+                                         Ty.getAsString(naming(U.AST)) + "' " + Why);
     if (Member)
       U.note(Member->getLocation(), "reached through this member");
   }
@@ -42,7 +42,7 @@ private:
       U.Types.push_back(Ty);
       U.Reflection.types.emplace_back();
       abi::Type Described = describe(Ty);
-      Described.name = Ty.getAsString(U.naming());
+      Described.name = Ty.getAsString(naming(U.AST));
       Described.stored_size = Described.size;
       U.Reflection.types[Index] = std::move(Described);
     }

@@ -68,7 +68,7 @@ public:
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
                                                         StringRef) override {
-    Parsed.emplace(Unit{Compiler.getASTContext(), {}, {}, {}, {}});
+    Parsed.emplace(Unit{Compiler.getASTContext(), {}, {}, {}, {}, {}});
     return std::make_unique<DefinitionCollector>(*Parsed);
   }
 
@@ -133,6 +133,7 @@ struct Source::State {
   std::shared_ptr<Dependencies> Included;
   std::optional<Unit> Parsed;
   std::optional<Translation> Plain;
+  std::optional<Translation> Marked;
 
   /// Leaves the source file open, which keeps the syntax tree alive.
   bool run(std::unique_ptr<clang::FrontendAction> What) {
@@ -185,10 +186,11 @@ bool Source::parse() {
   return !Self->Parsed->failed();
 }
 
-const Translation *Source::translate(bool) {
-  if (!Self->Plain)
-    Self->Plain = generate(*Self->Parsed, *Self->Compiler, Self->Context);
-  return Self->Plain ? &*Self->Plain : nullptr;
+const Translation *Source::translate(bool Marked) {
+  std::optional<Translation> &Wanted = Marked ? Self->Marked : Self->Plain;
+  if (!Wanted && (!Marked || translate(false)))
+    Wanted = generate(*Self->Parsed, *Self->Compiler, Self->Context, Marked);
+  return Wanted ? &*Wanted : nullptr;
 }
 
 std::string Source::dependencies() const {

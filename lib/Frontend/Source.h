@@ -28,7 +28,7 @@ struct SourceOptions {
 struct Translation {
   std::unique_ptr<Module> M;
   abi::Reflection Reflection;
-  std::vector<Type *> ReflectedTypes;
+  std::shared_ptr<Shapes> Marked; ///< null unless the module has marks
 };
 
 class Source {

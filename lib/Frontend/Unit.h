@@ -27,13 +27,16 @@ struct Unit {
   abi::Reflection Reflection;
   /// The C++ type of each entry of `Reflection.types`.
   std::vector<clang::QualType> Types;
+  /// The functions whose bodies the first translation generated.
+  SetVector<const clang::FunctionDecl *> Generated;
 
   void error(clang::SourceLocation Where, const Twine &Message) const;
   void note(clang::SourceLocation Where, const Twine &Message) const;
   bool failed() const;
-  /// How names appear in the reflection and in messages.
-  clang::PrintingPolicy naming() const;
 };
+
+/// How names appear in the reflection and in messages.
+clang::PrintingPolicy naming(const clang::ASTContext &AST);
 
 /// The attribute `annotate(Name, ...)` of `D`, or null.
 const clang::AnnotateAttr *annotation(const clang::Decl &D, StringRef Name);
@@ -48,7 +51,8 @@ void findKernels(Unit &U);
 /// kernel.
 uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter);
 
+/// Marking changes the syntax tree, and needs `U.Generated`, so the plain translation comes first.
 std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
-                                    LLVMContext &Context);
+                                    LLVMContext &Context, bool Marked);
 
 } // namespace vkcc

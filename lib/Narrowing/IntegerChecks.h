@@ -1,0 +1,20 @@
+// Refuses the integer code that needs more than 32 bits whatever its inputs are.
+#pragma once
+
+#include "Narrowing/Narrowing.h"
+#include "Narrowing/Ranges.h"
+
+namespace vkcc {
+
+/// Turns the limits of `long` into those of `int`, and refuses the other wide constants. Removes
+/// the tag of the source from what needs no narrowing because it is about addresses or signs.
+void translateConstants(Narrowing &N, Function &Kernel);
+
+void checkWidths(Narrowing &N, Function &Kernel, Ranges &Known);
+
+/// Whether `I` is `x >> 63`.
+bool isSignTest(const Instruction &I);
+
+void refuseConstant(Narrowing &N, const Instruction &At, const APInt &Value, bool Unsigned);
+
+} // namespace vkcc

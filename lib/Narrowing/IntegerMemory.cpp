@@ -1,0 +1,230 @@
+#include "Narrowing/IntegerMemory.h"
+
+#include "Narrowing/Ranges.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+
+namespace vkcc {
+namespace {
+
+using detail::op;
+
+bool isLong(const Value *V) { return V->getType()->isIntegerTy(64); }
+
+Value *fit(IRBuilderBase &B, Value *Wide, bool Unsigned) {
+  return callBuiltin(B, Builtin::MarkInteger, B.getInt32Ty(), {Wide, B.getInt1(Unsigned)});
+}
+
+/// Opaque until `Widener` has run, or comparisons with UINT64_MAX would fold.
+Value *widen(IRBuilderBase &B, Value *Stored, bool Unsigned) {
+  return callBuiltin(B, Builtin::MarkInteger, B.getInt64Ty(), {Stored, B.getInt1(Unsigned)});
+}
+
+class AccessNarrower {
+public:
+  explicit AccessNarrower(Narrowing &N) : N(N) {}
+
+  Value *narrow(Instruction &I) {
+    if (I.hasMetadata(ExactMetadata))
+      return nullptr;
+    IRBuilder<> B(&I);
+    const bool Unsigned = I.hasMetadata(UnsignedMetadata);
+    const Builtin Which = builtinOf(&I);
+    if (isa<LoadInst>(I) && isLong(&I))
+      return widen(B, copy(B, I, B.getInt32Ty(), {}), Unsigned);
+    if (isa<StoreInst>(I) && isLong(I.getOperand(0)))
+      return copy(B, I, I.getType(), {{0, fit(B, I.getOperand(0), Unsigned)}});
+    if (auto *Update = dyn_cast<AtomicRMWInst>(&I); Update && isLong(&I)) {
+      const AtomicRMWInst::BinOp Operation = Update->getOperation();
+      return update(B, I.getOperand(1), Unsigned,
+                    Operation == AtomicRMWInst::Add   ? op::add
+                    : Operation == AtomicRMWInst::Sub ? op::sub
+                                                      : op::exchange,
+                    [&](Value *Operand) { return copy(B, I, B.getInt32Ty(), {{1, Operand}}); });
+    }
+    if (isa<AtomicCmpXchgInst>(I) && isLong(I.getOperand(1))) {
+      Value *Expected = fit(B, I.getOperand(1), Unsigned);
+      Value *Pair = copy(B, I, StructType::get(B.getInt32Ty(), B.getInt1Ty()),
+                         {{1, Expected}, {2, fit(B, I.getOperand(2), Unsigned)}});
+      Value *Old = B.CreateInsertValue(PoisonValue::get(I.getType()),
+                                       widen(B, B.CreateExtractValue(Pair, 0), Unsigned), 0);
+      return B.CreateInsertValue(Old, B.CreateExtractValue(Pair, 1), 1);
+    }
+    if (Which != Builtin::None && Which != Builtin::MarkInteger && isLong(&I))
+      return narrowBuiltin(B, cast<CallInst>(I), Which);
+    return nullptr;
+  }
+
+  void checkSums() {
+    for (const auto &[Old, Operand, Subtracts, Unsigned] : Sums) {
+      IRBuilder<> B(Old->getNextNode());
+      Value *Before = B.CreateIntCast(Old, B.getInt64Ty(), !Unsigned);
+      Value *After = Subtracts ? B.CreateSub(Before, Operand) : B.CreateAdd(Before, Operand);
+      Value *Low = B.CreateTrunc(After, B.getInt32Ty());
+      auto *Fits =
+          cast<Instruction>(B.CreateICmpEQ(After, B.CreateIntCast(Low, B.getInt64Ty(), !Unsigned)));
+      tag(*Fits, ExactMetadata);
+      failUnless(N, *Fits);
+    }
+  }
+
+private:
+  Instruction *copy(IRBuilderBase &B, Instruction &Wide, Type *Ty,
+                    ArrayRef<std::pair<unsigned, Value *>> Operands) {
+    N.changed(Wide, Int64, "a 64-bit integer in memory");
+    Instruction *New = Wide.clone();
+    New->mutateType(Ty);
+    New->setMetadata(LLVMContext::MD_range, nullptr);
+    for (const auto &[Index, Operand] : Operands)
+      New->setOperand(Index, Operand);
+    if (auto *Update = dyn_cast<AtomicRMWInst>(New))
+      Update->setAlignment(Align(4));
+    else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(New))
+      Exchange->setAlignment(Align(4));
+    return B.Insert(New);
+  }
+
+  /// An atomic sum is right modulo 2^32, and it is the sum that has to fit.
+  Value *update(IRBuilderBase &B, Value *Operand, bool Unsigned, op Operation,
+                function_ref<Instruction *(Value *)> Build) {
+    const bool IsSum = Operation == op::add || Operation == op::sub;
+    const bool Masks = Operation == op::bit_and && Unsigned;
+    Instruction *Old =
+        Build(IsSum || Masks ? B.CreateTrunc(Operand, B.getInt32Ty()) : fit(B, Operand, Unsigned));
+    const auto *Constant = dyn_cast<ConstantInt>(Operand);
+    if (IsSum && Constant && !isInt<33>(Constant->getSExtValue()))
+      N.refuse(*Old, Int64,
+               "the constant " + Twine(Constant->getSExtValue()) + " does not fit 32 bits");
+    if (IsSum) {
+      warnOfWrap(N, *Old);
+      Sums.push_back({Old, Operand, Operation == op::sub, Unsigned});
+    }
+    return widen(B, Old, Unsigned);
+  }
+
+  Value *narrowBuiltin(IRBuilderBase &B, CallInst &Call, Builtin Which) {
+    N.changed(Call, Int64, "a 64-bit integer that invocations share");
+    SmallVector<Value *> Arguments(Call.args());
+    bool Unsigned = false;
+    for (Value *&Argument : Arguments)
+      if (builtinOf(Argument) == Builtin::MarkInteger &&
+          cast<CallInst>(Argument)->arg_size() == 1) {
+        Unsigned = true;
+        Argument = cast<CallInst>(Argument)->getArgOperand(0);
+      }
+    if (Which == Builtin::Atomic)
+      return update(B, Arguments[2], Unsigned, constantOperand<op>(Call, 0), [&](Value *Operand) {
+        return callBuiltin(B, Which, B.getInt32Ty(), {Arguments[0], Arguments[1], Operand});
+      });
+    for (Value *&Argument : Arguments)
+      if (isLong(Argument))
+        Argument = fit(B, Argument, Unsigned);
+    return widen(B, callBuiltin(B, Which, B.getInt32Ty(), Arguments), Unsigned);
+  }
+
+  struct Sum {
+    Instruction *Old;
+    WeakTrackingVH Operand;
+    bool Subtracts;
+    bool Unsigned;
+  };
+
+  Narrowing &N;
+  SmallVector<Sum> Sums;
+};
+
+void splitLocals(Function &Kernel) {
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return TargetIRAnalysis(); });
+  Analyses.registerPass([] { return AssumptionAnalysis(); });
+  SROAPass(SROAOptions::PreserveCFG).run(Kernel, Analyses);
+  for (BasicBlock *Block : ReversePostOrderTraversal(&Kernel))
+    for (Instruction &I : *Block)
+      if (Value *Simple = I.use_empty() ? nullptr : simplifyInstruction(&I, Kernel.getDataLayout()))
+        I.replaceAllUsesWith(Simple);
+}
+
+/// Replaces each `widen` by the value that was stored, where that is now known, or an extension.
+class Widener {
+public:
+  void run(Function &Kernel) {
+    for (CallInst *Mark : callsOf(Kernel, Builtin::MarkInteger))
+      if (isLong(Mark))
+        replaceAndErase(*Mark,
+                        Mark->arg_size() == 1
+                            ? Mark->getArgOperand(0)
+                            : wide(Mark->getArgOperand(0), constantOperand<bool>(*Mark, 1), *Mark));
+  }
+
+private:
+  Value *wide(Value *Stored, bool Unsigned, Instruction &Before) {
+    if (isFit(Stored))
+      return cast<CallInst>(Stored)->getArgOperand(0);
+    IRBuilder<> B(&Before);
+    if (auto *Phi = dyn_cast<PHINode>(Stored)) {
+      if (Value *Known = Phis.lookup({Phi, Unsigned}))
+        return Known;
+      PHINode *Wide = PHINode::Create(B.getInt64Ty(), 0, Phi->getName(), Phi->getIterator());
+      tag(*Wide, SourceMetadata);
+      Phis[{Phi, Unsigned}] = Wide;
+      for (const auto [Incoming, Block] : zip(Phi->incoming_values(), Phi->blocks())) {
+        const int Same = Wide->getBasicBlockIndex(Block);
+        Wide->addIncoming(Same >= 0 ? Wide->getIncomingValue(Same)
+                                    : wide(Incoming, Unsigned, *Block->getTerminator()),
+                          Block);
+      }
+      return Wide;
+    }
+    // A constant may be a translated limit, so it keeps its tag.
+    Instruction *Extended = B.Insert(
+        CastInst::Create(Unsigned ? Instruction::ZExt : Instruction::SExt, Stored, B.getInt64Ty()));
+    if (Unsigned)
+      tag(*Extended, ReloadedMetadata);
+    return Extended;
+  }
+
+  DenseMap<std::pair<Value *, unsigned>, Value *> Phis;
+};
+
+} // namespace
+
+void warnOfWrap(Narrowing &N, const Instruction &At) {
+  if (N.P.Opts.WarnWrap && !N.P.Opts.CheckOverflow && N.Warned.insert(At.getFunction()).second)
+    N.P.Diags.warn(Warning::NarrowWrap, At,
+                   "a 64-bit integer in kernel '" + At.getFunction()->getName() +
+                       "' may wrap around at 32 bits under --int64=narrow; --check=overflow "
+                       "reports it when it does, and --int64=emulate is exact");
+}
+
+void failUnless(Narrowing &N, Instruction &Holds) {
+  IRBuilder<> B(Holds.getNextNode());
+  B.SetCurrentDebugLocation(Holds.getDebugLoc());
+  Instruction *Place = cast<Instruction>(B.CreateFreeze(B.CreateNot(&Holds)));
+  failIf(N.P, *Place, Place->getOperand(0), abi::SiteKind::overflow,
+         "a 64-bit integer does not fit the 32 bits of --int64=narrow; compile with "
+         "--int64=emulate");
+}
+
+void narrowIntegerMemory(Narrowing &N, Function &Kernel) {
+  AccessNarrower Accesses(N);
+  for (Instruction *I : collect(Kernel))
+    if (Value *New = Accesses.narrow(*I))
+      replaceAndErase(*I, New);
+  if (N.P.Opts.CheckOverflow)
+    Accesses.checkSums();
+  for (Instruction &I : instructions(Kernel))
+    if (!I.hasMetadata(ExactMetadata) &&
+        (isLong(&I) || any_of(I.operand_values(), isLong) || I.getType()->isIntegerTy(128)))
+      tag(I, SourceMetadata);
+  splitLocals(Kernel);
+  Widener().run(Kernel);
+  removeDeadCode(Kernel);
+}
+
+} // namespace vkcc

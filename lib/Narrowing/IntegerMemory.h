@@ -1,0 +1,28 @@
+// The places where a narrowed integer leaves the invocation's values, or enters them.
+#pragma once
+
+#include "Narrowing/Narrowing.h"
+
+namespace vkcc {
+
+/// On an instruction that computes with the source's 64-bit integers.
+constexpr StringLiteral SourceMetadata = "vkcc.long";
+/// On the extension of an unsigned value from memory, which may be a translated limit.
+constexpr StringLiteral ReloadedMetadata = "vkcc.reloaded";
+
+/// `mark_integer(n, unsigned)` yields the 32 bits of `n`, which must fit them.
+inline bool isFit(const Value *V) {
+  return builtinOf(V) == Builtin::MarkInteger && V->getType()->isIntegerTy(32);
+}
+
+/// Makes loads, stores, atomics and subgroup operations 32 bits wide, with an extension after them
+/// and `mark_integer` before. Turns local records into values, as a number in one is no more stored
+/// than one in a plain variable. Tags the source's instructions, as that adds others.
+void narrowIntegerMemory(Narrowing &N, Function &Kernel);
+
+/// Warns, once for a kernel, that a value at `At` may not fit.
+void warnOfWrap(Narrowing &N, const Instruction &At);
+/// Reports an overflow just after the condition `Holds`, if it is false.
+void failUnless(Narrowing &N, Instruction &Holds);
+
+} // namespace vkcc

@@ -1,0 +1,68 @@
+// The steps of narrowing, in order, and what they share.
+#pragma once
+
+#include "Narrowing/Layout.h"
+#include "Support/Builtins.h"
+#include "Support/Rewrite.h"
+
+namespace vkcc {
+
+struct Narrowing {
+  Narrowing(Program &P, Shapes &Table, Widths Narrowed) : P(P), Table(Table), Stored(Narrowed) {}
+
+  Program &P;
+  Shapes &Table;
+  Layout Stored;
+  /// Where the first byte of a constant without a declaration is copied to.
+  DenseMap<const GlobalVariable *, Position> CopiedTo;
+  /// The pointer arithmetic that already counts stored bytes.
+  DenseSet<const Value *> Translated;
+  /// The kernels that have their warning of wrap-around.
+  SmallPtrSet<const Function *, 8> Warned;
+  SmallPtrSet<const Function *, 8> Refused;
+  /// Whether a constant in memory is a translated limit of an unsigned type.
+  bool HoldsUnsignedLimit = false;
+
+  const Shape &shapeOf(Type *Ty) const { return Table.of(Ty, P.M.getDataLayout()); }
+  const Shape &shapeOperand(const Value &Mark, unsigned Index) const {
+    return Table[constantOperand(cast<CallInst>(Mark), Index)];
+  }
+  Widths narrowedIn(const Shape &Is) const { return Stored.narrowedIn(Is); }
+  Widths narrowedIn(Type *Ty) const { return narrowedIn(shapeOf(Ty)); }
+
+  /// Where `Pointer` points in the object that the code around it names, if there is one.
+  Position objectAt(const Value *Pointer) const;
+  Position objectAt(const GlobalVariable &Variable) const;
+  /// Whether `GEP` counts in bytes or in the fields of an initializer, and not in a declared type.
+  bool isUntyped(const GEPOperator &GEP) const;
+
+  /// `At` is an instruction or a kernel. `What` ends where " under --int64=narrow; use
+  /// --int64=emulate" can follow.
+  void refuse(const Value &At, Widths Which, const Twine &What);
+  void refuseBytes(const Instruction &At, const Shape &Of);
+  /// Records that narrowing changed `At`, for the reflection and for -Rnarrow.
+  void changed(const Value &At, Widths Which, const Twine &What) const;
+};
+
+/// Reduces aggregate accesses, and idioms that only seem to depend on the width, to plain ones.
+/// Finds the signedness of the accesses that lack it.
+void prepare(Narrowing &N, Function &Kernel);
+
+/// Follows the pointers that see narrowed objects as another type, and translates their arithmetic
+/// and the lengths of copies. Refuses what would reach the bytes of a narrowed number.
+void followCasts(Narrowing &N, Function &Kernel);
+
+/// Puts local variables and pointer arithmetic in the stored layout, and removes the pointer marks.
+void narrowAddresses(Narrowing &N, Function &Kernel);
+
+/// Puts parameters, shared variables and constants in the stored layout.
+void narrowVariables(Narrowing &N);
+
+void narrowFloats(Narrowing &N, Function &Kernel);
+void narrowIntegers(Narrowing &N, Function &Kernel);
+
+/// The narrowed constant, with the limits of its type translated, or nothing if it does not fit.
+std::optional<APFloat> narrowConstant(const APFloat &Wide);
+std::optional<int64_t> narrowConstant(int64_t Wide, bool Unsigned);
+
+} // namespace vkcc

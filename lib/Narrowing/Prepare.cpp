@@ -1,0 +1,95 @@
+#include "Narrowing/Narrowing.h"
+
+namespace vkcc {
+namespace {
+
+using namespace PatternMatch;
+
+/// A vector of doubles is stored as a vector of floats; integers need a look at each element.
+bool needsSplitting(const Narrowing &N, Type *Ty) {
+  return Ty->isAggregateType() ? N.narrowedIn(Ty) != NoWidths
+                               : Ty->isVectorTy() && N.narrowedIn(Ty) == Int64;
+}
+
+Value *splitAccess(Instruction &Access) {
+  Type *Ty = getLoadStoreType(&Access);
+  Value *Pointer = getLoadStorePointerOperand(&Access);
+  const auto *Vector = dyn_cast<FixedVectorType>(Ty);
+  const unsigned Count = Vector            ? Vector->getNumElements()
+                         : Ty->isArrayTy() ? Ty->getArrayNumElements()
+                                           : Ty->getStructNumElements();
+  const Align Alignment = std::min(getLoadStoreAlignment(&Access), Align(4));
+  IRBuilder<> B(&Access);
+  auto *Store = dyn_cast<StoreInst>(&Access);
+  Value *Whole = Store ? Store->getValueOperand() : PoisonValue::get(Ty);
+  for (unsigned Index = 0; Index != Count; ++Index) {
+    Type *Part = GetElementPtrInst::getTypeAtIndex(Ty, Index);
+    Value *Address = Vector ? B.CreateConstGEP1_32(Part, Pointer, Index)
+                            : B.CreateConstGEP2_32(Ty, Pointer, 0, Index);
+    Instruction *Single = nullptr;
+    if (Store) {
+      Single = B.CreateAlignedStore(Vector ? B.CreateExtractElement(Whole, Index)
+                                           : B.CreateExtractValue(Whole, Index),
+                                    Address, Alignment, Access.isVolatile());
+    } else {
+      Single = B.CreateAlignedLoad(Part, Address, Alignment, Access.isVolatile());
+      Whole = Vector ? B.CreateInsertElement(Whole, Single, Index)
+                     : B.CreateInsertValue(Whole, Single, Index);
+    }
+    for (const StringRef Sign : {SignedMetadata, UnsignedMetadata})
+      Single->setMetadata(Sign, Access.getMetadata(Sign));
+  }
+  return Store ? Store : Whole;
+}
+
+/// `signbit` is a comparison of the bits with zero.
+Value *expandSignTest(Instruction &I) {
+  Value *Number = nullptr;
+  if (!match(&I, m_SpecificICmp(CmpInst::ICMP_SLT, m_BitCast(m_Value(Number)), m_Zero())) ||
+      !Number->getType()->isDoubleTy())
+    return nullptr;
+  IRBuilder<> B(&I);
+  return B.CreateFCmpOLT(B.CreateCopySign(ConstantFP::get(B.getDoubleTy(), 1), Number),
+                         ConstantFP::get(B.getDoubleTy(), 0));
+}
+
+/// The library's version would write 64-bit results.
+Value *expandDivision(CallInst &Call) {
+  if (!is_contained({"ldiv", "lldiv", "imaxdiv"}, Call.getCalledFunction()->getName()))
+    return nullptr;
+  IRBuilder<> B(&Call);
+  for (const auto [Index, Opcode] : enumerate(std::array{Instruction::SDiv, Instruction::SRem}))
+    B.CreateStore(B.CreateBinOp(Opcode, Call.getArgOperand(1), Call.getArgOperand(2)),
+                  B.CreateConstGEP1_32(B.getInt64Ty(), Call.getArgOperand(0), Index));
+  return &Call;
+}
+
+void findSigns(Narrowing &N, Function &Kernel) {
+  for (Instruction &I : instructions(Kernel)) {
+    if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) ||
+        I.hasMetadata(SignedMetadata) || I.hasMetadata(UnsignedMetadata))
+      continue;
+    const Value *Pointer = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
+    const Position Object = N.objectAt(Pointer);
+    if (const Shape *Number = Object.In ? N.Stored.numberAt(Object).In : nullptr;
+        Number && Number->Is == Shape::Kind::Unsigned)
+      tag(I, UnsignedMetadata);
+  }
+}
+
+} // namespace
+
+void prepare(Narrowing &N, Function &Kernel) {
+  markVariables(Kernel, N.Table);
+  findSigns(N, Kernel);
+  expandAll(Kernel, [&](Instruction &I) -> Value * {
+    if (isa<LoadInst, StoreInst>(I))
+      return needsSplitting(N, getLoadStoreType(&I)) ? splitAccess(I) : nullptr;
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      return expandDivision(*Call);
+    return expandSignTest(I);
+  });
+  removeDeadCode(Kernel);
+}
+
+} // namespace vkcc
