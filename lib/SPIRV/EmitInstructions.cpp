@@ -260,6 +260,8 @@ bool FunctionEmitter::emitCast(CastInst &I) {
                                                                        {BitCast, Op::OpBitcast}});
   if (Opcode)
     define(I, *Opcode, {id(I.getOperand(0))});
+  if (isa<FPTruncInst, FPExtInst>(I)) // Mesa would drop a conversion to float and back.
+    keepExact(I);
   return Opcode.has_value();
 }
 
