@@ -1,4 +1,4 @@
-// The engines and distributions of <random>.
+// The engines and integer distributions of <random>. The real ones compute in long double.
 #include "../execute.hpp"
 
 #include <algorithm>
@@ -24,11 +24,4 @@ LANE_TEST(integer_distributions) {
   std::array cards{1, 2, 3, 4, 5, 6, 7};
   std::shuffle(cards.begin(), cards.end(), engine);
   SAME(cards);
-}
-
-LANE_TEST(real_distributions) {
-  std::minstd_rand engine(lane[0]);
-  NEAR(2, std::uniform_real_distribution(1.0F, 2.0F)(engine));
-  NEAR(16, std::normal_distribution(100.0, 1.0)(engine));
-  SAME(std::bernoulli_distribution(0.3)(engine));
 }

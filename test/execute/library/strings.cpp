@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 namespace {
 /// Up to seven letters of a small alphabet, so that matches are common.
