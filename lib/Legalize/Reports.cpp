@@ -26,15 +26,15 @@ bool hasLoop(const Function &F) {
 }
 
 /// A driver with a cap counts the iterations of all loops together, and past it runs each loop
-/// once.
+/// once, or twice where it has peeled an iteration.
 Value *loopsAreCutShort(IRBuilderBase &B) {
-  Value *Two = B.CreateSelect(callBuiltin(B, Builtin::OpaqueTrue, B.getInt1Ty()), B.getInt32(2),
+  Value *Six = B.CreateSelect(callBuiltin(B, Builtin::OpaqueTrue, B.getInt1Ty()), B.getInt32(6),
                               B.getInt32(-1));
   Value *Count = buildDoWhile(B, B.getInt32(0), [&](Value *Done) {
     Value *Next = B.CreateAdd(Done, B.getInt32(1));
-    return std::pair(Next, B.CreateICmpULT(Next, Two));
+    return std::pair(Next, B.CreateICmpULT(Next, Six));
   });
-  return B.CreateICmpNE(Count, B.getInt32(2));
+  return B.CreateICmpNE(Count, B.getInt32(6));
 }
 
 void writeFailure(Program &P, IRBuilderBase &B, ArrayRef<AllocaInst *> Notes) {
