@@ -99,6 +99,10 @@ bool belongs(const Instruction &instruction, const abi::Kernel &kernel) {
   case spv::OpMemberDecorate:
   case spv::OpTypeForwardPointer:
     return owns(kernel, instruction.operand(0));
+  case spv::OpString:
+    // The checksum does not cover its own id.
+    return owns(kernel, instruction.operand(0)) &&
+           !instruction.string(1).starts_with(VKCC_CHECKSUM_PREFIX);
   default:
     const auto result = instruction.result();
     return result && owns(kernel, *result);

@@ -301,7 +301,7 @@ typedef struct vkcc_grid {
   uint32_t shared_bytes; /* for vkcc::dynamic_shared */
   vkcc_buffer *indirect;
   size_t indirect_offset;
-  const vkcc_constant *constants; /* values for VKCC_SPEC_CONSTANTs */
+  const vkcc_constant *constants; /* for those that the reflection lists */
   size_t constant_count;
 } vkcc_grid;
 

@@ -368,7 +368,7 @@ public:
     grid_.shared_bytes = bytes;
     return *this;
   }
-  /// Sets a VKCC_SPEC_CONSTANT. `name` must last until the launch.
+  /// Sets a constant that the reflection lists. `name` must last until the launch.
   template <class T>
     requires std::is_arithmetic_v<T>
   Grid &constant(const char *name, T value) {

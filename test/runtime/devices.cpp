@@ -68,7 +68,7 @@ TEST(Devices, ShareAModuleButNoBuffers) {
   EXPECT_THAT(here.read(), ElementsAre(13));
   EXPECT_THAT(there.read(), ElementsAre(24));
   EXPECT_FAILURE(INVALID_ARGUMENT, "another device", append(other, groups(1), here, 5));
-  EXPECT_FAILURE(INVALID_ARGUMENT, "different devices", here.on(other).copy_from(there));
+  EXPECT_FAILURE(INVALID_ARGUMENT, "another device", here.on(other).copy_from(there));
 }
 
 TEST(Devices, MayBeDestroyedBeforeTheirBuffers) {

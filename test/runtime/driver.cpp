@@ -76,6 +76,7 @@ VkResult call(PFN_vkCreatePipelineCache real, VkDevice device,
 
 VkResult call(PFN_vkGetPipelineCacheData real, VkDevice device, VkPipelineCache cache,
               std::size_t *size, void *data) {
+  real(device, cache, size, nullptr);
   const VkResult result = real(device, cache, size, data);
   if (data)
     std::ranges::copy(driver->pipeline_data, static_cast<char *>(data) + *size);

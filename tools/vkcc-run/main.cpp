@@ -27,7 +27,6 @@ struct Options {
   std::string groups;
   std::string workgroup;
   std::string shared = "0";
-  std::vector<std::string> constants;
   std::string device;
   std::vector<std::string> disable;
   bool time = false;
@@ -49,7 +48,6 @@ void declare(CLI::App &app, Options &options) {
   add("--groups", options.groups, "X[,Y[,Z]]", "Workgroups")->excludes(threads);
   add("--workgroup", options.workgroup, "X[,Y[,Z]]", "The size of a workgroup");
   add("--shared", options.shared, "BYTES", "Shared memory sized at launch");
-  add("--constant", options.constants, "NAME=VALUE", "Set a VKCC_SPEC_CONSTANT");
   add("--device", options.device, "INDEX|NAME", "The device; by default the best");
   add("--disable", options.disable, "FEATURE,...", "Run as if the device lacked these");
   app.add_flag("--time", options.time, "Print the kernel's time on the device");
@@ -75,25 +73,7 @@ template <class T> std::array<T, 3> parse_size(const char *option, const std::st
   fail("{} takes X[,Y[,Z]], not '{}'", option, text);
 }
 
-/// Cuts the value off `setting`, which then serves as the name.
-void set_constant(Grid &grid, std::string &setting) {
-  const std::size_t equals = setting.find('=');
-  const std::string value = equals == setting.npos ? "" : setting.substr(equals + 1);
-  const auto set = [&](auto number) {
-    setting.resize(equals);
-    grid.constant(setting.c_str(), number);
-  };
-  if (std::int64_t integer = 0; parse_all(value, integer))
-    set(integer);
-  else if (double real = 0; parse_all(value, real))
-    set(real);
-  else if (value == "true" || value == "false")
-    set(value == "true");
-  else
-    fail("--constant takes NAME=NUMBER, not '{}'", setting);
-}
-
-Grid make_grid(Options &options) {
+Grid make_grid(const Options &options) {
   if (options.threads.empty() && options.groups.empty())
     fail("give the size of the grid with --threads or --groups");
   const bool by_threads = options.groups.empty();
@@ -110,8 +90,6 @@ Grid make_grid(Options &options) {
   if (!parse_all(options.shared, shared))
     fail("--shared takes a number of bytes, not '{}'", options.shared);
   grid.shared(shared);
-  for (std::string &setting : options.constants)
-    set_constant(grid, setting);
   return grid;
 }
 
@@ -138,8 +116,7 @@ void describe(const Device &device) {
   fmt::print("  memory: {} MiB{}\n", info.memory_bytes >> 20,
              info.unified_memory ? ", unified" : "");
   fmt::print("  probes: fma32={} fma64={} rounding={} exp2={} float-atomics={} loop-cap={} "
-             "subgroup-size={} "
-             "(reported {})\n",
+             "subgroup-size={} (reported {})\n",
              info.fused_fma32, info.fused_fma64, info.exact_rounding, info.precise_exp2,
              info.float_atomics, info.loops_capped, info.subgroup_size,
              info.reported_subgroup_size);
@@ -177,7 +154,7 @@ std::vector<Argument> make_arguments(const Device &device, const vkcc_kernel_inf
   return arguments;
 }
 
-void launch(Options &options) {
+void launch(const Options &options) {
   if (options.files.empty())
     fail("name a .spv file, or use --devices; --help says more");
   const Kernel kernel = Module::load(options.files).kernel(options.kernel);
