@@ -1,5 +1,6 @@
 #include "Control/Structurize.h"
 
+#include "Legalize/Caution.h"
 #include "Memory/Arguments.h"
 #include "Support/Rewire.h"
 #include "Support/Rewrite.h"
@@ -159,15 +160,18 @@ private:
     return openEdge(std::move(Then.Pending));
   }
 
+  /// The header gets an exit that is never taken, so that values leave the loop only through phis.
   Flow placeLoop(const Flow &Open, const Loop &L, Scope &Outer, unsigned Depth) {
     BasicBlock *Header = newBlock("loop");
     BasicBlock *Latch = newBlock("continue");
     Scope Inner{&L, newBlock("break"), {}, Depth + 1};
     append(Open, Header);
+    B.CreateStore(PoisonValue::get(B.getInt32Ty()), Selector);
+    Value *Never = cautiousFalse(B, Numbers[L.getHeader()]);
     callBuiltin(B, Builtin::LoopMerge, B.getVoidTy(),
                 {BlockAddress::get(Inner.Break), BlockAddress::get(Latch),
                  B.getInt32(Rolled.contains(&L))});
-    append(openEdge({}), L.getHeader());
+    append({B.CreateCondBr(Never, Inner.Break, Inner.Break), 1, {}}, L.getHeader());
     Flow Body = placeBlock(L.getHeader(), Inner, Inner.Depth);
     sequence(Body, Inner, Inner.Depth);
     append(Body, Latch);

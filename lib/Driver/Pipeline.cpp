@@ -11,6 +11,7 @@
 #include "Control/Irreducible.h"
 #include "Control/Structurize.h"
 #include "Legalize/Atomics.h"
+#include "Legalize/Caution.h"
 #include "Legalize/Grid.h"
 #include "Legalize/Integers.h"
 #include "Legalize/Operations.h"
@@ -67,6 +68,7 @@ constexpr PipelineStep Steps[] = {
     {"unify-barriers", unifyBarriers},
     {"lower-reports", lowerReports},
     {"legalize-integers", legalizeIntegers},
+    {"hide-zeros", hideZeros},
     {"simplify-values", simplifyValues},
     {"make-reducible", makeReducible},
     {"structurize", structurize},

@@ -90,10 +90,10 @@ Id Declarations::addressType(Id Pointee, unsigned Stride) {
                     });
 }
 
-Id Declarations::blockAddressType(Id Block, unsigned Stride) {
-  Id &Pointer = BlockAddresses[{Block, Stride}];
+Id Declarations::structAddressType(Id Struct, unsigned Stride) {
+  Id &Pointer = StructAddresses[{Struct, Stride}];
   if (Pointer == Id::None) {
-    Pointer = Out.forwardPointer(Block);
+    Pointer = Out.forwardPointer(Struct);
     Out.require(Pointer, Addresses);
     Out.decorate(Pointer, Decoration::ArrayStride, {Stride});
   }
@@ -109,6 +109,11 @@ Id Declarations::blockType(Id Member, bool Coherent) {
       Out.decorateMember(New, Decoration::Volatile);
     }
   });
+}
+
+Id Declarations::structType(Id Member) {
+  return Out.unique(Op::OpTypeStruct, Id::None, {Member}, /*Variant=*/2,
+                    [&](Id New) { Out.decorateMember(New, Decoration::Offset, {0}); });
 }
 
 Id Declarations::constant(const Constant &C) {

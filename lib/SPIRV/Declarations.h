@@ -22,10 +22,12 @@ public:
   Id pointerType(spv::StorageClass Class, Id Pointee);
   /// A device address of `Pointee`s that are `Stride` bytes apart.
   Id addressType(Id Pointee, unsigned Stride);
-  /// The same for a `blockType`.
-  Id blockAddressType(Id Block, unsigned Stride);
+  /// The same for a `blockType` or `structType`.
+  Id structAddressType(Id Struct, unsigned Stride);
   /// A struct of one member that can be the type of a buffer.
   Id blockType(Id Member, bool Coherent);
+  /// A struct of one member that can be an element of an array.
+  Id structType(Id Member);
 
   /// An undefined value becomes zero.
   Id constant(const Constant &C);
@@ -48,7 +50,7 @@ private:
   ModuleBuilder &Out;
   Program &P;
   DenseMap<const void *, Id> Known;
-  std::map<std::pair<Id, unsigned>, Id> BlockAddresses;
+  std::map<std::pair<Id, unsigned>, Id> StructAddresses;
 };
 
 } // namespace vkcc::spirv

@@ -78,7 +78,7 @@ Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
   const Id Wrapper =
       Where.Coherent || Size < 4 ? Decls.blockType(Element, Where.Coherent) : Id::None;
   const auto Step = [&](int Stride, Id Count) {
-    CastTo(Size < 4 ? Decls.blockAddressType(Wrapper, Stride)
+    CastTo(Size < 4 ? Decls.structAddressType(Decls.structType(Element), Stride)
                     : Decls.addressType(Stride % Size == 0 ? Element : Decls.wordType(), Stride));
     Pointer = Out.op(Op::OpPtrAccessChain, PointerType, {Pointer, Count});
   };
@@ -92,7 +92,7 @@ Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
     CastTo(Decls.addressType(Element, Size));
     return Pointer;
   }
-  CastTo(Decls.blockAddressType(Wrapper, Size));
+  CastTo(Decls.structAddressType(Wrapper, Size));
   return Out.op(Op::OpAccessChain, Decls.addressType(Element, Size), {Pointer, Decls.word(0)});
 }
 

@@ -67,6 +67,7 @@ Launcher<Params...> launcher(void (*function)(Params...), Launch launch) {
 bool add_test(const char *file, const char *name, void (*body)());
 bool set_options(const char *file, const char *options);
 bool set_baseline_obstacle(const char *file, const char *reason);
+bool set_needed_feature(const char *file, const char *feature);
 
 /// One invocation of a LANE_TEST: its random input, and where its results go.
 struct Lane {
@@ -137,6 +138,8 @@ using execute::company, execute::Lane, execute::noise, execute::zeros;
 #define OPTIONS(text) ON_HOST(has_options, set_options(__FILE__, text))
 /// Says why the baseline profile cannot run this file. The harness checks that vkcc refuses it.
 #define NOT_ON_BASELINE(reason) ON_HOST(has_obstacle, set_baseline_obstacle(__FILE__, reason))
+/// Names a feature without which a device skips this file.
+#define NEEDS(feature) ON_HOST(has_need, set_needed_feature(__FILE__, feature))
 
 /// Starts host code that makes buffers and launches kernels.
 #define TEST(name)                                                                                 \

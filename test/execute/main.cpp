@@ -24,6 +24,7 @@ struct File {
   fs::path source;
   std::string options;
   std::string baseline_obstacle;
+  std::string needed_feature;
   std::vector<Case> cases;
 };
 
@@ -73,8 +74,14 @@ process::Result compile(const Settings &settings, const File &file, const std::s
   return result;
 }
 
+constexpr int lacks_feature = 77;
+
 int run_cases(const File &file, const fs::path &path) {
   Target target;
+  if (!file.needed_feature.empty() && !target.device.has(file.needed_feature)) {
+    fmt::print("the device lacks {}", file.needed_feature);
+    return lacks_feature;
+  }
   const auto module = vkcc::Module::load({path});
   int failures = 0;
   for (const Case &test : file.cases) {
@@ -87,7 +94,7 @@ int run_cases(const File &file, const fs::path &path) {
       ++failures;
     }
   }
-  return failures;
+  return failures == 0 ? 0 : 1;
 }
 
 process::Result process_file(const Settings &settings, const File &file, const std::string &variant,
@@ -117,12 +124,12 @@ int run_all(const Settings &settings) {
       const bool skip = variant == "baseline" && !file.baseline_obstacle.empty();
       const process::Result result =
           process_file(settings, file, variant, settings.modules / (title + ".spv"), skip);
-      if (!result.succeeded()) {
+      if (result.status == lacks_feature || (skip && result.succeeded())) {
+        fmt::print("skipped {}: {}\n", title, skip ? file.baseline_obstacle : result.output);
+        skipped += file.cases.size();
+      } else if (!result.succeeded()) {
         fmt::print("FAILED  {}\n{}", title, result.output);
         failed.push_back(title);
-      } else if (skip) {
-        fmt::print("skipped {}: {}\n", title, file.baseline_obstacle);
-        skipped += file.cases.size();
       } else {
         fmt::print("ok      {} ({:.1f} s)\n", title, result.cpu_seconds);
         passed += file.cases.size();
@@ -150,6 +157,11 @@ bool set_options(const char *file, const char *options) {
 
 bool set_baseline_obstacle(const char *file, const char *reason) {
   file_at(file).baseline_obstacle = reason;
+  return true;
+}
+
+bool set_needed_feature(const char *file, const char *feature) {
+  file_at(file).needed_feature = feature;
   return true;
 }
 

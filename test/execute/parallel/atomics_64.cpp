@@ -1,6 +1,7 @@
-// Atomics on 64-bit integers and doubles.
+// Atomics on 64-bit integers and, as loops, on doubles.
 #include "atomics.hpp"
 
+OPTIONS("--float-atomics=loop");
 NOT_ON_BASELINE("a 64-bit atomic cannot be emulated");
 
 LANE_TEST(atomics_signed_64) { test_atomics<i64>(lane, lane.get<i64>(0) >> 8); }
