@@ -18,32 +18,51 @@ void work() {
   other.wait_for(device.event());
   append(other, groups(1), number, 3);
   device.wait_all();
-  append(device, groups(1), number, 4);
-  EXPECT_THAT(number.read(), ElementsAre(1234));
+  for (const unsigned digit : {4, 5, 6}) { // These reuse batches.
+    append(device, groups(1), number, digit);
+    device.wait();
+  }
+  EXPECT_THAT(number.read(), ElementsAre(123456));
 }
 
-/// Fails the first call of `work`, then the second, and so on, until it makes no more.
-void fail_each_call(VkResult result, vkcc_status status, bool lasts) {
-  int errors = 0;
-  std::map<std::string, int> failed;
-  for (int victim = 0, calls = 1; victim < calls; ++victim) {
-    Driver driver;
-    calls = 0;
-    driver.fault = [&](const std::string &name) {
-      // How often a fence is polled depends on the device's speed.
-      if (name == "vkGetFenceStatus" && driver.calls[name] > 4 && calls <= victim)
-        return VK_SUCCESS;
-      failed[name] += calls == victim;
-      return (lasts ? calls++ >= victim : calls++ == victim) ? result : VK_SUCCESS;
-    };
-    const std::string failure = failure_of(work);
-    errors += !failure.empty();
-    EXPECT_THAT(failure, testing::AnyOf("", is_failure(status, ""))) << "call " << victim;
-    EXPECT_EQ(driver.live_objects, 0) << "call " << victim;
+/// Fails the `nth` call of one function, and if that `lasts`, every call after it. Returns whether
+/// `work` got that far.
+bool fail_call(const std::string &victim, int nth, VkResult result, vkcc_status status,
+               bool lasts) {
+  SCOPED_TRACE(victim + " " + std::to_string(nth));
+  Driver driver;
+  bool reached = false;
+  driver.fault = [&](const std::string &name) {
+    const bool now = name == victim && driver.calls[name] == nth;
+    reached |= now;
+    return now || (reached && lasts) ? result : VK_SUCCESS;
+  };
+  // The runtime can do without probes and without a pipeline's cache data.
+  if (const std::string failure = failure_of(work); !failure.empty()) {
+    EXPECT_THAT(failure, is_failure(status, ""));
   }
-  std::printf("%d errors from %zu kinds of call\n", errors, failed.size());
-  EXPECT_GT(errors, 40);
-  EXPECT_THAT(failed, Each(testing::Pair(testing::_, testing::Gt(0))));
+  EXPECT_EQ(driver.live_objects, 0);
+  return reached;
+}
+
+/// Calls are counted by function, since their order depends on the device's speed.
+void fail_each_call(VkResult result, vkcc_status status, bool lasts) {
+  std::map<std::string, int> calls;
+  {
+    Driver driver;
+    driver.fault = [&](const std::string &name) {
+      ++calls[name];
+      return VK_SUCCESS;
+    };
+    work();
+  }
+  calls["vkGetFenceStatus"] = std::min(calls["vkGetFenceStatus"], 8); // It is polled.
+  int faults = 0;
+  for (const auto &[name, count] : calls)
+    for (int nth = 1; nth <= count; ++nth)
+      faults += fail_call(name, nth, result, status, lasts);
+  std::printf("%d faults in %zu functions\n", faults, calls.size());
+  EXPECT_GT(faults, 60);
 }
 
 TEST(EachCall, RunsOutOfMemoryOnce) {

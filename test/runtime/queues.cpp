@@ -100,7 +100,8 @@ TEST(Endurance, AMillionLaunchesLeaveMemoryFlat) {
   const std::size_t warm = heap_after(20'000);
   const std::size_t later = heap_after(1'000'000);
   std::printf("heap: %zu KiB when warm, %zu KiB at most after that\n", warm >> 10, later >> 10);
-  EXPECT_LT(later, warm + (1 << 20));
+  // The batches in flight vary by about 1 MiB. The smallest leak in each launch would be 30 MiB.
+  EXPECT_LT(later, warm + (4 << 20));
   EXPECT_THAT(number.read(), ElementsAre(expected));
 }
 
