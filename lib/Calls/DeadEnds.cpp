@@ -38,7 +38,10 @@ std::string quotedText(const CallInst &Call, unsigned Index) {
   StringRef Text;
   if (Index >= Call.arg_size() || !getConstantStringInfo(Call.getArgOperand(Index), Text))
     return "";
-  return (": " + Text.take_until([](char C) { return C == '%'; }).rtrim(" :(")).str();
+  // Without their values, the clause that formats them says nothing.
+  if (Text.contains('%'))
+    Text = Text.split('%').first.rsplit(": ").first;
+  return (": " + Text).str();
 }
 
 /// The class whose object `Allocation` makes room for.
@@ -113,6 +116,9 @@ void markDeadEnds(Program &P) {
         }
     for (const auto &[I, End] : Ends) {
       IRBuilder<> B(I);
+      // Clang sends all computed gotos through one block, which has no location.
+      if (isa<IndirectBrInst>(I) && !I->getDebugLoc() && !pred_empty(I->getParent()))
+        B.SetCurrentDebugLocation((*pred_begin(I->getParent()))->getTerminator()->getDebugLoc());
       createTrap(B, End);
       changeToUnreachable(I);
     }

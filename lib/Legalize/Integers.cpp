@@ -34,7 +34,7 @@ void passAsWords(Function &Old, const Options &Opts) {
   New->setDoesNotThrow();
   New->setWillReturn();
   New->splice(New->end(), &Old);
-  IRBuilder<> B(&New->getEntryBlock().front());
+  Builder B(&New->getEntryBlock().front());
   for (auto [Before, After] : zip(Old.args(), New->args()))
     Before.replaceAllUsesWith(Convert(B, &After, Before.getType()));
   for (ReturnInst *Return : collect<ReturnInst>(*New)) {

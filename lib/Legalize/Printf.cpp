@@ -14,6 +14,7 @@ struct Conversion {
   /// The most bytes of a string to print: a constant, or the argument before.
   std::optional<unsigned> Precision;
   bool PrecisionBefore = false;
+  bool Long = false;
 };
 
 SmallVector<Conversion> parseFormat(StringRef Format) {
@@ -25,6 +26,7 @@ SmallVector<Conversion> parseFormat(StringRef Format) {
     if (Format.consume_front("%") || Format.empty())
       continue;
     Conversion &Next = Arguments.emplace_back(Conversion{Format.front(), std::nullopt});
+    Next.Long = Flags.contains('l');
     StringRef Digits = Flags.split('.').second;
     Next.PrecisionBefore = Digits.starts_with("*");
     if (unsigned Precision = 0; Flags.contains('.') && !Next.PrecisionBefore)
@@ -45,6 +47,11 @@ public:
     if (Site.dynamic_format)
       addString(Call.getArgOperand(0), B.getInt32(-1));
     const SmallVector<Conversion> Conversions = parseFormat(Format);
+    if (any_of(Conversions, [](const Conversion &Each) {
+          return StringRef(Each.Long ? "$SCsc" : "$SC").contains(Each.Letter);
+        }))
+      return P.Diags.error(Call, "printf in a kernel has no numbered arguments or wide characters; "
+                                 "pass the arguments in order, and text as char");
     for (unsigned Index = 1; Index != Call.arg_size(); ++Index)
       addArgument(Index, Index <= Conversions.size() ? Conversions[Index - 1] : Conversion{});
     if (!Site.dynamic_format && Conversions.size() >= Call.arg_size())

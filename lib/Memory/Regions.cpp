@@ -9,6 +9,8 @@
 namespace vkcc {
 namespace {
 
+using namespace PatternMatch;
+
 constexpr uint32_t FirstTag = 0x7F000000;
 /// A SPIR-V instruction lists the elements of a table, and holds at most 65,535 words.
 constexpr uint64_t MaxConstantBytes = 255 * 1024;
@@ -161,6 +163,8 @@ void Regions::writeConstant(const Constant &C, MutableArrayRef<char> Bytes) {
     APInt Offset(64, 0);
     const Value *Base =
         Ty->isPointerTy() ? C.stripAndAccumulateConstantOffsets(Layout, Offset, true) : nullptr;
+    if (const APInt *Number = nullptr; Base && match(Base, m_IntToPtr(m_APInt(Number))))
+      return WriteBits(Offset + Number->zextOrTrunc(64));
     if (!isa_and_nonnull<GlobalVariable>(Base))
       return P.Diags.error(F, "a constant that '" + F.getName() +
                                   "' uses is computed from an address; compute it in the kernel");

@@ -38,7 +38,7 @@ void runPasses(Program &P, const Twine &Passes) {
 
 void optimize(Program &P) {
   // Only 32-bit integers are cheap, so loop counters must not be widened.
-  P.M.setDataLayout(P.M.getDataLayoutStr() + "-n32");
+  P.M.setDataLayout(P.M.getDataLayoutStr().empty() ? "n32" : P.M.getDataLayoutStr() + "-n32");
   if (P.Opts.OptLevel == 0)
     return runPasses(P, Minimal);
   const std::string Combine = "instcombine<no-verify-fixpoint>,simplifycfg,";

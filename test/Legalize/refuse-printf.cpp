@@ -9,3 +9,10 @@ VKCC_KERNEL void prints(int *x, const char *format) {
   printf(format, x);
   // CHECK: :[[@LINE-1]]:3: error: a format that is chosen at run time {{.*}}; use a string literal
 }
+
+VKCC_KERNEL void numbered(int x) {
+  printf("%1$d\n", x);
+  // CHECK: :[[@LINE-1]]:3: error: printf in a kernel has no numbered arguments or wide characters
+  printf("%ls\n", L"wide");
+  // CHECK: :[[@LINE-1]]:3: error: printf in a kernel has no numbered arguments or wide characters
+}

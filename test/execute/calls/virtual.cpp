@@ -2,6 +2,7 @@
 #include "../execute.hpp"
 
 #include <new>
+#include <typeinfo>
 
 namespace {
 struct Shape {
@@ -52,7 +53,7 @@ LANE_TEST(virtual_calls) {
   const Shape *shapes[] = {&circle, &square};
   const Shape *shape = shapes[lane[2] % 2];
   const Named *named = lane[3] % 2 != 0 ? &square : &nameless;
-  SAME(shape->area(), shape->corners(), named->initial());
+  SAME(shape->area(), shape->corners(), named->initial(), typeid(*shape) == typeid(Square));
 }
 
 LANE_TEST(virtual_calls_that_nest) {
