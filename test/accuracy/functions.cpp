@@ -85,7 +85,9 @@ Truth inverse_erf(const Wide &a) {
 }
 
 constexpr Metric real_metric(std::string_view name) {
-  return name == "lgamma" ? Metric::absolute : Metric::real;
+  return name == "lgamma"        ? Metric::absolute
+         : name == "other_width" ? Metric::via_float
+                                 : Metric::real;
 }
 
 // clang-format off
@@ -97,7 +99,7 @@ template <class T> constexpr Function<T> table[] = {
   {#name, arity, bound, Metric::metric, -3, 3,                                                     \
    [](Arguments<T> a) { return standard::call_##name(widen(a)); }},
 #define AS_THE_HOST(name, arity, expression)                                                       \
-  {#name, arity, 0, Metric::real, -300, 300,                                                       \
+  {#name, arity, 0, real_metric(#name), -300, 300,                                                 \
    [](Arguments<T> a) { return widen(standard::call_##name(a)); }},
 #define EXACT AS_THE_HOST
 #define INSTRUCTION AS_THE_HOST

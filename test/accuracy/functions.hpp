@@ -13,10 +13,11 @@ using Truth = Results<long double>;
 
 /// Whose ULP measures an error.
 enum class Metric {
-  real,     ///< each result's own
-  absolute, ///< the same, but for a negative argument at least that of 1
-  parts,    ///< as `real`, for a complex result
-  whole     ///< that of a complex result's larger part
+  real,      ///< each result's own
+  absolute,  ///< the same, but for a negative argument at least that of 1
+  via_float, ///< as `real`, but the result passes through a float, whose denormals may be flushed
+  parts,     ///< as `real`, for a complex result
+  whole      ///< that of a complex result's larger part
 };
 
 template <class T> struct Function {

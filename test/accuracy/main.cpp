@@ -64,9 +64,11 @@ private:
   }
 
   /// Emulation must keep denormals, so it is not asked.
-  template <class T> bool flushes() const {
+  template <class T> bool flushes(Metric metric = Metric::real) const {
     if (sizeof(T) == 8 && kernel<T>("multiply").info(device_).float64 == VKCC_POLICY_EMULATE)
       return false;
+    if (metric == Metric::via_float)
+      return flushes<float>();
     return launch<T>("multiply", {{std::numeric_limits<T>::min(), 0.5, 0, 0}})[0].first == 0;
   }
 
@@ -82,7 +84,7 @@ private:
     const Implementation<T> on_device{[&](const std::vector<Arguments<T>> &arguments) {
                                         return launch(function.name, arguments);
                                       },
-                                      flushes<T>()};
+                                      flushes<T>(function.metric)};
     const Outcome outcome =
         sweep(function, on_device, function.bound == 0 ? options_.exact_samples : options_.samples);
     passed_ &= outcome.failures == 0;

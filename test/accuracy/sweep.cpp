@@ -73,7 +73,9 @@ private:
     if (std::isinf(truth))
       return wrong;
     const long double unit = ulp(std::max(std::fabs(truth), size));
-    if (flushes_ && value == 0 && std::fabs(truth) <= Limits::min() + function_.bound * unit)
+    const T least_normal =
+        function_.metric == Metric::via_float ? std::numeric_limits<float>::min() : Limits::min();
+    if (flushes_ && value == 0 && std::fabs(truth) <= least_normal + function_.bound * unit)
       return 0;
     if (signs_count && size == 0 && (truth == 0 || std::signbit(value) != std::signbit(truth)))
       return wrong;
