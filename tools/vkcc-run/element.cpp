@@ -152,7 +152,11 @@ std::string parse_elements(const Element &element, std::string_view list) {
     if (element.scalars.empty())
       fail("'{}' holds no values", element.name);
     const std::string word(list.substr(at, list.find_first_of(separators, at) - at));
-    at = list.find_first_not_of(separators, at + word.size());
+    const std::size_t end = at + word.size();
+    at = list.find_first_not_of(separators, end);
+    const std::string_view gap = list.substr(end, at - end);
+    if (std::ranges::count(gap, ',') > 1)
+      fail("a value is missing after '{}'", word);
     const Scalar &scalar = element.scalars[values % element.scalars.size()];
     const auto bits = is_float(scalar) ? parse_float(scalar, word) : parse_integer(scalar, word);
     if (!bits)
