@@ -10,12 +10,17 @@ namespace {
 constexpr unsigned UnrollLimit = 400;
 /// A local array that is indexed only by constants lives in registers, which is worth much code.
 constexpr unsigned UnrollLimitForLocals = 4000;
+/// No device has the registers for more, and lavapipe 22 takes minutes over the unrolled code.
+constexpr uint64_t MaxRegisterBytes = 1024;
 
 bool indexesLocalArray(const Loop &L) {
   return any_of(L.blocks(), [&](const BasicBlock *Block) {
     return any_of(*Block, [&](const Instruction &I) {
-      return isa<GetElementPtrInst>(I) && !L.hasLoopInvariantOperands(&I) &&
-             isa<AllocaInst>(getUnderlyingObject(&I));
+      if (!isa<GetElementPtrInst>(I) || L.hasLoopInvariantOperands(&I))
+        return false;
+      const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(&I));
+      return Local &&
+             I.getDataLayout().getTypeAllocSize(Local->getAllocatedType()) <= MaxRegisterBytes;
     });
   });
 }
