@@ -2,6 +2,7 @@
 
 #include "probes/atomics32.h"
 #include "probes/atomics64.h"
+#include "probes/conversion.h"
 #include "probes/exp2.h"
 #include "probes/fma32.h"
 #include "probes/fma64.h"
@@ -10,6 +11,7 @@
 #include "probes/subgroup.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numbers>
@@ -41,6 +43,17 @@ public:
       expected.insert(expected.end(), {sign * (0x1p24 + k + 1), sign * (k + k % 2)});
     }
     return run(probe_rounding, values) == expected;
+  }
+
+  /// The operands lie on and beside the points halfway between floats.
+  std::uint32_t conversion() {
+    std::vector<std::uint32_t> values;
+    std::vector<std::uint32_t> expected;
+    for (std::uint32_t k = 0; k < lanes; ++k) {
+      values.push_back(0xf000007f + k * 0x100 + k % 3);
+      expected.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(values.back())));
+    }
+    return run(probe_conversion, values) == expected;
   }
 
   std::uint32_t exp2() {
@@ -138,6 +151,7 @@ constexpr std::array all_probes{
     Probe{"fma32", &Probes::fused_fma32, &Prober::fma32, 1},
     Probe{"fma64", &Probes::fused_fma64, &Prober::fma64, 1},
     Probe{"rounding", &Probes::exact_rounding, &Prober::rounding, 1},
+    Probe{"conversion", &Probes::exact_conversion, &Prober::conversion, 1},
     Probe{"exp2", &Probes::precise_exp2, &Prober::exp2, 1},
     Probe{"float-atomics", &Probes::float_atomics, &Prober::float_atomics, 1},
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
@@ -167,7 +181,7 @@ Answers overrides(const Settings &settings) {
     if (!add_answer(answers, item))
       refuse("cannot override a probe with '", item,
              "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, exp2, "
-             "float-atomics and loop-cap");
+             "conversion, float-atomics and loop-cap");
   if (std::ranges::count(settings.disable, "fma") != 0)
     answers["fma32"] = answers["fma64"] = 0;
   if (std::ranges::count(settings.disable, "rounding") != 0)

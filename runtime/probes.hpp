@@ -10,6 +10,7 @@ struct Probes {
   std::uint32_t fused_fma32 = 0;
   std::uint32_t fused_fma64 = 0;
   std::uint32_t exact_rounding = 0;
+  std::uint32_t exact_conversion = 0; ///< from unsigned to float
   std::uint32_t precise_exp2 = 0;
   std::uint32_t float_atomics = 0;
   std::uint32_t subgroup_size = 0; ///< how many lanes really run together

@@ -99,8 +99,8 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
                            {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
                            {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
                            {VKCC_SPEC_LOOPS_CAPPED, probes.loops_capped},
-                           // The lavapipe releases that cap loops also have the other faults.
-                           {VKCC_SPEC_CAUTIOUS, probes.loops_capped},
+                           // The lavapipe releases that cap loops also have other faults.
+                           {VKCC_SPEC_CAUTIOUS, probes.loops_capped || !probes.exact_conversion},
                            {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2}});
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
