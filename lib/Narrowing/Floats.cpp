@@ -4,6 +4,9 @@
 
 #include <fmt/core.h>
 
+#include <cfloat>
+#include <cmath>
+
 namespace vkcc {
 namespace {
 
@@ -55,6 +58,19 @@ bool countsDigits(const Instruction &I, double Magnitude) {
          (Fused || I.getOpcode() == Instruction::FAdd || I.getOpcode() == Instruction::FSub);
 }
 
+bool isRandomBits(const Value *V) {
+  return isa<SIToFPInst, UIToFPInst>(V) && cast<CastInst>(V)->getSrcTy()->isIntegerTy(64) &&
+         match(cast<CastInst>(V)->getOperand(0),
+               m_CombineOr(m_Shr(m_Value(), m_Value()), m_And(m_Value(), m_Value())));
+}
+
+/// Whether `Value` is a small multiple of half the epsilon of double.
+bool isEpsilons(double Value) {
+  constexpr double MaxHalves = 1 << 15;
+  const double Halves = std::abs(Value) * 0x1p53;
+  return Halves >= 1 && Halves <= MaxHalves && Halves == std::floor(Halves);
+}
+
 class FloatNarrower {
 public:
   explicit FloatNarrower(Narrowing &N) : N(N) {}
@@ -104,13 +120,12 @@ private:
                                : ConstantStruct::get(cast<StructType>(Ty), Parts);
     }
     const double Value = cast<ConstantFP>(C)->getValue().convertToDouble();
-    const std::optional<APFloat> Narrow = narrowConstant(APFloat(Value));
-    // Beside an integer, 2^-52 is a scale and not the type's epsilon.
-    if (std::abs(Value) == 0x1p-52 && any_of(User.operands(), IsaPred<SIToFPInst, UIToFPInst>))
-      return ConstantFP::get(Ty, Value);
+    // Beside random bits, 2^-52 is a scale and not the type's epsilon.
+    const bool Epsilons = N.Table.NamesEpsilon && none_of(User.operands(), isRandomBits);
+    const std::optional<APFloat> Narrow = narrowConstant(APFloat(Value), Epsilons);
     if (!Narrow)
       N.refuse(User, Float64, fmt::format("the constant {} does not fit a float", Value));
-    else if (countsDigits(User, std::abs(Value)))
+    else if (countsDigits(User, std::abs(Value)) || (Epsilons && isEpsilons(std::abs(Value) - 1)))
       N.refuse(
           User, Float64,
           fmt::format("the constant {} counts on the digits of a double, which change", Value));
@@ -156,17 +171,21 @@ private:
 
 } // namespace
 
-std::optional<APFloat> narrowConstant(const APFloat &Wide) {
+std::optional<APFloat> narrowConstant(const APFloat &Wide, bool NamesEpsilon) {
   const fltSemantics &Single = APFloat::IEEEsingle();
   const bool Negative = Wide.isNegative();
-  if (Wide.isLargest())
-    return APFloat::getLargest(Single, Negative);
-  if (Wide.isSmallestNormalized())
-    return APFloat::getSmallestNormalized(Single, Negative);
+  const double Value = Wide.convertToDouble();
+  for (const float Room : {1.0F, 2.0F, 4.0F}) {
+    const float Signed = Negative ? -Room : Room;
+    if (Value == DBL_MAX / Signed)
+      return APFloat(FLT_MAX / Signed);
+    if (Value == DBL_MIN * Signed)
+      return APFloat(FLT_MIN * Signed);
+  }
   if (Wide.isSmallest())
     return APFloat::getSmallest(Single, Negative);
-  if (abs(Wide) == APFloat(0x1p-52))
-    return APFloat(Negative ? -0x1p-23F : 0x1p-23F);
+  if (NamesEpsilon && isEpsilons(Value))
+    return APFloat(float(Value / DBL_EPSILON) * FLT_EPSILON);
   APFloat Narrow = Wide;
   bool Inexact = false;
   if (Narrow.convert(Single, APFloat::rmNearestTiesToEven, &Inexact) &

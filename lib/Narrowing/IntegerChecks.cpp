@@ -54,6 +54,26 @@ bool dropsAddress(const Instruction &I) {
           Mask->isIntN(32));
 }
 
+/// Whether `V` is a position in an integer, as in `x >> countr_zero(x)`, and so is small if the
+/// integer fits.
+bool isBitPosition(Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 5;
+  const APInt *Constant = nullptr;
+  if (match(V, m_APInt(Constant))) // 64 is the count for zero.
+    return Depth != 0 && (Constant->ult(32) || *Constant == 64);
+  if (match(V, m_Intrinsic<Intrinsic::cttz>()))
+    return true;
+  Value *X = nullptr;
+  if (match(V, m_Sub(m_APInt(Constant), m_TruncOrSelf(m_Value(X)))) && *Constant == 63)
+    return match(X, m_Intrinsic<Intrinsic::ctlz>());
+  if (Depth == MaxDepth || !isa<TruncInst, ZExtInst, SExtInst, PHINode, SelectInst>(V))
+    return false;
+  const SmallVector<Value *> Sources =
+      isa<CastInst>(V) ? SmallVector<Value *>{cast<CastInst>(V)->getOperand(0)} : choicesOf(V);
+  return !all_of(Sources, IsaPred<ConstantInt>) &&
+         all_of(Sources, [&](Value *Source) { return isBitPosition(Source, Depth + 1); });
+}
+
 void keepWide(Instruction &I) { I.setMetadata(SourceMetadata, nullptr); }
 
 void checkAddress(Narrowing &N, Instruction &I) {
@@ -81,6 +101,10 @@ void refuseConstant(Narrowing &N, const Instruction &At, const APInt &Value, boo
 }
 
 bool isSignTest(const Instruction &I) { return match(&I, m_Shr(m_Value(), m_SpecificInt(63))); }
+
+bool isShortShift(Instruction &I, Ranges &Known) {
+  return Known.of(I.getOperand(1), I).getActiveBits() <= 5;
+}
 
 void translateConstants(Narrowing &N, Function &Kernel) {
   for (Instruction *I : collect(Kernel)) {
@@ -126,7 +150,7 @@ void checkWidths(Narrowing &N, Function &Kernel, Ranges &Known) {
     Value *X = nullptr;
     Value *Y = nullptr;
     if (I.isShift() && I.getType()->isIntegerTy(64) && !isSignTest(I)) {
-      if (Known.of(I.getOperand(1), I).getActiveBits() <= 5)
+      if (isShortShift(I, Known) || isBitPosition(I.getOperand(1)))
         continue;
       N.refuse(I, Int64,
                isa<Constant>(I.getOperand(1))

@@ -12,6 +12,9 @@ void translateConstants(Narrowing &N, Function &Kernel);
 
 void checkWidths(Narrowing &N, Function &Kernel, Ranges &Known);
 
+/// Whether the shift `I` is provably by less than 32.
+bool isShortShift(Instruction &I, Ranges &Known);
+
 /// Whether `I` is `x >> 63`.
 bool isSignTest(const Instruction &I);
 

@@ -29,7 +29,7 @@ public:
   explicit AccessNarrower(Narrowing &N) : N(N) {}
 
   Value *narrow(Instruction &I) {
-    if (I.hasMetadata(ExactMetadata))
+    if (I.hasMetadata(ExactMetadata) || I.hasMetadata(SavedMetadata))
       return nullptr;
     IRBuilder<> B(&I);
     const bool Unsigned = I.hasMetadata(UnsignedMetadata);

@@ -112,6 +112,8 @@ private:
   }
 
   void plan(Instruction &I, Ranges &Known) {
+    if (I.isShift() && isLong(&I) && !isSignTest(I) && !isShortShift(I, Known))
+      LongShifts.insert(&I);
     if (isa<ICmpInst>(I) && isLong(I.getOperand(0)))
       return planComparison(cast<ICmpInst>(I), Known);
     if (isa<FPToSIInst, FPToUIInst>(I) && isLong(&I))
@@ -248,7 +250,19 @@ private:
     if (!isa<BinaryOperator>(I))
       return nullptr;
     Value *Left = low(I.getOperand(0));
+    if (I.isShift())
+      return shift(B, I, Instruction::Shl, Left);
     return B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), Left, low(I.getOperand(1)));
+  }
+
+  Value *shift(IRBuilderBase &B, Instruction &I, Instruction::BinaryOps Opcode, Value *X) {
+    Value *By = low(I.getOperand(1));
+    if (!LongShifts.contains(&I))
+      return B.CreateBinOp(Opcode, X, By);
+    Value *Half = B.CreateLShr(By, 1);
+    return B.CreateBinOp(
+        Opcode, B.CreateBinOp(Opcode, X, Half),
+        B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateSub(By, Half), B.getInt32(31)));
   }
 
   void rewriteObserver(IRBuilderBase &B, Instruction &I, const Plan &How) {
@@ -323,7 +337,7 @@ private:
                                                         : Intrinsic::umax,
                                      X, Y);
     if (I.isShift())
-      return Unsigned ? B.CreateLShr(X, Y) : B.CreateAShr(X, Y);
+      return shift(B, I, Unsigned ? Instruction::LShr : Instruction::AShr, X);
     if (I.getOpcode() == Instruction::UDiv || I.getOpcode() == Instruction::SDiv)
       return Unsigned ? B.CreateUDiv(X, Y) : B.CreateSDiv(X, Y);
     return Unsigned ? B.CreateURem(X, Y) : B.CreateSRem(X, Y);
@@ -350,6 +364,7 @@ private:
   Function &Kernel;
   bool StoresLimit = false;
   DenseMap<const Instruction *, Plan> Plans;
+  SmallPtrSet<const Instruction *, 4> LongShifts;
   DenseMap<Value *, Value *> Twins;
   SmallVector<std::pair<PHINode *, PHINode *>> Phis;
   SmallVector<Instruction *> Checks;

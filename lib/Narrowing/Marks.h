@@ -73,6 +73,8 @@ public:
 
   /// The shape of each of the reflection's types.
   std::vector<const Shape *> Reflected;
+  /// The kernels use the epsilon of double, of which clang has left only folded multiples.
+  bool NamesEpsilon = false;
 
 private:
   std::deque<Shape> All;

@@ -7,6 +7,9 @@
 
 namespace vkcc {
 
+/// On an access that saves a 64-bit integer across a recursive call, and so keeps all its bits.
+constexpr StringLiteral SavedMetadata = "vkcc.saved";
+
 struct Narrowing {
   Narrowing(Program &P, Shapes &Table, Widths Narrowed) : P(P), Table(Table), Stored(Narrowed) {}
 
@@ -62,7 +65,7 @@ void narrowFloats(Narrowing &N, Function &Kernel);
 void narrowIntegers(Narrowing &N, Function &Kernel);
 
 /// The narrowed constant, with the limits of its type translated, or nothing if it does not fit.
-std::optional<APFloat> narrowConstant(const APFloat &Wide);
+std::optional<APFloat> narrowConstant(const APFloat &Wide, bool NamesEpsilon);
 std::optional<int64_t> narrowConstant(int64_t Wide, bool Unsigned);
 
 } // namespace vkcc

@@ -64,10 +64,36 @@ Value *expandDivision(CallInst &Call) {
   return &Call;
 }
 
+bool lacksSign(const Instruction &I) {
+  return !I.hasMetadata(SignedMetadata) && !I.hasMetadata(UnsignedMetadata);
+}
+
+/// The frames of a recursive function hold values, which have no sign and need not fit.
+void keepFramesWide(AllocaInst &Frames) {
+  Type *Ty = Frames.getAllocatedType();
+  const auto OnlySaves = [&](const User *Slot) {
+    return isa<GetElementPtrInst>(Slot) && cast<GEPOperator>(Slot)->getSourceElementType() == Ty &&
+           all_of(Slot->users(), [](const User *U) {
+             return isa<LoadInst, StoreInst>(U) && getLoadStoreType(U)->isIntegerTy(64) &&
+                    lacksSign(*cast<Instruction>(U));
+           });
+  };
+  if (!Ty->isArrayTy() || !Ty->getArrayElementType()->isIntegerTy(64) ||
+      !all_of(Frames.users(), OnlySaves))
+    return;
+  Type *Words = ArrayType::get(Type::getInt32Ty(Ty->getContext()), 2);
+  Frames.setAllocatedType(ArrayType::get(Words, Ty->getArrayNumElements()));
+  for (User *Slot : Frames.users()) {
+    cast<GetElementPtrInst>(Slot)->setSourceElementType(Frames.getAllocatedType());
+    cast<GetElementPtrInst>(Slot)->setResultElementType(Words);
+    for (User *Access : Slot->users())
+      tag(*cast<Instruction>(Access), SavedMetadata);
+  }
+}
+
 void findSigns(Narrowing &N, Function &Kernel) {
   for (Instruction &I : instructions(Kernel)) {
-    if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) ||
-        I.hasMetadata(SignedMetadata) || I.hasMetadata(UnsignedMetadata))
+    if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) || !lacksSign(I))
       continue;
     const Value *Pointer = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
     const Position Object = N.objectAt(Pointer);
@@ -81,6 +107,8 @@ void findSigns(Narrowing &N, Function &Kernel) {
 
 void prepare(Narrowing &N, Function &Kernel) {
   markVariables(Kernel, N.Table);
+  for (AllocaInst *Local : collect<AllocaInst>(Kernel))
+    keepFramesWide(*Local);
   findSigns(N, Kernel);
   expandAll(Kernel, [&](Instruction &I) -> Value * {
     if (isa<LoadInst, StoreInst>(I))

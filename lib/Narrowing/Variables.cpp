@@ -129,7 +129,8 @@ private:
     LLVMContext &Context = C->getContext();
     std::string Text;
     if (const auto *Real = dyn_cast<ConstantFP>(C)) {
-      if (const std::optional<APFloat> Narrow = narrowConstant(Real->getValue()))
+      if (const std::optional<APFloat> Narrow =
+              narrowConstant(Real->getValue(), N.Table.NamesEpsilon))
         return ConstantFP::get(Context, *Narrow);
       Text = fmt::format("{}", Real->getValue().convertToDouble());
     } else if (const auto *Integer = dyn_cast<ConstantInt>(C)) {
