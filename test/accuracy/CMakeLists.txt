@@ -18,5 +18,8 @@ vkcc_test_module(vkcc-accuracy kernels.cpp emulated.spv --profile=baseline --flo
 set(slice --samples 2000 --exact-samples 50000)
 vkcc_add_device_test(accuracy DRIVERS lavapipe lavapipe26
   COMMAND vkcc-accuracy ${CMAKE_CURRENT_BINARY_DIR}/full.spv ${slice})
+set(baseline vkcc-accuracy ${CMAKE_CURRENT_BINARY_DIR}/emulated.spv ${slice})
+vkcc_add_device_test(accuracy-baseline DRIVERS swiftshader COMMAND ${baseline} --type float)
+# SwiftShader takes seconds to compile each emulated function, and crashes on the largest.
 vkcc_add_device_test(accuracy-emulated DRIVERS swiftshader
-  COMMAND vkcc-accuracy ${CMAKE_CURRENT_BINARY_DIR}/emulated.spv ${slice})
+  COMMAND ${baseline} --type double --only exact,exp,log,sin,cbrt)

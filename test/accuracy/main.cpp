@@ -18,6 +18,11 @@ struct Options {
   std::vector<std::string> only;
   std::string type;
   bool verbose = false;
+
+  bool selects(const Function<float> &function) const {
+    return only.empty() || std::ranges::count(only, function.name) != 0 ||
+           (function.bound == 0 && std::ranges::count(only, "exact") != 0);
+  }
 };
 
 template <class T> constexpr std::string_view type_name = sizeof(T) == 4 ? "float" : "double";
@@ -35,7 +40,7 @@ public:
     describe<double>(device_.info().fused_fma64 != 0);
     fmt::print("\n| Function | Bound | float | double |\n|---|---|---|---|\n");
     for (const Function<float> &function : functions<float>()) {
-      if (!options_.only.empty() && std::ranges::count(options_.only, function.name) == 0)
+      if (!options_.selects(function))
         continue;
       const std::string single = measure(function);
       fmt::print("| {} | {} | {} | {} |\n", function.name, function.bound, single,
@@ -110,13 +115,15 @@ int main(int argc, char **argv) try {
   app.add_option("module", options.module, "kernels.cpp, compiled by vkcc")->required();
   app.add_option("--samples", options.samples, "Random arguments per approximate function");
   app.add_option("--exact-samples", options.exact_samples, "Random arguments per exact operation");
-  app.add_option("--only", options.only, "Functions to measure")->delimiter(',');
+  app.add_option("--only", options.only, "Functions to measure; 'exact' is all with a bound of 0")
+      ->delimiter(',');
   app.add_option("--type", options.type, "Measure one type")
       ->check(CLI::IsMember({"float", "double"}));
   app.add_flag("--verbose", options.verbose, "Show each function's worst case");
   CLI11_PARSE(app, argc, argv);
   for (const std::string &name : options.only)
-    accuracy::function_named<float>(name);
+    if (name != "exact")
+      accuracy::function_named<float>(name);
   return accuracy::Session(options).run() ? 0 : 1;
 } catch (const std::exception &error) {
   fmt::print(stderr, "vkcc-accuracy: {}\n", error.what());
