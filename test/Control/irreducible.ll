@@ -7,7 +7,8 @@
 ; CHECK: depth=1: entries(cycle)
 ; RUN: lli %s > %t.expected
 ; RUN: lli %t.ll | diff - %t.expected
-; RUN: vkcc-opt --steps=structurize %t.ll | grep -v 'call void @vkcc' | lli | diff - %t.expected
+; RUN: vkcc-opt --steps=structurize %t.ll \
+; RUN:   | sed '/call void @vkcc/d; s/call i32 @vkcc.*/freeze i32 0/' | lli | diff - %t.expected
 
 define i32 @walk(i32 %start) {
 entry:
