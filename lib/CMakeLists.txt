@@ -14,9 +14,9 @@ target_compile_definitions(vkcc-compiler PRIVATE
   VKCC_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++"
   VKCC_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 # The time goes into LLVM, not into this code, which builds twice as fast at -O1. At -O1 g++ finds
-# uninitialised values in LLVM's headers that are not there.
+# uninitialised values and null pointers in LLVM's headers that are not there.
 target_compile_options(vkcc-compiler PRIVATE
-  $<$<NOT:$<CONFIG:Debug>>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  $<$<NOT:$<CONFIG:Debug>>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-nonnull>)
 
 function(vkcc_add_component)
   cmake_parse_arguments(PARSE_ARGV 1 component "" "" "")
