@@ -17,6 +17,7 @@
 #include "Legalize/Operations.h"
 #include "Legalize/Printf.h"
 #include "Legalize/Reports.h"
+#include "Legalize/ShareCalls.h"
 #include "Memory/Arguments.h"
 #include "Memory/CheckBounds.h"
 #include "Memory/Copies.h"
@@ -68,8 +69,9 @@ constexpr PipelineStep Steps[] = {
     {"unify-barriers", unifyBarriers},
     {"lower-reports", lowerReports},
     {"legalize-integers", legalizeIntegers},
-    {"hide-zeros", hideZeros},
+    {"guard-arithmetic", guardArithmetic},
     {"simplify-values", simplifyValues},
+    {"share-calls", shareCalls},
     {"make-reducible", makeReducible},
     {"structurize", structurize},
 };

@@ -1,6 +1,6 @@
 vkcc_add_component(Legalize
   Atomics.cpp Caution.cpp Conversions.cpp Flatten.cpp Floats.cpp Grid.cpp Integers.cpp
-  Intrinsics.cpp Library.cpp Operations.cpp Printf.cpp Reports.cpp Words.cpp)
+  Intrinsics.cpp Library.cpp Operations.cpp Printf.cpp Reports.cpp ShareCalls.cpp Words.cpp)
 
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/../Device/device.bc)
 cmake_path(NORMAL_PATH bitcode)

@@ -6,25 +6,53 @@
 #include <vkcc/abi.h>
 
 namespace vkcc {
+namespace {
+
+Value *isCautious(IRBuilderBase &B) {
+  return B.CreateIsNotNull(specConstant(B, VKCC_SPEC_CAUTIOUS, 1));
+}
+
+void hideZeros(Instruction &I) {
+  IRBuilder<> B(&I);
+  for (Use &Operand : I.operands())
+    if (const auto *Number = dyn_cast<ConstantFP>(Operand); Number && Number->isZero())
+      Operand = B.CreateSelect(cautiousFalse(B, 0), ConstantFP::get(I.getType(), 1), Operand);
+}
+
+void convertByHalves(UIToFPInst &I) {
+  Value *Word = I.getOperand(0);
+  if (computeKnownBits(Word, I.getDataLayout()).isNonNegative())
+    return;
+  IRBuilder<> B(&I);
+  Type *Ty = I.getType();
+  Value *High = B.CreateSIToFP(B.CreateLShr(Word, 16), Ty);
+  Value *Scaled = B.CreateFMul(High, ConstantFP::get(Ty, 0x1p16));
+  Value *Sum = B.CreateFAdd(Scaled, B.CreateSIToFP(B.CreateAnd(Word, 0xFFFF), Ty));
+  Value *Plain = B.CreateUIToFP(Word, Ty);
+  replaceAndErase(I, B.CreateSelect(isCautious(B), Sum, Plain));
+}
+
+} // namespace
 
 Value *cautiousFalse(IRBuilderBase &B, unsigned Number) {
   Value *Groups = callBuiltin(B, Builtin::DispatchSize, B.getInt32Ty(), {B.getInt32(0)});
   Value *Impossible = B.CreateICmpEQ(Groups, B.getInt32(UINT32_MAX - Number));
-  return B.CreateAnd(B.CreateIsNotNull(specConstant(B, VKCC_SPEC_CAUTIOUS, 1)), Impossible);
+  return B.CreateAnd(isCautious(B), Impossible);
 }
 
-void hideZeros(Program &P) {
+void guardArithmetic(Program &P) {
   for (Function *F : P.definitions())
     for (Instruction *I : collect(*F)) {
-      if (!I->getType()->isFloatingPointTy() || !isa<FPMathOperator>(I) || I->hasNoSignedZeros() ||
-          !(I->isBinaryOp() || builtinOf(I) == Builtin::NativeFma ||
-            builtinOf(I) == Builtin::NativeDivide))
+      if (!I->getType()->isFloatingPointTy())
         continue;
-      for (Use &Operand : I->operands())
-        if (const auto *Number = dyn_cast<ConstantFP>(Operand); Number && Number->isZero()) {
-          IRBuilder<> B(I);
-          Operand = B.CreateSelect(cautiousFalse(B, 0), ConstantFP::get(I->getType(), 1), Operand);
-        }
+      if (I->isBinaryOp() || builtinOf(I) == Builtin::NativeFma ||
+          builtinOf(I) == Builtin::NativeDivide) {
+        if (!I->hasNoSignedZeros())
+          hideZeros(*I);
+      } else if (auto *Cast = dyn_cast<UIToFPInst>(I);
+                 Cast && Cast->getSrcTy()->isIntegerTy(32) && Cast->getDestTy()->isFloatTy()) {
+        convertByHalves(*Cast);
+      }
     }
 }
 

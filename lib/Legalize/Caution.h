@@ -1,9 +1,10 @@
-// Guards against two faults of lavapipe 22. They depend on a specialization constant, so other
+// Guards against faults of drivers. The guards depend on a specialization constant, so sound
 // drivers fold them away.
 //
-//   - After a loop, a lane sees the values of the last iteration that any lane ran, unless they
-//     leave the loop through a phi.
-//   - `x + 0` and `x * 0` are folded without regard to signed zeros, infinities and NaNs.
+//   - lavapipe 22: after a loop, a lane sees the values of the last iteration that any lane ran,
+//     unless they leave the loop through a phi.
+//   - lavapipe 22 folds `x + 0` and `x * 0` without regard to signed zeros, infinities and NaNs.
+//   - SwiftShader rounds twice when it converts an unsigned of 2^31 or more to float.
 #pragma once
 
 #include "Support/Program.h"
@@ -13,7 +14,7 @@ namespace vkcc {
 /// False, though a driver that needs the guards cannot tell, nor conclude it from another `Number`.
 Value *cautiousFalse(IRBuilderBase &B, unsigned Number);
 
-/// Keeps such a driver from seeing the zeros in floating-point arithmetic.
-void hideZeros(Program &P);
+/// Adds the guards for arithmetic. Requires legal integers.
+void guardArithmetic(Program &P);
 
 } // namespace vkcc
