@@ -184,13 +184,20 @@ private:
             Place, {Builtin::MarkCast, &Types.of(AST.VoidTy), &Types.of(New->getAllocatedType())});
       }
     } else if (auto *Atomic = dyn_cast<clang::AtomicExpr>(&E)) {
-      // clang does every atomic operation on integers.
-      const Shape &Target = Types.of(objectType(*Atomic->getPtr()));
-      if (Target.Size == 8 || Target.Holds)
-        Atomic->getSubExprs()[0] =
-            Target.isNumber() && Target.Holds == Int64
-                ? plant(Atomic->getPtr(), {Builtin::MarkObject, &Target, nullptr})
-                : plant(Atomic->getPtr(), {Builtin::MarkCast, &Target, &Types.of(AST.LongTy)});
+      markAtomic(*Atomic);
+    }
+  }
+
+  /// clang does every atomic operation on integers.
+  void markAtomic(clang::AtomicExpr &Atomic) {
+    const Shape &Target = Types.of(objectType(*Atomic.getPtr()));
+    if (Target.isNumber()) {
+      for (Expr *&Operand : MutableArrayRef(Atomic.getSubExprs(), Atomic.getNumSubExprs()))
+        if (Operand->getType()->isPointerType())
+          Operand = plantIfWide(Operand, Builtin::MarkObject);
+    } else if (Target.Size == 8 || Target.Holds) {
+      Atomic.getSubExprs()[0] =
+          plant(Atomic.getPtr(), {Builtin::MarkCast, &Target, &Types.of(AST.LongTy)});
     }
   }
 

@@ -39,14 +39,10 @@ Value *translate(Narrowing &N, GetElementPtrInst &GEP) {
 
 Value *translateDifference(Narrowing &N, CallInst &Mark) {
   IRBuilder<> B(&Mark);
-  const auto Exact = [](Value *V) {
-    if (auto *I = dyn_cast<Instruction>(V))
-      tag(*I, ExactMetadata);
-    return V;
-  };
-  Value *End = Exact(B.CreatePtrToInt(Mark.getArgOperand(0), Mark.getType()));
-  Value *Begin = Exact(B.CreatePtrToInt(Mark.getArgOperand(1), Mark.getType()));
-  return Exact(B.CreateExactSDiv(Exact(B.CreateSub(End, Begin)),
+  
+  Value *End = exact(B.CreatePtrToInt(Mark.getArgOperand(0), Mark.getType()));
+  Value *Begin = exact(B.CreatePtrToInt(Mark.getArgOperand(1), Mark.getType()));
+  return exact(B.CreateExactSDiv(exact(B.CreateSub(End, Begin)),
                                  B.getInt64(N.Stored.size(N.shapeOperand(Mark, 2)))));
 }
 
@@ -72,6 +68,8 @@ void relaxAlignments(Narrowing &N, Function &Kernel) {
       const Align Natural = Narrowed ? Align(4) : std::max(N.shapeOf(Ty).Alignment, Align(4));
       if (Narrowed || Claimed <= Doubtful)
         setLoadStoreAlignment(&I, std::min(Claimed, Natural));
+    } else if (auto *Update = dyn_cast<AtomicRMWInst>(&I); Update && N.narrowedIn(I.getType())) {
+      Update->setAlignment(Align(4));
     } else if (auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {
       const auto Relax = [&](MaybeAlign Claimed) {
         return Claimed && *Claimed <= Doubtful ? std::min(*Claimed, Align(4)) : Claimed;

@@ -56,22 +56,24 @@ bool dropsAddress(const Instruction &I) {
 
 /// Whether `V` is a position in an integer, as in `x >> countr_zero(x)`, and so is small if the
 /// integer fits.
-bool isBitPosition(Value *V, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 5;
+bool isBitPosition(Value *V, Intrinsic::ID Count = Intrinsic::cttz, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
   const APInt *Constant = nullptr;
+  Value *X = nullptr;
   if (match(V, m_APInt(Constant))) // 64 is the count for zero.
     return Depth != 0 && (Constant->ult(32) || *Constant == 64);
-  if (match(V, m_Intrinsic<Intrinsic::cttz>()))
-    return true;
-  Value *X = nullptr;
-  if (match(V, m_Sub(m_APInt(Constant), m_TruncOrSelf(m_Value(X)))) && *Constant == 63)
-    return match(X, m_Intrinsic<Intrinsic::ctlz>());
-  if (Depth == MaxDepth || !isa<TruncInst, ZExtInst, SExtInst, PHINode, SelectInst>(V))
+  if (const auto *Call = dyn_cast<IntrinsicInst>(V))
+    return Call->getIntrinsicID() == Count;
+  if (Depth == MaxDepth)
+    return false;
+  if (match(V, m_Sub(m_CombineOr(m_SpecificInt(63), m_SpecificInt(64)), m_Value(X))))
+    return Count == Intrinsic::cttz && isBitPosition(X, Intrinsic::ctlz, Depth + 1);
+  if (!isa<TruncInst, ZExtInst, SExtInst, PHINode, SelectInst>(V))
     return false;
   const SmallVector<Value *> Sources =
       isa<CastInst>(V) ? SmallVector<Value *>{cast<CastInst>(V)->getOperand(0)} : choicesOf(V);
   return !all_of(Sources, IsaPred<ConstantInt>) &&
-         all_of(Sources, [&](Value *Source) { return isBitPosition(Source, Depth + 1); });
+         all_of(Sources, [&](Value *Source) { return isBitPosition(Source, Count, Depth + 1); });
 }
 
 void keepWide(Instruction &I) { I.setMetadata(SourceMetadata, nullptr); }
@@ -110,6 +112,13 @@ void translateConstants(Narrowing &N, Function &Kernel) {
   for (Instruction *I : collect(Kernel)) {
     if (isa<PtrToIntInst>(I) && isSource(I) && I->getType()->isIntegerTy(64))
       checkAddress(N, *I);
+    // This remainder needs only the low half, and its divisor need not fit.
+    if (const APInt *Divisor = nullptr; isSource(I) && match(I, m_URem(m_Value(), m_Power2(Divisor))) && Divisor->logBase2() <= 32) {
+      auto *Masked = BinaryOperator::CreateAnd(I->getOperand(0), ConstantInt::get(I->getType(), *Divisor - 1), "", I->getIterator());
+      Masked->copyMetadata(*I);
+      replaceAndErase(*I, Masked);
+      continue;
+    }
     // A buffer is smaller than 4 GiB, so a difference in elements of two bytes or more fits.
     if (I->hasMetadata(ExactMetadata) && I->getOpcode() == Instruction::SDiv) {
       IRBuilder<> B(I->getNextNode());

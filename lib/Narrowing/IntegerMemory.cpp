@@ -81,9 +81,7 @@ private:
     New->setMetadata(LLVMContext::MD_range, nullptr);
     for (const auto &[Index, Operand] : Operands)
       New->setOperand(Index, Operand);
-    if (auto *Update = dyn_cast<AtomicRMWInst>(New))
-      Update->setAlignment(Align(4));
-    else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(New))
+    if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(New))
       Exchange->setAlignment(Align(4));
     return B.Insert(New);
   }

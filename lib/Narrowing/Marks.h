@@ -93,6 +93,12 @@ inline void tag(Instruction &I, StringRef Metadata) {
   I.setMetadata(Metadata, MDNode::get(I.getContext(), {}));
 }
 
+inline Value *exact(Value *V) {
+  if (auto *I = dyn_cast<Instruction>(V))
+    tag(*I, ExactMetadata);
+  return V;
+}
+
 /// The shape that the front end gave to `Variable`, or null.
 const Shape *declaredShape(const GlobalVariable &Variable, const Shapes &Table);
 

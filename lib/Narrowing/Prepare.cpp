@@ -1,9 +1,13 @@
 #include "Narrowing/Narrowing.h"
 
+#include "llvm/Analysis/InstructionSimplify.h"
+
 namespace vkcc {
 namespace {
 
 using namespace PatternMatch;
+
+bool isAccess(const Instruction &I) { return isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I); }
 
 /// A vector of doubles is stored as a vector of floats; integers need a look at each element.
 bool needsSplitting(const Narrowing &N, Type *Ty) {
@@ -64,6 +68,47 @@ Value *expandDivision(CallInst &Call) {
   return &Call;
 }
 
+Value *exchangeFloat(AtomicCmpXchgInst &Exchange) {
+  IRBuilder<> B(&Exchange);
+  
+  const auto ToStored = [&](Value *Bits) {
+    Value *Real = B.CreateFPTrunc(B.CreateBitCast(Bits, B.getDoubleTy()), B.getFloatTy());
+    return B.CreateBitCast(Real, B.getInt32Ty());
+  };
+  Value *Expected = ToStored(Exchange.getCompareOperand());
+  Value *Pair = B.CreateAtomicCmpXchg(
+      Exchange.getPointerOperand(), Expected, ToStored(Exchange.getNewValOperand()), {},
+      Exchange.getSuccessOrdering(), Exchange.getFailureOrdering());
+  Value *Old = B.CreateFPExt(B.CreateBitCast(B.CreateExtractValue(Pair, 0), B.getFloatTy()), B.getDoubleTy());
+  Value *Result = B.CreateInsertValue(PoisonValue::get(Exchange.getType()), B.CreateBitCast(Old, B.getInt64Ty()), 0);
+  return B.CreateInsertValue(Result, B.CreateExtractValue(Pair, 1), 1);
+}
+
+/// The atomic operations of C++ carry a double as an integer. The casts that this adds cancel out,
+/// unless the bits are used.
+Value *accessAsDouble(const Narrowing &N, Instruction &Access) {
+  const bool Stores = isa<StoreInst>(Access);
+  const Position Object = N.objectAt(Access.getOperand(Stores));
+  const Value *Carried = isa<LoadInst>(Access) ? &Access : Access.getOperand(!Stores);
+  if (!Carried->getType()->isIntegerTy(64) || Access.hasMetadata(ExactMetadata) || !Object.In ||
+      Object.reduced().In->Is != Shape::Kind::Double)
+    return nullptr;
+  if (!N.narrowedIn(*Object.In)) {
+    exact(&Access);
+    return nullptr;
+  }
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&Access))
+    return exchangeFloat(*Exchange);
+  IRBuilder<> B(&Access);
+  Instruction *New = Access.clone();
+  if (!isa<LoadInst>(Access))
+    New->setOperand(!Stores, B.CreateBitCast(Access.getOperand(!Stores), B.getDoubleTy()));
+  if (!Stores)
+    New->mutateType(B.getDoubleTy());
+  B.Insert(New);
+  return Stores ? &Access : B.CreateBitCast(New, B.getInt64Ty());
+}
+
 bool lacksSign(const Instruction &I) {
   return !I.hasMetadata(SignedMetadata) && !I.hasMetadata(UnsignedMetadata);
 }
@@ -93,7 +138,7 @@ void keepFramesWide(AllocaInst &Frames) {
 
 void findSigns(Narrowing &N, Function &Kernel) {
   for (Instruction &I : instructions(Kernel)) {
-    if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) || !lacksSign(I))
+    if (!isAccess(I) || !lacksSign(I))
       continue;
     const Value *Pointer = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
     const Position Object = N.objectAt(Pointer);
@@ -109,6 +154,10 @@ void prepare(Narrowing &N, Function &Kernel) {
   markVariables(Kernel, N.Table);
   for (AllocaInst *Local : collect<AllocaInst>(Kernel))
     keepFramesWide(*Local);
+  expandAll(Kernel, [&](Instruction &I) { return isAccess(I) ? accessAsDouble(N, I) : nullptr; });
+  for (Instruction &I : instructions(Kernel))
+    if (Value *Simple = isa<BitCastInst, ExtractValueInst>(I) ? simplifyInstruction(&I, Kernel.getDataLayout()) : nullptr)
+      I.replaceAllUsesWith(Simple);
   findSigns(N, Kernel);
   expandAll(Kernel, [&](Instruction &I) -> Value * {
     if (isa<LoadInst, StoreInst>(I))

@@ -14,7 +14,9 @@ struct Point {
   double x, y, z;
 };
 
-static void copy_bytes(void *to, const void *from, std::size_t size) { std::memcpy(to, from, size); }
+static void copy_bytes(void *to, const void *from, std::size_t size) {
+  std::memcpy(to, from, size);
+}
 static double first_of(const void *erased) { return static_cast<const Item *>(erased)->value; }
 
 CASES {
@@ -35,7 +37,8 @@ CASES {
   copy_bytes(others + 1, items, sizeof(Item) * (n - 1));
   for (const Item &item : others)
     SAME(item.key, item.value, item.count);
-  SAME(std::memcmp(longs + 1, longs + 2, sizeof(long)) == 0, std::memcmp(longs, longs + 1, 16) == 0);
+  SAME(std::memcmp(longs + 1, longs + 2, sizeof(long)) == 0,
+       std::memcmp(longs, longs + 1, 16) == 0);
 
   Point point;
   std::memcpy(&point, from + n, sizeof point);

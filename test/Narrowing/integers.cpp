@@ -19,10 +19,12 @@ CASES {
   const unsigned big = 4000000000U + n;
   const long negative = -n, from_unsigned = big;
   const unsigned long high = big;
-  SAME(negative < 0, negative / 2, negative % 2, negative >> 1, from_unsigned > 0, from_unsigned / 7);
+  SAME(negative < 0, negative / 2, negative % 2, negative >> 1, from_unsigned > 0,
+       from_unsigned / 7);
   SAME(high > 5, high / 7, high % 7, high >> 4, float(high) > 3e9F, float(negative));
   SAME(negative < from_unsigned, from_unsigned == int(big), negative >> 63, high >> 63);
-  SAME(static_cast<unsigned long>(negative) >> 63, std::labs(negative + 1), std::ldiv(-7L * n, 4).rem);
+  SAME(static_cast<unsigned long>(negative) >> 63, std::labs(negative + 1),
+       std::ldiv(-7L * n, 4).rem);
   unsigned long stored[4] = {};
   long values[4] = {5, -7, 9, -11};
   stored[n] = high;
@@ -33,6 +35,7 @@ CASES {
     SAME(values[i]);
   for (size_t i = n; i != size_t(-1); --i)
     SAME(values[i]);
+  SAME(high * high % 4294967296, high * 5 % 16);
   SAME(int(high * high + 1), (high * 77) & 0xffff, (&values[3])[negative], ~high & 0xff);
 
   // Limits.

@@ -1,6 +1,7 @@
 // Shared memory, atomics and subgroup operations on narrowed numbers.
 // DEFINE: %{run} = vkcc-run %t.spv --groups 1 --disable float64,int64
 // DEFINE: %{all} = %{run} -k atomics -- [0,0,0,-1,5] [0,4000000000] [0,100] > %t && \
+// DEFINE:   %{run} -k references -- out:4 >> %t && \
 // DEFINE:   %{run} -k shared --shared 512 -- out:2 >> %t && \
 // DEFINE:   %{run} -k lanes -- out:4 >> %t && FileCheck %s < %t
 // RUN: vkcc %s %{narrow} --check=overflow -o %t.spv
@@ -31,6 +32,16 @@ VKCC_KERNEL VKCC_WORKGROUP(32) void atomics(long *longs, unsigned long *sizes, d
   atomic::min(reals + 1, id + 0.5);
 }
 
+// CHECK-NEXT: cells = [0.25, 4.5, 1.5, 2.5]
+VKCC_KERNEL VKCC_WORKGROUP(1) void references(double *cells) {
+  std::atomic_ref(cells[0]).fetch_add(0.25);
+  const std::atomic_ref cell(cells[1]);
+  cell = 1.5;
+  while (!cell.compare_exchange_strong(cells[2], 2.5)) {
+  }
+  cells[3] = cell.exchange(cells[2] * 3);
+}
+
 struct Sample {
   char tag;
   double value;
@@ -58,7 +69,8 @@ VKCC_KERNEL VKCC_WORKGROUP(32) void shared(double *out) {
 VKCC_KERNEL VKCC_WORKGROUP(32) void lanes(int *wrong) {
   const long lane = subgroup::lane(), size = subgroup::size();
   const Sample other = subgroup::shuffle_xor(Sample{2, lane + 0.5, -lane}, 1);
-  atomic::add(wrong, other.tag != 2 || other.value != (lane ^ 1) + 0.5 || other.weight != -(lane ^ 1));
+  atomic::add(wrong,
+              other.tag != 2 || other.value != (lane ^ 1) + 0.5 || other.weight != -(lane ^ 1));
   atomic::add(wrong + 1, subgroup::sum(lane * 0.5) != size * (size - 1) / 4.0);
   atomic::add(wrong + 2, subgroup::min(-lane) != 1 - size || subgroup::max(-lane) != 0);
   atomic::add(wrong + 3, subgroup::min(4000000000UL + lane) / 2 != 2000000000);

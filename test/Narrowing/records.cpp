@@ -74,14 +74,13 @@ static Particle make(int i) { return {char(i), {i + 0.5, i + 1.5, -2.25}, i % 2 
 static double sum(Particle p) { return p.tag + p.position[0] + p.position[2] + p.alive + p.id; }
 static Other *upcast(Derived *derived) { return derived; }
 
-
 CASES {
   Cell cells[2] = {};
- for (int i = 0; i < 2; ++i)
+  for (int i = 0; i < 2; ++i)
     for (int j = 0; j < n; ++j)
       cells[i].particles[j] = make(3 * i + j), cells[i].visits += j;
   Cell copy = cells[n - 2];
- cells[0] = cells[n - 2];
+  cells[0] = cells[n - 2];
   SAME(sum(copy.particles[n - 1]), copy.visits, cells[0].particles[n - 2].charge, copy.count);
   SAME(&cells[n - 1] - cells, &cells[1].particles[0] - &cells[1].particles[n]);
   for (const double *p = copy.particles[1].position; p != copy.particles[1].position + n; ++p)
@@ -120,7 +119,9 @@ CASES {
   SAME((shapes[n - 2]->*method)());
 
   const long scale = -n;
-  const auto lambda = [scale, copy, half = 0.5](int i) { return scale * half + copy.particles[i].id; };
+  const auto lambda = [scale, copy, half = 0.5](int i) {
+    return scale * half + copy.particles[i].id;
+  };
   const auto [key, share] = sliced;
   SAME(lambda(n - 1), key, share);
 

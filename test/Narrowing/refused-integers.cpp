@@ -43,7 +43,8 @@ VKCC_KERNEL void follow_address(u64 address) {
   *reinterpret_cast<int *>(address) = 1; // CHECK: :[[@LINE]]:{{.*}}an address does not fit
 }
 VKCC_KERNEL void read_word(const u64 *x, unsigned *out) {
-  *out = reinterpret_cast<const unsigned *>(x)[1]; // CHECK: :[[@LINE]]:{{.*}}bytes of 'unsigned long'
+  *out =
+      reinterpret_cast<const unsigned *>(x)[1]; // CHECK: :[[@LINE]]:{{.*}}bytes of 'unsigned long'
 }
 VKCC_KERNEL void read_pair(const unsigned *x, u64 *out) {
   *out = *reinterpret_cast<const u64 *>(x); // CHECK: :[[@LINE]]:{{.*}}takes other data for
