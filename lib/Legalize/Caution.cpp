@@ -32,6 +32,17 @@ void convertByHalves(UIToFPInst &I) {
   replaceAndErase(I, B.CreateSelect(isCautious(B), Sum, Plain));
 }
 
+void extendByWords(SExtInst &I) {
+  IRBuilder<> B(&I);
+  Value *Word = I.getOperand(0);
+  Value *Pair = B.CreateInsertElement(
+      Constant::getNullValue(FixedVectorType::get(B.getInt32Ty(), 2)), Word, B.getInt32(0));
+  Pair = B.CreateInsertElement(Pair, B.CreateAShr(Word, 31), B.getInt32(1));
+  Value *Joined = B.CreateBitCast(Pair, I.getType());
+  Value *Plain = B.CreateSExt(Word, I.getType());
+  replaceAndErase(I, B.CreateSelect(isCautious(B), Joined, Plain));
+}
+
 } // namespace
 
 Value *cautiousFalse(IRBuilderBase &B, unsigned Number) {
@@ -43,11 +54,11 @@ Value *cautiousFalse(IRBuilderBase &B, unsigned Number) {
 void guardArithmetic(Program &P) {
   for (Function *F : P.definitions())
     for (Instruction *I : collect(*F)) {
-      if (!I->getType()->isFloatingPointTy())
-        continue;
-      if (I->isBinaryOp() || builtinOf(I) == Builtin::NativeFma ||
-          builtinOf(I) == Builtin::NativeDivide) {
-        if (!I->hasNoSignedZeros())
+      if (auto *Extension = dyn_cast<SExtInst>(I)) {
+        extendByWords(*Extension);
+      } else if (I->isBinaryOp() || builtinOf(I) == Builtin::NativeFma ||
+                 builtinOf(I) == Builtin::NativeDivide) {
+        if (I->getType()->isFloatingPointTy() && !I->hasNoSignedZeros())
           hideZeros(*I);
       } else if (auto *Cast = dyn_cast<UIToFPInst>(I);
                  Cast && Cast->getSrcTy()->isIntegerTy(32) && Cast->getDestTy()->isFloatTy()) {

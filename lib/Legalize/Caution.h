@@ -4,6 +4,7 @@
 //   - lavapipe 22: after a loop, a lane sees the values of the last iteration that any lane ran,
 //     unless they leave the loop through a phi.
 //   - lavapipe 22 folds `x + 0` and `x * 0` without regard to signed zeros, infinities and NaNs.
+//   - lavapipe 22 gets the order of a sign-extended integer and a constant wrong.
 //   - SwiftShader rounds twice when it converts an unsigned of 2^31 or more to float.
 #pragma once
 
