@@ -106,6 +106,16 @@ void useIntegers(Program &P, AtomicRMWInst &Update) {
   replaceAndErase(Update, fromBits(B, Last, Ty));
 }
 
+void accessBits(Program &P, Instruction &I) {
+  IRBuilder<> B(&I);
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return Store->setOperand(0, toBits(B, Store->getValueOperand()));
+  LoadInst *Bits = B.CreateAlignedLoad(B.getIntNTy(8 * sizeOf(P.M, I.getType())),
+                                       accessedPointer(I), getLoadStoreAlignment(&I));
+  Bits->setAtomic(Relaxed);
+  replaceAndErase(I, fromBits(B, Bits, I.getType()));
+}
+
 void lower(Program &P, Instruction &I) {
   IRBuilder<> B(&I);
   if (const auto *Fence = dyn_cast<FenceInst>(&I)) {
@@ -124,6 +134,8 @@ void lower(Program &P, Instruction &I) {
   }
   if (auto *Update = dyn_cast<AtomicRMWInst>(&I); Update && !I.getType()->isIntegerTy())
     useIntegers(P, *Update);
+  else if (accessedType(I)->isFloatingPointTy())
+    accessBits(P, I);
 }
 
 } // namespace

@@ -19,8 +19,12 @@ define void @orderings(ptr %p) "vkcc-kernel" {
 ; CHECK: atomicrmw fadd ptr %p, float %x monotonic
 ; CHECK-NOT: atomicrmw
 ; CHECK: cmpxchg ptr %p, i32
+; CHECK: load atomic i32, ptr %p
+; CHECK: store atomic i32
 define void @floats(ptr %p, float %x) "vkcc-kernel" {
   atomicrmw fadd ptr %p, float %x monotonic
   atomicrmw fmax ptr %p, float %x monotonic
+  %old = load atomic float, ptr %p monotonic, align 4
+  store atomic float %old, ptr %p monotonic, align 4
   ret void
 }

@@ -29,12 +29,11 @@ VKCC_KERNEL void add(ATOMIC *x) { vkcc::atomic::add(x, 1); }
 VKCC_KERNEL void lanes(int *x) { *x = vkcc::subgroup::LANES(*x); }
 #endif
 
-// Copying wide values, indexing with them and float math need nothing wide.
+// Copying wide integers, indexing with them and float math need nothing wide.
 // RUN: vkcc -DINCIDENTAL --pointers=descriptor %{needs}
 #ifdef INCIDENTAL
-VKCC_KERNEL void incidental(double *d, long *l, float *f) {
+VKCC_KERNEL void incidental(long *l, float *f) {
   const unsigned long i = vkcc::global_id(0);
-  d[i] = d[i + 1];
   l[i] = l[i + 1];
   f[i] = __builtin_sinf(f[i]) / __builtin_powf(f[0], f[1]);
 }

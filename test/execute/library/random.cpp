@@ -8,7 +8,8 @@
 LANE_TEST(engines) {
   std::minstd_rand small(lane[0]);
   std::ranlux24_base lagged(lane[1]);
-  SAME(small(), small(), lagged(), lagged());
+  for (int i = 0; i < 2; ++i)
+    SAME(small(), lagged());
 }
 
 VKCC_KERNEL void twister(u32 *out) {
