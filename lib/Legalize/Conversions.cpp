@@ -42,7 +42,9 @@ public:
       return Convert(B.CreateFPExt(X, B.getFloatTy()), To);
     if (isNativeFloat(From, Opts) && Width < 32)
       return B.CreateTrunc(B.CreateFPToSI(X, B.getInt32Ty()), To);
-    if (isNativeFloat(From, Opts) && isNativeInteger(Width))
+    // NVIDIA saturates the low word of an unsigned 64-bit integer that was a float.
+    if (isNativeFloat(From, Opts) && isNativeInteger(Width) &&
+        (Width == 32 || Signed || From->isDoubleTy()))
       return nullptr;
 
     // The significand, shifted by the exponent.
