@@ -101,6 +101,7 @@ Launch::Target Launch::find_target(const Slot &slot, const vkcc_arg &arg) const 
     std::memcpy(&address, &block_[slot.offset], sizeof address);
     std::tie(target.buffer, target.offset) = device_->find_address(address);
     target.stored = true;
+    target.interior = address != 0 && !target.buffer;
     // The program's own Vulkan buffers have addresses that we do not know.
     if (address != 0 && !target.buffer && (slot.reads || slot.writes) &&
         (descriptors_ || !device_->context().shared))
@@ -114,6 +115,7 @@ Launch::Target Launch::find_target(const Slot &slot, const vkcc_arg &arg) const 
     if (element && is_number(element->kind) && arg.offset % element->size != 0)
       refuse("offset ", arg.offset, " is not aligned for '", element->name, "'");
   }
+  target.interior |= target.offset != 0;
   if (target.buffer && slot.element) {
     target.buffer->require_elements(*slot.element);
     const std::uint64_t count = target.buffer->size() / std::max(slot.element->info.size, 1U);
@@ -191,10 +193,12 @@ Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) cons
   if (shared > device_->info().max_shared_bytes)
     fail(VKCC_ERROR_LIMIT, shared, " bytes of shared memory pass the device's limit of ",
          device_->info().max_shared_bytes);
-  Constants values{{VKCC_SPEC_WORKGROUP_X, workgroup[0]},
-                   {VKCC_SPEC_WORKGROUP_Y, workgroup[1]},
-                   {VKCC_SPEC_WORKGROUP_Z, workgroup[2]},
-                   {VKCC_SPEC_DYNAMIC_SHARED, dynamic}};
+  Constants values{
+      {VKCC_SPEC_WORKGROUP_X, workgroup[0]},
+      {VKCC_SPEC_WORKGROUP_Y, workgroup[1]},
+      {VKCC_SPEC_WORKGROUP_Z, workgroup[2]},
+      {VKCC_SPEC_DYNAMIC_SHARED, dynamic},
+      {VKCC_SPEC_INTERIOR, !descriptors_ && std::ranges::any_of(targets_, &Target::interior)}};
 
   const std::vector<abi::SpecConstant> &known = entry_->variant.reflection.constants;
   for (const vkcc_constant &given :

@@ -29,6 +29,7 @@ private:
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     bool stored = false;      ///< it came as an address, so `offset` is a stored one
+    bool interior = false;    ///< the kernel may access memory before it
     bool overwritten = false; ///< the whole buffer, and the kernel reads none of it
   };
 

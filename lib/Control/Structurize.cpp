@@ -1,11 +1,13 @@
 #include "Control/Structurize.h"
 
+#include "Control/Convergence.h"
 #include "Legalize/Caution.h"
 #include "Memory/Arguments.h"
 #include "Support/Rewire.h"
 #include "Support/Rewrite.h"
 
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 #include <vkcc/abi.h>
 
@@ -14,7 +16,7 @@ namespace {
 
 /// Drivers and the validator recurse over the nesting. At this depth blocks wait until the layout
 /// is back at half of it.
-constexpr unsigned MaxDepth = 64;
+constexpr unsigned MaxDepth = 16;
 
 /// For each block, by its number, how many edges to it are gathered.
 using Targets = std::map<unsigned, unsigned>;
@@ -220,6 +222,35 @@ void lowerMarks(Function &F) {
   }
 }
 
+/// Each value that an exit block uses would need a phi over all the loop's breaks. So where those
+/// are many, `if (c) { a(); break; }` becomes `if (c) a(); if (c) break;`. Requires that there is
+/// no phi.
+void pullInExits(Function &F) {
+  constexpr size_t FewExits = 4;
+  const LoopInfo Loops((DominatorTree(F)));
+  SetVector<BasicBlock *> Chosen;
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    SmallVector<BasicBlock *> Exits;
+    L->getUniqueExitBlocks(Exits);
+    if (Exits.size() > FewExits)
+      Chosen.insert_range(Exits);
+  }
+  for (BasicBlock *Exit : Chosen) {
+    BasicBlock *Before = Exit->getSinglePredecessor();
+    BasicBlock *After = Exit->getSingleSuccessor();
+    if (!Before || !After || any_of(*Exit, [](const Instruction &I) {
+          return isSubgroupOperation(I) || builtinOf(&I) == Builtin::Barrier;
+        }))
+      continue;
+    auto *Branch = cast<BranchInst>(Before->getTerminator());
+    const unsigned Side = Branch->getSuccessor(1) == Exit;
+    BasicBlock *Again = BasicBlock::Create(F.getContext(), "again", &F);
+    IRBuilder<>(Again).Insert(Branch->clone())->setSuccessor(Side, After);
+    Branch->setSuccessor(1 - Side, Again);
+    Exit->getTerminator()->setSuccessor(0, Again);
+  }
+}
+
 /// The new graph has paths from a store to a load that no lane takes. Without this, the value would
 /// seem to live around the enclosing loops.
 void limitLifetimes(Function &F, ArrayRef<AllocaInst *> Slots) {
@@ -233,6 +264,17 @@ void limitLifetimes(Function &F, ArrayRef<AllocaInst *> Slots) {
     }
     if (!Start->isEntryBlock())
       new StoreInst(PoisonValue::get(Slot->getAllocatedType()), Slot, Start->begin());
+  }
+}
+
+/// Visits only the blocks in which a value lives; `promoteLocals` visits all that a store
+/// dominates.
+void promoteShortLived(ArrayRef<AllocaInst *> Slots) {
+  for (AllocaInst *Slot : Slots) {
+    const auto Accesses = map_to_vector(Slot->users(), CastTo<Instruction>);
+    SSAUpdater Updater;
+    LoadAndStorePromoter(ArrayRef<const Instruction *>(Accesses), Updater).run(Accesses);
+    Slot->eraseFromParent();
   }
 }
 
@@ -264,9 +306,11 @@ void structurize(Program &P) {
     BasicBlock *Exit = unifyExits(*F);
     lowerMarks(*F);
     SmallVector<AllocaInst *> Slots = demotePhis(*F);
+    pullInExits(*F);
     Structurizer(*F, Exit).run();
     append_range(Slots, demoteUndominated(*F));
     limitLifetimes(*F, Slots);
+    promoteShortLived(Slots);
     promoteLocals(*F);
     resolveSelectors(*F);
     removeDeadCode(*F);

@@ -129,6 +129,8 @@ private:
       R.Passes.DebugLines = Flag == "-g";
     } else if (Flag == "-E" || Flag == "-fsyntax-only") {
       StopEarly = Flag == "-E" ? Output::Preprocessed : Output::Nothing;
+    } else if (Flag == "-ftime-report") {
+      R.Passes.TimeReport = true;
     } else if (Flag == "-Rnarrow") {
       R.Passes.RemarkNarrowing = true;
     } else if (Flag == "-MD" || Flag == "-MMD") {
@@ -158,7 +160,7 @@ private:
 
 /// Adds an option whose values are `Names`, in the order of the enumerators of `Enum`.
 template <class Enum, class Store>
-CLI::Option *addChoice(CLI::App &App, const char *Option, std::vector<std::string> Names,
+CLI::Option *addChoice(CLI::App &App, const char *Option, const std::vector<std::string> &Names,
                        const char *Help, Store Set) {
   return App.add_option(Option, CLI::callback_t(), Help)
       ->type_name("")
@@ -169,8 +171,8 @@ CLI::Option *addChoice(CLI::App &App, const char *Option, std::vector<std::strin
 
 template <class Enum>
 void addMode(CLI::App &App, const char *Option, std::optional<Enum> &Value,
-             std::vector<std::string> Names, const char *Help) {
-  addChoice<Enum>(App, Option, std::move(Names), Help, [&Value](Enum Chosen) { Value = Chosen; });
+             const std::vector<std::string> &Names, const char *Help) {
+  addChoice<Enum>(App, Option, Names, Help, [&Value](Enum Chosen) { Value = Chosen; });
 }
 
 void addModeOptions(CLI::App &App, ModeFlags &Flags) {

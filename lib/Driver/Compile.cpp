@@ -4,6 +4,7 @@
 #include "Narrowing/Narrow.h"
 #include "SPIRV/Emit.h"
 #include "Support/Rewrite.h"
+#include "Support/Timing.h"
 
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -61,7 +62,8 @@ private:
     Options Opts = R.Passes;
     Opts.Mode = Mode;
     Attempt Outcome;
-    const Translation *Input = File.translate(/*Marked=*/Opts.narrows());
+    const Translation *Input =
+        timed(Opts, "generate", [&] { return File.translate(/*Marked=*/Opts.narrows()); });
     if (!Input)
       return Outcome;
     const std::unique_ptr<Module> M = CloneModule(*Input->M);

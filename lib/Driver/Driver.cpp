@@ -4,6 +4,7 @@
 #include "Driver/HeaderWriter.h"
 #include "Driver/OutputFiles.h"
 #include "SPIRV/Emit.h"
+#include "Support/Timing.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -29,7 +30,7 @@ std::string render(const Request &R, const Compilation &Built) {
 std::optional<std::string> produce(const Request &R, Source &File) {
   if (R.Kind == Output::Preprocessed)
     return File.preprocess();
-  if (!File.parse())
+  if (!timed(R.Passes, "parse", [&] { return File.parse(); }))
     return std::nullopt;
   if (R.Kind == Output::Nothing)
     return "";
@@ -71,6 +72,8 @@ int runDriver(ArrayRef<const char *> Arguments) {
 
   Source File(R.Input);
   std::optional<std::string> Contents = produce(R, File);
+  TimerGroup::printAll(errs());
+  TimerGroup::clearAll();
   if (!Contents)
     return 1;
   std::vector<OutputFile> Outputs;

@@ -23,8 +23,10 @@
 #include "Memory/Copies.h"
 #include "Memory/LowerMemory.h"
 #include "Narrowing/Narrow.h"
+#include "Optimize/Counters.h"
 #include "Optimize/Optimize.h"
 #include "Support/Builtins.h"
+#include "Support/Timing.h"
 
 #include "llvm/IR/Verifier.h"
 
@@ -54,6 +56,7 @@ constexpr PipelineStep Steps[] = {
     {"lower-grid", lowerGrid},
     {"lower-atomics", lowerAtomics},
     {"optimize", optimize},
+    {"narrow-counters", narrowCounters},
 
     // Library code comes in only now: it is neither narrowed nor reassociated.
     {"expand-operations", expandOperations},
@@ -82,7 +85,7 @@ ArrayRef<PipelineStep> pipeline() { return Steps; }
 
 bool runPipeline(Program &P) {
   for (const PipelineStep &Step : Steps) {
-    Step.Run(P);
+    timed(P.Opts, Step.Name, [&] { Step.Run(P); });
     if (P.Opts.PrintAfterAll) {
       errs() << "; *** after " << Step.Name << " ***\n" << P.M;
       verifyModule(P.M, &errs());

@@ -95,7 +95,7 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
   StringSaver Strings(Memory);
   SmallVector<const char *> Arguments{VKCC_CLANG_PATH, "-resource-dir", VKCC_CLANG_RESOURCE_DIR};
   for (const StringRef Argument : split(FixedArguments, ' '))
-    Arguments.push_back(Strings.save(Argument).data());
+    Arguments.push_back(Strings.save(Argument).begin());
   for (const std::string &Argument : Options.ClangArguments)
     Arguments.push_back(Argument.c_str());
   Arguments.append({"-isystem", Options.HeaderDirectory.c_str(), "--", Options.File.c_str()});

@@ -8,10 +8,9 @@ Access Access::of(const CallInst &Call) {
           Call.getArgOperand(2),
           Call.getArgOperand(3),
           constantOperand(Call, 4),
-          constantOperand<int>(Call, 5),
+          constantOperand(Call, 5),
           constantOperand(Call, 6),
-          constantOperand(Call, 7),
-          constantOperand<bool>(Call, 8)};
+          constantOperand<bool>(Call, 7)};
 }
 
 CallInst *Access::call(IRBuilderBase &B, Builtin Which, Type *Result,
@@ -23,7 +22,6 @@ CallInst *Access::call(IRBuilderBase &B, Builtin Which, Type *Result,
                                              OrZero(High),
                                              OrZero(Index),
                                              B.getInt32(Stride),
-                                             B.getInt32(Offset),
                                              B.getInt32(Alignment),
                                              B.getInt32(SmallSize),
                                              B.getInt32(Coherent)};

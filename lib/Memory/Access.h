@@ -13,20 +13,19 @@ namespace vkcc {
 
 struct Access {
   /// An array, of which element `Index` is accessed. If null, the access is at the device address
-  /// `High:Low + Index * Stride + Offset`, where `Index` is signed.
+  /// `High:Low + Index * Stride`, and that product is at least 0 and less than 4 GiB.
   GlobalVariable *Variable = nullptr;
   Value *Low = nullptr;
   Value *High = nullptr;
   Value *Index = nullptr;
   unsigned Stride = 0;
-  int Offset = 0;
   unsigned Alignment = 4;
   /// 1 or 2 if only that many bytes are accessed. The value is an i32 all the same.
   unsigned SmallSize = 0;
   /// Other workgroups may write here while the kernel runs.
   bool Coherent = false;
 
-  static constexpr unsigned NumOperands = 9;
+  static constexpr unsigned NumOperands = 8;
 
   static Access of(const CallInst &Call);
   CallInst *call(IRBuilderBase &B, Builtin Which, Type *Result, ArrayRef<Value *> Rest = {}) const;

@@ -49,7 +49,7 @@ Origins::Origins(Function &F) {
         if (isa<GlobalVariable>(Operand))
           discover(Operand);
   }
-  for (size_t Next = 0; Next != All.size(); ++Next)
+  for (size_t Next = 0; Next != All.size(); ++Next) // NOLINT(modernize-loop-convert): it grows.
     if (auto *Table = dyn_cast_or_null<GlobalVariable>(All[Next].Variable);
         Table && Table->hasInitializer())
       discoverInInitializer(*Table->getInitializer());

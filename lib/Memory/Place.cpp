@@ -5,6 +5,8 @@
 
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
+#include <vkcc/abi.h>
+
 namespace vkcc {
 namespace {
 
@@ -75,19 +77,29 @@ Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
     Found.Shift = ShiftOf(Here.Low);
     Here.Low = B.CreateAnd(Here.Low, B.getInt32(-4));
     Known = Align(4);
-  } else if (Here.Granule == 2) {
-    // This index needs all of its 31 bits, so it must be the true one.
-    const int64_t Odd = Here.Offset & 1;
-    Here.Offset -= Odd;
-    Here = {Here.Low, Here.High, Here.distance(B, 2), 2, Odd};
   }
-  Found.Where.Low = Here.Low;
-  Found.Where.High = Here.High;
-  Found.Where.Index = Here.Index;
-  Found.Where.Stride = Here.Granule;
-  Found.Where.Offset = Here.Offset;
+  setAddress(Found.Where, Here, std::max<int64_t>(Unit, 2));
   Found.Where.Alignment = std::min(Known.value(), MaxUsefulAlignment);
   return Found;
+}
+
+/// NVIDIA takes `Index * Stride` for an unsigned word, so a negative index borrows from the base.
+/// That is skipped when the launch says that the base is the start of a buffer.
+void Place::setAddress(Access &Where, Pointer Here, int64_t Stride) {
+  if (Here.Granule % Stride != 0)
+    Here = Here.folded(B);
+  const int64_t Within = Here.Offset & (Stride - 1);
+  Here.Offset -= Within;
+  const Pointer Base = Pointer{Here.Low, Here.High, nullptr, 0, Within}.folded(B);
+  Value *Index = Here.distance(B, Stride);
+  Value *Borrow =
+      isKnownNonNegative(Index, P.M.getDataLayout()) ? B.getInt32(0) : B.CreateAShr(Index, 31);
+  if (!Here.Interior)
+    Borrow = B.CreateMul(Borrow, specConstant(B, VKCC_SPEC_INTERIOR, 1));
+  Where.Low = Base.Low;
+  Where.High = B.CreateAdd(Base.High, Borrow);
+  Where.Index = B.CreateSub(Index, B.CreateShl(Borrow, 32 - Log2_64(Stride)));
+  Where.Stride = Stride;
 }
 
 /// The offsets and types of the accesses that make up one of type `Ty`.

@@ -25,6 +25,7 @@ private:
   };
 
   Cell locate(unsigned Offset, Type *Ty, Align Known, bool Atomic);
+  void setAddress(Access &Where, Pointer Here, int64_t Stride);
   SmallVector<std::pair<unsigned, Type *>> pieces(Type *Ty, Align Known) const;
   Value *extract(const Cell &From, Value *Whole, Type *Ty);
   Value *positioned(const Cell &Into, Value *Piece);

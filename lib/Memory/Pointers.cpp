@@ -127,6 +127,7 @@ Pointers::State Pointers::stateOf(Value *V) const {
   State Fixed;
   Fixed.Low = Fixed.High = ConstantInt::get(Word, 0);
   Fixed.Root = Word;
+  Fixed.Interior = false;
   if (isa<AllocaInst, GlobalVariable>(V)) {
     const unsigned Index = From.indexOf(V);
     Fixed.Root = Variables.of(Index);
@@ -192,6 +193,7 @@ bool Pointers::updateShape(Instruction &I) {
   if (isa<GetElementPtrInst>(I)) {
     const State Base = stateOf(I.getOperand(0));
     New.Root = Base.Root;
+    New.Interior = Base.Interior;
     New.Offset = Base.Offset + New.Step;
     New.Granule = std::gcd(New.Granule, Base.Granule);
     for (const Term &Added : New.Terms)
@@ -199,22 +201,27 @@ bool Pointers::updateShape(Instruction &I) {
           New.Granule, isSmall(Added.Scale) ? Added.Scale : int64_t(MinAlign(Added.Scale, 256)));
   } else if (isChoice(I)) {
     New.Root = Old.Root == &I ? &I : nullptr;
+    New.Interior = false;
     for (Value *Operand : pointerOperands(I))
       if (const State Other = stateOf(Operand); Other.Root) {
         New.Root = !New.Root || New.Root == Other.Root ? Other.Root : &I;
         New.Granule = std::gcd(New.Granule, std::gcd(Other.Granule, Other.Offset));
+        New.Interior |= Other.Interior;
       }
   } else {
     New.Root = &I;
+    New.Interior = builtinOf(&I) != Builtin::ArgumentPointer;
   }
   New.Folds |= New.Granule == 1 && needsWideSteps(&I);
   if (New.Folds) {
     New.Root = &I;
     New.Granule = 0;
     New.Offset = New.Step;
+    New.Interior = true;
   }
   States[&I] = New;
-  return std::tie(New.Root, New.Granule, New.Offset) != std::tie(Old.Root, Old.Granule, Old.Offset);
+  return std::tie(New.Root, New.Granule, New.Offset, New.Interior) !=
+         std::tie(Old.Root, Old.Granule, Old.Offset, Old.Interior);
 }
 
 void Pointers::lower(Instruction &I) {
@@ -289,8 +296,8 @@ Pointer Pointers::reshaped(IRBuilderBase &B, Value *V, const State &Like) const 
   const Pointer Own = of(V);
   if (Like.Folds)
     return Own.folded(B);
-  return {Own.Low, Own.High, Like.Granule != 0 ? Own.distance(B, Like.Granule) : nullptr,
-          Like.Granule};
+  return {Own.Low,      Own.High, Like.Granule != 0 ? Own.distance(B, Like.Granule) : nullptr,
+          Like.Granule, 0,        Like.Interior};
 }
 
 /// The low word of an index, computed with 32-bit operations where it has only those.

@@ -18,6 +18,8 @@ struct Pointer {
   Value *Index = nullptr;
   int64_t Granule = 0;
   int64_t Offset = 0;
+  /// False if the base is an argument as the host gave it, or a variable.
+  bool Interior = true;
 
   /// All but the base, in units that divide both `Granule` and `Offset`.
   Value *distance(IRBuilderBase &B, int64_t Unit) const;

@@ -39,7 +39,7 @@ Value *translate(Narrowing &N, GetElementPtrInst &GEP) {
 
 Value *translateDifference(Narrowing &N, CallInst &Mark) {
   IRBuilder<> B(&Mark);
-  
+
   Value *End = exact(B.CreatePtrToInt(Mark.getArgOperand(0), Mark.getType()));
   Value *Begin = exact(B.CreatePtrToInt(Mark.getArgOperand(1), Mark.getType()));
   return exact(B.CreateExactSDiv(exact(B.CreateSub(End, Begin)),

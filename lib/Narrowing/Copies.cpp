@@ -41,7 +41,9 @@ Value *quotient(IRBuilderBase &B, Value *Bytes, int64_t Size, unsigned Depth) {
         Result = B.CreateMul(Part, Y);
   } else if (match(Bytes,
                    m_CombineOr(m_Add(m_Value(X), m_Value(Y)), m_Sub(m_Value(X), m_Value(Y))))) {
-    if ((X = Divide(X, Size)) && (Y = Divide(Y, Size)))
+    X = Divide(X, Size);
+    Y = X ? Divide(Y, Size) : nullptr;
+    if (Y)
       Result = B.CreateBinOp(cast<BinaryOperator>(Bytes)->getOpcode(), X, Y);
   } else if (isa<SExtInst, ZExtInst, TruncInst>(Bytes)) {
     if (Value *Part = Divide(cast<CastInst>(Bytes)->getOperand(0), Size))

@@ -113,8 +113,11 @@ void translateConstants(Narrowing &N, Function &Kernel) {
     if (isa<PtrToIntInst>(I) && isSource(I) && I->getType()->isIntegerTy(64))
       checkAddress(N, *I);
     // This remainder needs only the low half, and its divisor need not fit.
-    if (const APInt *Divisor = nullptr; isSource(I) && match(I, m_URem(m_Value(), m_Power2(Divisor))) && Divisor->logBase2() <= 32) {
-      auto *Masked = BinaryOperator::CreateAnd(I->getOperand(0), ConstantInt::get(I->getType(), *Divisor - 1), "", I->getIterator());
+    if (const APInt *Divisor = nullptr; isSource(I) &&
+                                        match(I, m_URem(m_Value(), m_Power2(Divisor))) &&
+                                        Divisor->logBase2() <= 32) {
+      auto *Masked = BinaryOperator::CreateAnd(
+          I->getOperand(0), ConstantInt::get(I->getType(), *Divisor - 1), "", I->getIterator());
       Masked->copyMetadata(*I);
       replaceAndErase(*I, Masked);
       continue;

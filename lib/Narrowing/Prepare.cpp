@@ -7,7 +7,9 @@ namespace {
 
 using namespace PatternMatch;
 
-bool isAccess(const Instruction &I) { return isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I); }
+bool isAccess(const Instruction &I) {
+  return isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I);
+}
 
 /// A vector of doubles is stored as a vector of floats; integers need a look at each element.
 bool needsSplitting(const Narrowing &N, Type *Ty) {
@@ -70,17 +72,19 @@ Value *expandDivision(CallInst &Call) {
 
 Value *exchangeFloat(AtomicCmpXchgInst &Exchange) {
   IRBuilder<> B(&Exchange);
-  
+
   const auto ToStored = [&](Value *Bits) {
     Value *Real = B.CreateFPTrunc(B.CreateBitCast(Bits, B.getDoubleTy()), B.getFloatTy());
     return B.CreateBitCast(Real, B.getInt32Ty());
   };
   Value *Expected = ToStored(Exchange.getCompareOperand());
-  Value *Pair = B.CreateAtomicCmpXchg(
-      Exchange.getPointerOperand(), Expected, ToStored(Exchange.getNewValOperand()), {},
-      Exchange.getSuccessOrdering(), Exchange.getFailureOrdering());
-  Value *Old = B.CreateFPExt(B.CreateBitCast(B.CreateExtractValue(Pair, 0), B.getFloatTy()), B.getDoubleTy());
-  Value *Result = B.CreateInsertValue(PoisonValue::get(Exchange.getType()), B.CreateBitCast(Old, B.getInt64Ty()), 0);
+  Value *Pair = B.CreateAtomicCmpXchg(Exchange.getPointerOperand(), Expected,
+                                      ToStored(Exchange.getNewValOperand()), {},
+                                      Exchange.getSuccessOrdering(), Exchange.getFailureOrdering());
+  Value *Old = B.CreateFPExt(B.CreateBitCast(B.CreateExtractValue(Pair, 0), B.getFloatTy()),
+                             B.getDoubleTy());
+  Value *Result = B.CreateInsertValue(PoisonValue::get(Exchange.getType()),
+                                      B.CreateBitCast(Old, B.getInt64Ty()), 0);
   return B.CreateInsertValue(Result, B.CreateExtractValue(Pair, 1), 1);
 }
 
@@ -156,7 +160,9 @@ void prepare(Narrowing &N, Function &Kernel) {
     keepFramesWide(*Local);
   expandAll(Kernel, [&](Instruction &I) { return isAccess(I) ? accessAsDouble(N, I) : nullptr; });
   for (Instruction &I : instructions(Kernel))
-    if (Value *Simple = isa<BitCastInst, ExtractValueInst>(I) ? simplifyInstruction(&I, Kernel.getDataLayout()) : nullptr)
+    if (Value *Simple = isa<BitCastInst, ExtractValueInst>(I)
+                            ? simplifyInstruction(&I, Kernel.getDataLayout())
+                            : nullptr)
       I.replaceAllUsesWith(Simple);
   findSigns(N, Kernel);
   expandAll(Kernel, [&](Instruction &I) -> Value * {

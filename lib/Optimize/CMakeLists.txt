@@ -1,1 +1,1 @@
-vkcc_add_component(Optimize Optimize.cpp Target.cpp)
+vkcc_add_component(Optimize Counters.cpp Optimize.cpp Target.cpp)

@@ -11,6 +11,17 @@ namespace {
 
 constexpr StringLiteral Minimal = "sroa<modify-cfg>,instsimplify,simplifycfg,adce";
 
+/// LLVM's loop passes first give every value that leaves a loop a phi in every exit.
+bool hasLoopWithManyExits(Function &F) {
+  constexpr size_t MaxExits = 64;
+  const LoopInfo Loops((DominatorTree(F)));
+  return any_of(Loops.getLoopsInPreorder(), [](const Loop *L) {
+    SmallVector<BasicBlock *> Exits;
+    L->getUniqueExitBlocks(Exits);
+    return Exits.size() > MaxExits;
+  });
+}
+
 void runPasses(Program &P, const Twine &Passes) {
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
@@ -26,10 +37,15 @@ void runPasses(Program &P, const Twine &Passes) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Groups, Modules);
-  FunctionPassManager Manager;
-  cantFail(Builder.parsePassPipeline(Manager, Passes.str()));
+  FunctionPassManager All;
+  FunctionPassManager NoLoops;
+  for (const std::string Text = Passes.str(); const StringRef Pass : split(Text, ',')) {
+    cantFail(Builder.parsePassPipeline(All, Pass));
+    if (!Pass.starts_with("loop"))
+      cantFail(Builder.parsePassPipeline(NoLoops, Pass));
+  }
   for (Function *F : P.definitions()) {
-    Manager.run(*F, Functions);
+    (hasLoopWithManyExits(*F) ? NoLoops : All).run(*F, Functions);
     Functions.clear();
   }
 }

@@ -76,28 +76,25 @@ Id Declarations::wordType(unsigned Count) {
   return type(Count == 1 ? Word : FixedVectorType::get(Word, Count));
 }
 
-Id Declarations::signedType() { return scalarType(Op::OpTypeInt, {32, 1}, {}); }
-
 Id Declarations::pointerType(StorageClass Class, Id Pointee) {
   return Out.unique(Op::OpTypePointer, Id::None, {Class, Pointee});
 }
 
-Id Declarations::addressType(Id Pointee, unsigned Stride) {
-  return Out.unique(Op::OpTypePointer, Id::None, {StorageClass::PhysicalStorageBuffer, Pointee},
-                    Stride, [&](Id New) {
-                      Out.require(New, Addresses);
-                      Out.decorate(New, Decoration::ArrayStride, {Stride});
-                    });
-}
-
-Id Declarations::structAddressType(Id Struct, unsigned Stride) {
-  Id &Pointer = StructAddresses[{Struct, Stride}];
+Id Declarations::addressType(Type *Element, unsigned Stride, bool Coherent) {
+  const Id Buffer = bufferType(Element, Stride, Coherent);
+  Id &Pointer = AddressTypes[Buffer];
   if (Pointer == Id::None) {
-    Pointer = Out.forwardPointer(Struct);
+    Pointer = Out.forwardPointer(Buffer);
     Out.require(Pointer, Addresses);
-    Out.decorate(Pointer, Decoration::ArrayStride, {Stride});
   }
   return Pointer;
+}
+
+Id Declarations::bufferType(Type *Element, unsigned Stride, bool Coherent) {
+  const Id Array =
+      Out.unique(Op::OpTypeRuntimeArray, Id::None, {type(Element)}, Stride,
+                 [&](Id New) { Out.decorate(New, Decoration::ArrayStride, {Stride}); });
+  return blockType(Array, Coherent);
 }
 
 Id Declarations::blockType(Id Member, bool Coherent) {
@@ -109,11 +106,6 @@ Id Declarations::blockType(Id Member, bool Coherent) {
       Out.decorateMember(New, Decoration::Volatile);
     }
   });
-}
-
-Id Declarations::structType(Id Member) {
-  return Out.unique(Op::OpTypeStruct, Id::None, {Member}, /*Variant=*/2,
-                    [&](Id New) { Out.decorateMember(New, Decoration::Offset, {0}); });
 }
 
 Id Declarations::constant(const Constant &C) {
@@ -143,8 +135,6 @@ Id Declarations::constant(const Constant &C) {
 }
 
 Id Declarations::word(Operand Value) { return Out.unique(Op::OpConstant, wordType(), {Value}); }
-
-Id Declarations::signedWord(int Value) { return Out.unique(Op::OpConstant, signedType(), {Value}); }
 
 Id Declarations::specConstant(unsigned Number, unsigned Default) {
   if (Number <= VKCC_SPEC_WORKGROUP_Z) {
@@ -187,11 +177,7 @@ Id Declarations::variable(const GlobalVariable &Variable, bool Coherent) {
   auto *Array = cast<ArrayType>(Variable.getValueType());
   Id Ty = Id::None;
   if (Where == Space::Descriptor) {
-    const Id Elements = Out.unique(
-        Op::OpTypeRuntimeArray, Id::None, {type(Array->getElementType())}, 0, [&](Id New) {
-          Out.decorate(New, Decoration::ArrayStride, {sizeOf(P.M, Array->getElementType())});
-        });
-    Ty = blockType(Elements, Coherent);
+    Ty = bufferType(Array->getElementType(), sizeOf(P.M, Array->getElementType()), Coherent);
   } else {
     Ty = Where == Space::DynamicShared ? dynamicArrayType(*Array) : type(Array);
   }

@@ -18,21 +18,13 @@ public:
 
   Id type(Type *Ty);
   Id wordType(unsigned Count = 1);
-  Id signedType();
   Id pointerType(spv::StorageClass Class, Id Pointee);
-  /// A device address of `Pointee`s that are `Stride` bytes apart.
-  Id addressType(Id Pointee, unsigned Stride);
-  /// The same for a `blockType` or `structType`.
-  Id structAddressType(Id Struct, unsigned Stride);
-  /// A struct of one member that can be the type of a buffer.
-  Id blockType(Id Member, bool Coherent);
-  /// A struct of one member that can be an element of an array.
-  Id structType(Id Member);
+  /// The device address of a block that holds an array.
+  Id addressType(Type *Element, unsigned Stride, bool Coherent);
 
   /// An undefined value becomes zero.
   Id constant(const Constant &C);
   Id word(Operand Value);
-  Id signedWord(int Value);
   Id specConstant(unsigned Number, unsigned Default);
   Id workgroupSize();
 
@@ -44,13 +36,15 @@ public:
 
 private:
   Id scalarType(Op Opcode, ArrayRef<Operand> Args, std::optional<Requirement> Need);
+  Id blockType(Id Member, bool Coherent);
+  Id bufferType(Type *Element, unsigned Stride, bool Coherent);
   Id dynamicArrayType(const ArrayType &Static);
   Id specOp(Op Opcode, ArrayRef<Operand> Args, Id Result = Id::None);
 
   ModuleBuilder &Out;
   Program &P;
   DenseMap<const void *, Id> Known;
-  std::map<std::pair<Id, unsigned>, Id> StructAddresses;
+  std::map<Id, Id> AddressTypes;
 };
 
 } // namespace vkcc::spirv

@@ -2,6 +2,7 @@
 
 #include "SPIRV/FunctionEmitter.h"
 #include "Support/Rewrite.h"
+#include "Support/Timing.h"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -45,7 +46,7 @@ std::optional<std::vector<uint32_t>> emitModule(Program &P) {
   for (const Function *F : P.definitions())
     Functions[F] = Out.newId();
   for (Function *F : P.definitions())
-    spirv::FunctionEmitter(Out, Decls, P, Functions).emit(*F);
+    timed(P.Opts, "emit", [&] { spirv::FunctionEmitter(Out, Decls, P, Functions).emit(*F); });
   if (P.Diags.failed())
     return std::nullopt;
 
@@ -60,7 +61,8 @@ std::optional<std::vector<uint32_t>> emitModule(Program &P) {
   }
 
   std::vector<uint32_t> Words = Out.finish(abi::to_json_text(P.Reflection));
-  if (const std::string Problem = validate(Words); !Problem.empty()) {
+  if (const std::string Problem = timed(P.Opts, "validate", [&] { return validate(Words); });
+      !Problem.empty()) {
     P.Diags.error(*P.kernels().front(),
                   "internal error: the module is not valid SPIR-V; please report this: " + Problem);
     return std::nullopt;

@@ -62,38 +62,14 @@ Id FunctionEmitter::pointerTo(const Access &Where, Type *Stored) {
                 Decls.pointerType(storageClassOf(*Where.Variable), Decls.type(Stored)), Path);
 }
 
-/// The index and the offset are two steps, so that the driver can share the first between accesses
-/// and make the second part of the instruction.
 Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
-  const Id Element = Decls.type(Stored);
-  const int Size = sizeOf(P.M, Stored);
-  Id Pointer = Out.op(Op::OpCompositeConstruct, Decls.wordType(2), {id(Where.Low), id(Where.High)});
-  Id PointerType = Id::None;
-  const auto CastTo = [&](Id Wanted) {
-    if (std::exchange(PointerType, Wanted) != Wanted)
-      Pointer = Out.op(Op::OpBitcast, Wanted, {Pointer});
-  };
-  // Only a member of a struct can be declared coherent, or be small without 8- and 16-bit
-  // arithmetic.
-  const Id Wrapper =
-      Where.Coherent || Size < 4 ? Decls.blockType(Element, Where.Coherent) : Id::None;
-  const auto Step = [&](int Stride, Id Count) {
-    CastTo(Size < 4 ? Decls.structAddressType(Decls.structType(Element), Stride)
-                    : Decls.addressType(Stride % Size == 0 ? Element : Decls.wordType(), Stride));
-    Pointer = Out.op(Op::OpPtrAccessChain, PointerType, {Pointer, Count});
-  };
-  if (Where.Stride != 0)
-    Step(Where.Stride, Out.op(Op::OpBitcast, Decls.signedType(), {id(Where.Index)}));
-  if (Where.Offset != 0) {
-    const int Unit = std::gcd(Where.Offset, Size);
-    Step(Unit, Decls.signedWord(Where.Offset / Unit));
-  }
-  if (Wrapper == Id::None) {
-    CastTo(Decls.addressType(Element, Size));
-    return Pointer;
-  }
-  CastTo(Decls.structAddressType(Wrapper, Size));
-  return Out.op(Op::OpAccessChain, Decls.addressType(Element, Size), {Pointer, Decls.word(0)});
+  const Id Words =
+      Out.op(Op::OpCompositeConstruct, Decls.wordType(2), {id(Where.Low), id(Where.High)});
+  const Id Array =
+      Out.op(Op::OpBitcast, Decls.addressType(Stored, Where.Stride, Where.Coherent), {Words});
+  return Out.op(Op::OpAccessChain,
+                Decls.pointerType(spv::StorageClass::PhysicalStorageBuffer, Decls.type(Stored)),
+                {Array, Decls.word(0), id(Where.Index)});
 }
 
 void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {

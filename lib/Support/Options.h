@@ -18,6 +18,7 @@ struct Options {
   bool WarnDoubleLiteral = false;
   bool RemarkNarrowing = false;
   bool PrintAfterAll = false;
+  bool TimeReport = false;
 
   bool nativeFloat64() const { return Mode.float64 == abi::Policy::native; }
   bool nativeInt64() const { return Mode.int64 == abi::Policy::native; }

@@ -154,6 +154,7 @@ void removeUnreached(Module &M) {
       if (isa_and_nonnull<Constant>(Operand) && !isa<ConstantData>(Operand))
         Reached.insert(cast<Constant>(Operand));
   };
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows.
   for (size_t Next = 0; Next != Reached.size(); ++Next) {
     Visit(*Reached[Next]);
     if (const auto *F = dyn_cast<Function>(Reached[Next]))

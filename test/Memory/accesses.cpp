@@ -17,7 +17,7 @@ VKCC_KERNEL void elements(float *x, unsigned i, unsigned j) {
 
 // CHECK-LABEL: define {{.*}} @two_buffers(
 // CHECK-NOT: {{br i1| i64 }}
-// CHECK: call void @vkcc.store{{.*}}(ptr null, i32 %{{.*}}, i32 %{{.*}}, i32 %{{.*}}, i32 4, i32 0,
+// CHECK: call void @vkcc.store{{.*}}(ptr null, i32 %{{.*}}, i32 %{{.*}}, i32 %{{.*}}, i32 4, i32 4,
 // CHECK-NEXT: ret void
 VKCC_KERNEL void two_buffers(float *a, float *b, bool first) {
   (first ? a : b)[vkcc::global_id(0)] = 1;

@@ -4,7 +4,8 @@
 OPTIONS("-O0");
 
 template <class T> static void compare(Lane &lane, T x, T constant) {
-  SAME(x < constant, x <= constant, x > constant, x >= constant, x == constant, x * x);
+  SAME(x < constant, x <= constant, x == constant);
+  SAME(x > constant, x >= constant, x * x);
 }
 
 LANE_TEST(widened_integers) {

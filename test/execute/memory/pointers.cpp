@@ -40,6 +40,32 @@ TEST(before_the_argument) {
   LAUNCH(before_the_argument, 1, 64)(noise<u32>(80) + 70, zeros<u32>(64));
 }
 
+struct Odd {
+  u8 bytes[3];
+};
+VKCC_KERNEL void each_size_backwards(const u8 *a, const u16 *b, const u64 *c, const Odd *d,
+                                     u64 *out) {
+  const i32 i = 8 - i32(vkcc::global_id(0));
+  out[8 - i] = a[i] + a[2 * i + 1] + b[i] + b[i - 1] + c[i] + d[i].bytes[1] + b[-1] + a[-3];
+}
+TEST(each_size_backwards) {
+  const u8 *a = noise<u8>(100) + 61;
+  const u16 *b = noise<u16>(64) + 41;
+  const u64 *c = noise<u64>(64) + 40;
+  const Odd *d = noise<Odd>(64) + 41;
+  LAUNCH(each_size_backwards, 1, 32)(a, b, c, d, zeros<u64>(32));
+}
+
+/// The index is negative until the constant is added.
+VKCC_KERNEL void from_minus_one(const u32 *in, u32 *out, i32 first) {
+  const i32 i = first + i32(vkcc::global_id(0));
+  out[i + 1] = (in + i + 1)[0] + in[i + 2];
+}
+TEST(from_minus_one) {
+  const u32 *in = noise<u32>(40);
+  LAUNCH(from_minus_one, 1, 32)(in, zeros<u32>(32), -1);
+}
+
 LANE_TEST(arrays_of_pointers) {
   u32 a = 1, b = 2, c[2] = {3, 4};
   u32 *table[] = {&a, &b, c, c + 1, nullptr};

@@ -51,7 +51,7 @@ VKCC_KERNEL VKCC_WORKGROUP(1) void spin(unsigned *out, unsigned count) {
 
 VKCC_KERNEL void greet(int number) { vkcc::printf("%s %+04d %.2f\n", "hello", number, 0.5F); }
 
-VKCC_KERNEL void require_other(unsigned id) { assert(vkcc::global_id(0) != id); }
+VKCC_KERNEL void require_other([[maybe_unused]] unsigned id) { assert(vkcc::global_id(0) != id); }
 
 namespace left {
 VKCC_KERNEL void twin(int *out) { *out = 1; }

@@ -1,0 +1,13 @@
+// Gives 64-bit loop counters 32 bits, where the loop's accesses show that they fit.
+//
+// A loop that moves through memory by a constant step in each iteration ends before it has moved
+// 4 GiB, whatever its bound says. Drivers unroll loops on such counters, and not on emulated ones.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+void narrowCounters(Program &P);
+
+} // namespace vkcc
