@@ -7,6 +7,8 @@ namespace {
 
 /// A program that sweeps a constant must not collect pipelines for ever.
 constexpr std::size_t most_pipelines = 256;
+/// Drivers have limits that Vulkan does not report, and give no reason when one is passed.
+constexpr std::uint32_t much_private_memory = 4096;
 
 std::vector<std::uint32_t> bindings_of(const abi::Kernel &kernel) {
   std::vector<std::uint32_t> bindings;
@@ -106,8 +108,17 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
   if (pipelines_.size() == most_pipelines)
     pipelines_.erase(pipelines_.begin());
-  return pipelines_.emplace(constants, std::make_shared<Pipeline>(device_.context, cache_, source))
-      .first->second;
+  try {
+    return pipelines_
+        .emplace(constants, std::make_shared<Pipeline>(device_.context, cache_, source))
+        .first->second;
+  } catch (const Failure &failure) {
+    if (failure.status() != VKCC_ERROR_DRIVER || kernel.private_size < much_private_memory)
+      throw;
+    fail(failure.status(), failure.what(), "; the likely cause is ", kernel.private_size,
+         " bytes of local variables for each invocation: use smaller arrays, or a lower "
+         "--max-recursion");
+  }
 }
 
 } // namespace vkcc::rt

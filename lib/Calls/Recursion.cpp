@@ -27,7 +27,7 @@ public:
     BasicBlock *First = newBlock();
     B.SetCurrentDebugLocation(Start);
     Depth = B.CreateAlloca(B.getInt32Ty(), nullptr, "depth");
-    ReturnSites = B.CreateAlloca(ArrayType::get(B.getInt32Ty(), P.Opts.MaxRecursion));
+    ReturnSites = createStack(B.getInt32Ty(), "sites");
     B.CreateStore(B.getInt32(0), Depth);
     // Until the calls are wired, this stands for the ways into bodies and back from calls.
     Ways = B.CreateSwitch(B.getInt32(0), First);
@@ -117,13 +117,19 @@ private:
       Site.Call->replaceAllUsesWith(B.CreateLoad(Site.Call->getType(), Callee.Result));
   }
 
+  AllocaInst *createStack(Type *Frame, StringRef Name) {
+    AllocaInst *Stack = createLocal(F, ArrayType::get(Frame, P.Opts.MaxRecursion), Name);
+    Stack->setMetadata(StackMetadata, MDNode::get(F.getContext(), {}));
+    return Stack;
+  }
+
   void giveFrames(AllocaInst &Local) {
     Type *Ty = Local.getAllocatedType();
     if (Local.isArrayAllocation())
       Ty = ArrayType::get(Ty, cast<ConstantInt>(Local.getArraySize())->getZExtValue());
     if (const uint64_t Padding = offsetToAlignment(sizeOf(P.M, Ty), Local.getAlign()))
       Ty = StructType::get(Ty, ArrayType::get(B.getInt8Ty(), Padding));
-    AllocaInst *Frames = createLocal(F, ArrayType::get(Ty, P.Opts.MaxRecursion), Local.getName());
+    AllocaInst *Frames = createStack(Ty, Local.getName());
     Frames->setAlignment(Local.getAlign());
     while (!Local.use_empty()) {
       Use &U = *Local.use_begin();

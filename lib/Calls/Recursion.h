@@ -13,6 +13,9 @@
 
 namespace vkcc {
 
+/// On the arrays of a stack.
+constexpr StringLiteral StackMetadata = "vkcc.stack";
+
 void lowerRecursion(Program &P);
 
 } // namespace vkcc

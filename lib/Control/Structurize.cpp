@@ -14,9 +14,9 @@
 namespace vkcc {
 namespace {
 
-/// Drivers and the validator recurse over the nesting. At this depth blocks wait until the layout
-/// is back at half of it.
-constexpr unsigned MaxDepth = 16;
+/// At this depth blocks wait until the layout is back at half of it. Drivers recurse over the
+/// nesting, and the validator's time grows with it, and with the square of the number of blocks.
+unsigned maxDepth(const Function &F) { return std::clamp<size_t>(16384 / F.size(), 8, 64); }
 
 /// For each block, by its number, how many edges to it are gathered.
 using Targets = std::map<unsigned, unsigned>;
@@ -49,7 +49,7 @@ class Structurizer {
 public:
   Structurizer(Function &F, BasicBlock *Exit)
       : F(F), Exit(Exit), B(F.getContext()), Dominators(F), Loops(Dominators),
-        Selector(createLocal(F, B.getInt32Ty(), "selector")) {
+        MaxDepth(maxDepth(F)), Selector(createLocal(F, B.getInt32Ty(), "selector")) {
     for (BasicBlock *Block : ReversePostOrderTraversal(&F)) {
       Numbers[Block] = Blocks.size();
       Blocks.push_back(Block);
@@ -200,6 +200,7 @@ private:
   IRBuilder<> B;
   DominatorTree Dominators;
   LoopInfo Loops;
+  unsigned MaxDepth;
   AllocaInst *Selector;
   SmallVector<BasicBlock *> Blocks;
   DenseMap<const BasicBlock *, unsigned> Numbers;

@@ -100,7 +100,8 @@ template <class T> T lgamma(T X) {
   T A = abs(X);
   if (!isFinite(X))
     return A;
-  if (X <= 0 && floor(X) == X)
+  // A denormal may equal zero, and still have a floor of -1.
+  if (X == 0 || (X < 0 && floor(X) == X))
     return Infinity<T>;
   if (A > T(0x1p60))
     return A * (log(A) - 1);

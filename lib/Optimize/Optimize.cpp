@@ -11,7 +11,8 @@ namespace {
 
 constexpr StringLiteral Minimal = "sroa<modify-cfg>,instsimplify,simplifycfg,adce";
 
-/// LLVM's loop passes first give every value that leaves a loop a phi in every exit.
+/// LLVM's loop passes first give every value that leaves a loop a phi in every exit, and GVN
+/// searches far back from every load. Such a function does without them.
 bool hasLoopWithManyExits(Function &F) {
   constexpr size_t MaxExits = 64;
   const LoopInfo Loops((DominatorTree(F)));
@@ -38,14 +39,14 @@ void runPasses(Program &P, const Twine &Passes) {
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Groups, Modules);
   FunctionPassManager All;
-  FunctionPassManager NoLoops;
+  FunctionPassManager Cheap;
   for (const std::string Text = Passes.str(); const StringRef Pass : split(Text, ',')) {
     cantFail(Builder.parsePassPipeline(All, Pass));
-    if (!Pass.starts_with("loop"))
-      cantFail(Builder.parsePassPipeline(NoLoops, Pass));
+    if (!Pass.starts_with("loop") && Pass != "gvn")
+      cantFail(Builder.parsePassPipeline(Cheap, Pass));
   }
   for (Function *F : P.definitions()) {
-    (hasLoopWithManyExits(*F) ? NoLoops : All).run(*F, Functions);
+    (hasLoopWithManyExits(*F) ? Cheap : All).run(*F, Functions);
     Functions.clear();
   }
 }

@@ -1,5 +1,6 @@
 #include "Optimize/Target.h"
 
+#include "Calls/Recursion.h"
 #include "Memory/Access.h"
 
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
@@ -13,15 +14,25 @@ constexpr unsigned UnrollLimitForLocals = 4000;
 /// No device has the registers for more, and lavapipe 22 takes minutes over the unrolled code.
 constexpr uint64_t MaxRegisterBytes = 1024;
 
+/// A variable stays in memory if its address is stored, or chosen among others.
+bool isOnlyAccessed(const Value *Pointer) {
+  return all_of(Pointer->users(), [&](const User *U) {
+    if (const auto *Store = dyn_cast<StoreInst>(U))
+      return Store->getValueOperand() != Pointer;
+    return isa<GetElementPtrInst>(U) ? isOnlyAccessed(U) : !isa<SelectInst, PtrToIntInst>(U);
+  });
+}
+
 bool indexesLocalArray(const Loop &L) {
-  return any_of(L.blocks(), [&](const BasicBlock *Block) {
-    return any_of(*Block, [&](const Instruction &I) {
-      if (!isa<GetElementPtrInst>(I) || L.hasLoopInvariantOperands(&I))
-        return false;
-      const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(&I));
-      return Local &&
-             I.getDataLayout().getTypeAllocSize(Local->getAllocatedType()) <= MaxRegisterBytes;
-    });
+  SmallSetVector<const AllocaInst *, 4> Indexed;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (isa<GetElementPtrInst>(I) && !L.hasLoopInvariantOperands(&I))
+        if (const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(&I)))
+          Indexed.insert(Local);
+  return any_of(Indexed, [](const AllocaInst *Local) {
+    return Local->getDataLayout().getTypeAllocSize(Local->getAllocatedType()) <= MaxRegisterBytes &&
+           !Local->hasMetadata(StackMetadata) && isOnlyAccessed(Local);
   });
 }
 

@@ -9,16 +9,20 @@
 namespace vkcc {
 namespace {
 
-void describeSharedMemory(Function &Kernel, abi::Kernel &Info) {
+void describeMemory(Function &Kernel, abi::Kernel &Info) {
   SmallPtrSet<const GlobalVariable *, 8> Seen;
   for (Instruction &I : instructions(Kernel)) {
     if (!isAccess(builtinOf(&I)))
       continue;
     const Access Where = Access::of(cast<CallInst>(I));
     Info.dynamic_shared |= Where.isIn(Space::DynamicShared);
-    if ((Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared)) &&
-        Seen.insert(Where.Variable).second)
-      Info.shared_size += sizeOf(*Kernel.getParent(), Where.Variable->getValueType());
+    if (!Where.Variable || !Seen.insert(Where.Variable).second)
+      continue;
+    const uint64_t Size = sizeOf(*Kernel.getParent(), Where.Variable->getValueType());
+    if (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared))
+      Info.shared_size += Size;
+    else if (Where.isIn(Space::Private))
+      Info.private_size += Size;
   }
 }
 
@@ -56,7 +60,7 @@ std::optional<std::vector<uint32_t>> emitModule(Program &P) {
     // The addressing model belongs to the whole module.
     if (Out.usesAddresses())
       Out.require(Entry, spirv::Addresses);
-    describeSharedMemory(*Kernel, P.info(*Kernel));
+    describeMemory(*Kernel, P.info(*Kernel));
     Out.addKernel(Entry, P.info(*Kernel));
   }
 

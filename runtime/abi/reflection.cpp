@@ -76,8 +76,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, parameters, pointers,
                                                 arguments_size, spilled, arguments_binding, reports,
                                                 report_binding, report_id, sites, shared_size,
-                                                dynamic_shared, features, narrowed_float64,
-                                                narrowed_int64, capabilities, extensions, ids)
+                                                dynamic_shared, private_size, features,
+                                                narrowed_float64, narrowed_int64, capabilities,
+                                                extensions, ids)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, types, constants,
                                                 kernels)
 

@@ -124,6 +124,7 @@ struct Kernel {
   std::vector<Site> sites;
   std::uint32_t shared_size = 0;
   bool dynamic_shared = false;
+  std::uint32_t private_size = 0;
   std::vector<std::string> features;
   bool narrowed_float64 = false;
   bool narrowed_int64 = false;

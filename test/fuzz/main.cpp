@@ -104,7 +104,7 @@ private:
     if (failures_++ < settings_.reductions && !settings_.run_only && !settings_.build_only)
       program = reduce(program, verdict);
     const fs::path path = settings_.directory / fmt::format("{}-{}.cpp", settings_.mode, seed);
-    std::ofstream(path) << "// vkcc -ffp-contract=off " << mode_.options << '\n'
+    std::ofstream(path) << "// vkcc -ffp-contract=off --max-recursion=8 " << mode_.options << '\n'
                         << source_of({&program, 1}, mode_);
     fmt::print("{} {}: {}\n", path.string(), name_of(verdict.outcome),
                verdict.detail.substr(0, 600));

@@ -109,6 +109,14 @@ TEST_F(Faults, ALostDeviceNamesTheKernelAndStaysLost) {
   EXPECT_FAILURE(DEVICE_LOST, "lost", append(other, groups(1), number, 1));
 }
 
+TEST_F(Faults, ARefusedPipelineBlamesLargeLocalVariables) {
+  const Device device;
+  const Buffer<int> values(device, 2);
+  fail(VK_ERROR_UNKNOWN, {"vkCreateComputePipelines"});
+  EXPECT_FAILURE(DRIVER, "8000 bytes of local variables",
+                 load("basic").kernel("tally")(device, groups(1), values));
+}
+
 TEST_F(Faults, ATimeOutNamesTheKernelAndAnotherWaitMaySucceed) {
   const Device device({.timeout_ms = 60'000});
   const Buffer<unsigned> number(device, 1);

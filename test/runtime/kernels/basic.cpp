@@ -49,6 +49,12 @@ VKCC_KERNEL VKCC_WORKGROUP(1) void spin(unsigned *out, unsigned count) {
   *out = sum;
 }
 
+VKCC_KERNEL VKCC_WORKGROUP(1) void tally(int *values) {
+  int counts[2000] = {};
+  ++counts[values[0]];
+  values[0] = counts[values[1]];
+}
+
 VKCC_KERNEL void greet(int number) { vkcc::printf("%s %+04d %.2f\n", "hello", number, 0.5F); }
 
 VKCC_KERNEL void require_other([[maybe_unused]] unsigned id) { assert(vkcc::global_id(0) != id); }
