@@ -14,9 +14,12 @@
 namespace vkcc {
 namespace {
 
-/// At this depth blocks wait until the layout is back at half of it. Drivers recurse over the
-/// nesting, and the validator's time grows with it, and with the square of the number of blocks.
-unsigned maxDepth(const Function &F) { return std::clamp<size_t>(16384 / F.size(), 8, 64); }
+/// Drivers and the validator recurse over the nesting. At this depth blocks wait until the layout
+/// is back at half of it.
+constexpr unsigned MaxDepth = 24;
+/// After so many guards in a row, blocks wait for the next level out. Long runs then form a tree,
+/// which keeps short the chains of dominators that the validator walks for every block.
+constexpr unsigned MaxGuards = 8;
 
 /// For each block, by its number, how many edges to it are gathered.
 using Targets = std::map<unsigned, unsigned>;
@@ -49,7 +52,7 @@ class Structurizer {
 public:
   Structurizer(Function &F, BasicBlock *Exit)
       : F(F), Exit(Exit), B(F.getContext()), Dominators(F), Loops(Dominators),
-        MaxDepth(maxDepth(F)), Selector(createLocal(F, B.getInt32Ty(), "selector")) {
+        Selector(createLocal(F, B.getInt32Ty(), "selector")) {
     for (BasicBlock *Block : ReversePostOrderTraversal(&F)) {
       Numbers[Block] = Blocks.size();
       Blocks.push_back(Block);
@@ -96,7 +99,7 @@ private:
 
   /// Places blocks on `Open` as long as one is ready.
   void sequence(Flow &Open, Scope &In, unsigned Depth) {
-    for (;;) {
+    for (unsigned Guards = 0; Guards < MaxGuards || Depth == In.Depth;) {
       Unwinding = Depth > std::max(MaxDepth / 2, In.Depth + 1) && (Unwinding || Depth >= MaxDepth);
       const std::optional<unsigned> Next = Unwinding ? std::nullopt : firstReady(Open, In);
       if (!Next)
@@ -107,6 +110,7 @@ private:
         Open = place(Open, Blocks[*Next], In, Depth);
         continue;
       }
+      ++Guards;
       append(Open, newBlock("guard"));
       BranchInst *Guard = B.CreateCondBr(isHeadingFor(*Next), Blocks[*Next], Blocks[*Next]);
       Flow Then = place({Guard, 0, {}}, Blocks[*Next], In, Depth + 1);
@@ -200,7 +204,6 @@ private:
   IRBuilder<> B;
   DominatorTree Dominators;
   LoopInfo Loops;
-  unsigned MaxDepth;
   AllocaInst *Selector;
   SmallVector<BasicBlock *> Blocks;
   DenseMap<const BasicBlock *, unsigned> Numbers;
