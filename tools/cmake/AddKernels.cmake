@@ -22,6 +22,16 @@ function(_vkcc_flag_definitions result)
   set(${result} "${all}" PARENT_SCOPE)
 endfunction()
 
+# The SYSTEM include directories of what <target> links. -isystem overrides -I for a directory, but
+# for one that is searched anyway it would change the order, and so break #include_next.
+function(_vkcc_system_includes target result)
+  set(implicit /usr/include ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+  list(TRANSFORM implicit REPLACE "[^A-Za-z0-9/_-]" ".")
+  list(JOIN implicit "|" implicit)
+  set(all $<TARGET_PROPERTY:${target},SYSTEM_INCLUDE_DIRECTORIES>)
+  set(${result} "$<FILTER:${all},EXCLUDE,^(${implicit})/*$>" PARENT_SCOPE)
+endfunction()
+
 # A library that is never built puts the kernel files into compile_commands.json, for clangd.
 function(_vkcc_show_to_editors target)
   list(FILTER ARGN EXCLUDE REGEX "\\.cu$")
@@ -59,6 +69,7 @@ function(vkcc_add_kernels target)
     string(APPEND directory /$<CONFIG>)
   endif()
   set(includes $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+  _vkcc_system_includes(${target} system)
   set(definitions $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
   _vkcc_flag_definitions(flags)
 
@@ -77,6 +88,7 @@ function(vkcc_add_kernels target)
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}"
       COMMAND "${compiler}" "${source}" --emit=header -o "${header}" -MD -MF "${header}.d"
               "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
+              "$<$<BOOL:${system}>:-isystem$<JOIN:${system},;-isystem>>"
               "$<$<NOT:$<STREQUAL:${definitions},>>:-D$<JOIN:${definitions},;-D>>"
               ${flags} ${arg_OPTIONS}
       DEPENDS "${source}" "${compiler}"
