@@ -71,7 +71,8 @@ void Device::describe() {
       .exact_rounding = probes.exact_rounding != 0,
       .precise_exp2 = probes.precise_exp2 != 0,
       .float_atomics = probes.float_atomics != 0,
-      .loops_capped = probes.loops_capped != 0};
+      .loops_capped = probes.loops_capped != 0,
+      .exact_conversion = probes.exact_conversion != 0};
 }
 
 bool Device::has(std::string_view feature) const {

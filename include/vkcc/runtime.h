@@ -104,6 +104,7 @@ typedef struct vkcc_device_info {
   int precise_exp2;
   int float_atomics;
   int loops_capped;
+  int exact_conversion;
 } vkcc_device_info;
 
 typedef struct vkcc_kernel_time {

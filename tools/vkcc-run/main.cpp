@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <filesystem>
 
 namespace vkcc::run {
 namespace {
@@ -115,10 +116,10 @@ void describe(const Device &device) {
              info.max_buffer_bytes, info.max_bindings, info.max_binding_bytes);
   fmt::print("  memory: {} MiB{}\n", info.memory_bytes >> 20,
              info.unified_memory ? ", unified" : "");
-  fmt::print("  probes: fma32={} fma64={} rounding={} exp2={} float-atomics={} loop-cap={} "
-             "subgroup-size={} (reported {})\n",
-             info.fused_fma32, info.fused_fma64, info.exact_rounding, info.precise_exp2,
-             info.float_atomics, info.loops_capped, info.subgroup_size,
+  fmt::print("  probes: fma32={} fma64={} rounding={} conversion={} exp2={} float-atomics={} "
+             "loop-cap={} subgroup-size={} (reported {})\n",
+             info.fused_fma32, info.fused_fma64, info.exact_rounding, info.exact_conversion,
+             info.precise_exp2, info.float_atomics, info.loops_capped, info.subgroup_size,
              info.reported_subgroup_size);
   if (*info.quirks)
     fmt::print("  quirks: {}\n", info.quirks);
@@ -154,9 +155,18 @@ std::vector<Argument> make_arguments(const Device &device, const vkcc_kernel_inf
   return arguments;
 }
 
-void launch(const Options &options) {
+/// Without the `--`, the kernel's arguments arrive as the names of further modules.
+void check_files(const Options &options) {
   if (options.files.empty())
     fail("name a .spv file, or use --devices; --help says more");
+  for (const std::string &file : std::span(options.files).subspan(1))
+    if (std::error_code ignored; options.arguments.empty() && !file.ends_with(".spv") &&
+                                 !std::filesystem::exists(file, ignored))
+      fail("there is no file '{}'; the kernel's arguments go after --", file);
+}
+
+void launch(const Options &options) {
+  check_files(options);
   const Kernel kernel = Module::load(options.files).kernel(options.kernel);
   const Grid grid = make_grid(options);
   const Device device = open_device(options, options.device);

@@ -191,7 +191,8 @@ std::string dtype_of(const Element &element) {
   for (const Scalar &scalar : element.scalars) {
     pad(scalar.offset);
     std::string name = scalar.name;
-    std::ranges::replace_if(name, [](char c) { return c < ' ' || c == '\'' || c == '\\'; }, '_');
+    std::ranges::replace_if(
+        name, [](unsigned char c) { return c < ' ' || c == '\'' || c == '\\'; }, '_');
     fields += fmt::format("('{}', '{}'), ", name, type_code(scalar));
     end = scalar.offset + scalar.size;
   }
@@ -229,11 +230,13 @@ std::string npy_header(const Element &element, std::size_t count) {
   std::string header =
       fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({},{}), }}", dtype_of(element),
                   count, columns > 1 ? fmt::format(" {}", columns) : "");
-  const bool long_header = header.size() > 65000;
-  const std::size_t start = long_header ? 12 : 10;
+  // Version 2 has room for a long header, and version 3 is also in UTF-8.
+  const bool ascii = std::ranges::all_of(header, [](unsigned char c) { return c < 0x80; });
+  const char version = !ascii ? '\3' : header.size() > 65000 ? '\2' : '\1';
+  const std::size_t start = version == 1 ? 10 : 12;
   header.resize((start + header.size() + 64) / 64 * 64 - start, ' ');
   header.back() = '\n';
-  std::string prefix = std::string(magic) + (long_header ? '\2' : '\1') + '\0';
+  std::string prefix = std::string(magic) + version + '\0';
   for (int shift = 0; prefix.size() < start; shift += 8)
     prefix += static_cast<char>(header.size() >> shift);
   return prefix + header;
