@@ -318,6 +318,8 @@ public:
   Arg(const vkcc_arg &arg) : arg_(arg) {}
   Arg(std::nullptr_t) { arg_.kind = VKCC_ARG_BUFFER; }
   template <class T> Arg(const BufferView<T> &view) {
+    if (!view.handle()) // It would arrive as a null pointer.
+      throw Error(VKCC_ERROR_INVALID_ARGUMENT, "a buffer that was moved from cannot be passed");
     arg_.kind = VKCC_ARG_BUFFER;
     arg_.buffer = view.handle();
     arg_.offset = view.offset();

@@ -174,6 +174,10 @@ TEST(Launch, RefusesWrongArguments) {
   EXPECT_FAILURE(INVALID_ARGUMENT, "-1 does not fit", saxpy(device, one, 1, x, x, -1));
   EXPECT_FAILURE(INVALID_ARGUMENT, "holds 4-byte integers",
                  saxpy(device, one, 1, Buffer<int>(device, 1), x, 1));
+  Buffer<float> y(device, 1);
+  const Buffer<float> heir = std::move(y);
+  // NOLINTNEXTLINE(bugprone-use-after-move): that is the mistake.
+  EXPECT_FAILURE(INVALID_ARGUMENT, "moved from", saxpy(device, one, 1, x, y, 1));
 }
 
 TEST(Launch, RefusesWrongGrids) {
