@@ -4,6 +4,7 @@ option(VKCC_LIBFUZZER "Link the runtime's fuzz targets with libFuzzer; needs cla
 include(Sanitized.cmake)
 find_package(Vulkan REQUIRED)
 find_package(SPIRV-Headers REQUIRED)
+find_package(nlohmann_json REQUIRED)
 set(VKCC_EXECUTABLE ${VKCC_TEST_COMPILER})
 
 add_custom_target(runtime-modules)
@@ -27,7 +28,7 @@ target_include_directories(runtime-test-objects PRIVATE ${PROJECT_SOURCE_DIR}/ru
 target_compile_options(runtime-test-objects PRIVATE -O0 -Wno-missing-field-initializers)
 
 vkcc_add_sanitized_runtime(rt-vk-asan -fsanitize=address,undefined -fno-sanitize-recover=all
-  $<$<BOOL:${VKCC_LIBFUZZER}>:-fsanitize=fuzzer-no-link>)
+  $<$<BOOL:${VKCC_LIBFUZZER}>:-fsanitize=fuzzer-no-link> $<$<BOOL:${VKCC_LIBFUZZER}>:-O1>)
 vkcc_add_sanitized_runtime(rt-vk-tsan -fsanitize=thread)
 
 file(STRINGS driver.cpp wrapped REGEX "^WRAP")
@@ -48,8 +49,10 @@ target_link_options(runtime-tests PRIVATE ${wrapped})
 target_link_options(runtime-tests-asan PRIVATE ${wrapped})
 set_target_properties(runtime-tests-tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
+# Without this setting, a current layer's synchronization validation ignores what kernels access.
 vkcc_add_device_test(runtime DRIVERS lavapipe lavapipe26 swiftshader
-  COMMAND runtime-tests --gtest_filter=-EachCall.*:Endurance.*)
+  COMMAND ${CMAKE_COMMAND} -E env VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true
+          $<TARGET_FILE:runtime-tests> --gtest_filter=-EachCall.*:Endurance.*)
 # These would take minutes under the validation layer.
 set(unvalidated ${CMAKE_COMMAND} -E env --unset=VK_INSTANCE_LAYERS)
 vkcc_add_device_test(runtime-endurance

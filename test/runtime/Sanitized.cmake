@@ -1,11 +1,12 @@
 # vkcc_add_sanitized_runtime(<target> <compiler option>...)
 #
-# The runtime again, as one translation unit. What links it gets the options too.
+# The runtime again, with its reader of reflection, as one translation unit.
+# What links it gets the options too.
 function(vkcc_add_sanitized_runtime target)
   get_target_property(sources rt-vk-objects SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/runtime/)
-  add_library(${target} STATIC ${sources} $<TARGET_OBJECTS:vkcc-abi>)
+  add_library(${target} STATIC ${sources} ${PROJECT_SOURCE_DIR}/runtime/abi/reflection.cpp)
   add_dependencies(${target} rt-vk-objects)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/runtime
     PUBLIC ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/include)
@@ -13,7 +14,8 @@ function(vkcc_add_sanitized_runtime target)
   target_compile_options(${target} PUBLIC -O0 -g1 -Wno-missing-field-initializers ${ARGN}
     PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   target_link_options(${target} INTERFACE ${ARGN})
-  target_link_libraries(${target} PUBLIC Vulkan::Vulkan SPIRV-Headers::SPIRV-Headers)
+  target_link_libraries(${target} PUBLIC Vulkan::Vulkan SPIRV-Headers::SPIRV-Headers
+    PRIVATE nlohmann_json::nlohmann_json)
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

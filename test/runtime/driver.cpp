@@ -84,6 +84,11 @@ VkResult call(PFN_vkGetPipelineCacheData real, VkDevice device, VkPipelineCache 
   return result;
 }
 
+template <class... Args> void call(PFN_vkCmdPipelineBarrier real, Args... args) {
+  if (!driver->drops_barriers)
+    real(args...);
+}
+
 template <class Real, class... Args> auto intercept(const char *label, Real real, Args... args) {
   if (!driver)
     return real(args...);
@@ -121,6 +126,7 @@ Driver::~Driver() { driver = nullptr; }
 #define LIST_5(item, name) LIST_4(item, name), item(name, 4)
 #define LIST_6(item, name) LIST_5(item, name), item(name, 5)
 #define LIST_8(item, name) LIST_6(item, name), item(name, 6), item(name, 7)
+#define LIST_10(item, name) LIST_8(item, name), item(name, 8), item(name, 9)
 #define PARAMETER(name, index) decltype(parameter<index>(name)) argument##index
 #define ARGUMENT(name, index) argument##index
 #define WRAP(name, count)                                                                          \
@@ -135,6 +141,7 @@ WRAP(vkAllocateMemory, 4)
 WRAP(vkBeginCommandBuffer, 2)
 WRAP(vkBindBufferMemory, 4)
 WRAP(vkCmdDispatch, 4)
+WRAP(vkCmdPipelineBarrier, 10)
 WRAP(vkCreateBuffer, 4)
 WRAP(vkCreateCommandPool, 4)
 WRAP(vkCreateComputePipelines, 6)

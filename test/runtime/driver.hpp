@@ -24,6 +24,7 @@ public:
   std::function<void(std::span<std::uint32_t>)> edit_shader;
   /// Offers VK_KHR_portability_subset.
   bool portability = false;
+  bool drops_barriers = false;
   /// Appended to what the driver keeps of a pipeline.
   std::string pipeline_data;
 

@@ -1,6 +1,7 @@
 #include "driver.hpp"
 #include "support.hpp"
 
+#include <csignal>
 #include <malloc.h>
 
 namespace vkcc::test {
@@ -80,6 +81,29 @@ TEST_F(Queues, WarnOfAFailureThatNoWaitSaw) {
   Messages messages;
   load("basic").kernel("require_other")(Device(messages.capture()), threads(1), 0);
   EXPECT_THAT(messages.warnings, ElementsAre(HasSubstr("no wait saw this failure")));
+}
+
+// CPU drivers give the right results without barriers, so only the layer can miss one.
+TEST(SynchronizationValidation, NoticesAMissingBarrierAfterALaunch) {
+  if (!std::getenv("VK_INSTANCE_LAYERS"))
+    GTEST_SKIP() << "the validation layer is off";
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto race = [] {
+    Driver driver;
+    const Device device;
+    const Kernel append = load("basic").kernel("append");
+    const Buffer<unsigned> number(device, 1);
+    const Buffer<unsigned> copy(device, 1);
+    append(device, groups(1), number, 1);
+    copy.copy_from(number);
+    device.wait();
+    std::fputs("the launch with barriers passed", stderr);
+    driver.drops_barriers = true;
+    append(device, groups(1), number, 2);
+    copy.copy_from(number);
+    device.wait();
+  };
+  EXPECT_EXIT(race(), testing::KilledBySignal(SIGTRAP), "with barriers passed");
 }
 
 TEST(Endurance, AMillionLaunchesLeaveMemoryFlat) {
