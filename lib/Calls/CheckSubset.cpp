@@ -27,8 +27,12 @@ public:
     for (Instruction &I : instructions(Kernel)) {
       if (isTooWide(I.getType()) ||
           any_of(I.operands(), [](const Value *V) { return isTooWide(V->getType()); }))
-        P.Diags.error(I, "no device has 'long double' or other floating-point types wider than "
-                         "64 bits; use 'double'");
+        P.Diags.error(I,
+                      Twine("no device has 'long double' or other floating-point types wider than "
+                            "64 bits; ") +
+                          (isInSystemHeader(I)
+                               ? "this library function uses one, so write your own with 'double'"
+                               : "use 'double'"));
       else if (auto *Local = dyn_cast<AllocaInst>(&I); Local && !Local->isStaticAlloca())
         P.Diags.error(I, "a local array must have a constant size; give it the largest size that "
                          "it needs, or use vkcc::dynamic_shared or a buffer");
@@ -43,6 +47,9 @@ private:
   void checkCall(const CallInst &Call) {
     const Function &Callee = *Call.getCalledFunction();
     const StringRef Name = Callee.getName();
+    if (isa<ConstrainedFPIntrinsic>(Call))
+      return P.Diags.error(Call, "a device has no floating-point environment; remove the "
+                                 "FENV_ACCESS, FENV_ROUND or float_control pragma");
     if (Callee.isIntrinsic() || builtinOf(&Call) != Builtin::None || Name == "printf")
       return;
     if (!Callee.isDeclaration())
@@ -51,13 +58,17 @@ private:
     else if (allocates(Name))
       P.Diags.error(Call, "a kernel cannot allocate or free memory; use a local array, "
                           "VKCC_SHARED, or a buffer from the host");
+    else if (Name.starts_with("__builtin_ia32_") || Name.starts_with("_mm_"))
+      P.Diags.error(Call, "'" + Name +
+                              "' is an instruction of the host's processor; write the operation in "
+                              "C++, under #ifdef __VKCC__");
     else if (Name == "__dynamic_cast")
       P.Diags.error(Call, "a kernel cannot use dynamic_cast here; use a virtual function, or a "
                           "tag and static_cast");
     else if (!libraryDefines(Callee))
       P.Diags.error(Call, "'" + demangle(Name) +
                               "' is not defined in this file, and a kernel cannot call the host; "
-                              "include its definition");
+                              "include its definition, or write a version for the kernel");
   }
 
   void checkVariables(const Instruction &At, const Value *V) {
@@ -68,9 +79,11 @@ private:
       const std::string Name = demangle(Variable->getName());
       StringRef Short = Name;
       Short.consume_front("guard variable for ");
-      P.Diags.error(At, "'" + Short +
-                            "' is a variable of the host, which a kernel cannot reach; pass it as "
-                            "an argument, or make it constexpr");
+      P.Diags.error(
+          At,
+          "'" + Short +
+              "' is a variable of the host, which a kernel cannot reach; pass it as "
+              "an argument, or make it constexpr, with a literal for any call of a math function");
     }
     for (const Value *Operand : cast<Constant>(V)->operands())
       checkVariables(At, Operand);

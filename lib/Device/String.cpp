@@ -146,6 +146,31 @@ char *__vkcc_strncat(char *To, const char *From, size_t Limit) {
   return To;
 }
 
+size_t __vkcc_wcslen(const wchar_t *Text) {
+  size_t Length = 0;
+  while (Text[Length] != 0)
+    ++Length;
+  return Length;
+}
+
+/// libstdc++'s `std::_Hash_bytes`, which is MurmurHash64A.
+// NOLINTNEXTLINE(readability-identifier-naming)
+size_t __vkcc__ZSt11_Hash_bytesPKvmm(const Byte *Bytes, size_t Size, size_t Seed) {
+  constexpr size_t Factor = 0xc6a4a7935bd1e995;
+  const auto Fold = [](size_t N) { return N ^ N >> 47; };
+  size_t Hash = Seed ^ Size * Factor, Word = 0;
+  for (size_t At = 0; At != Size; ++At) {
+    Word |= size_t(Bytes[At]) << At % 8 * 8;
+    if (At % 8 == 7) {
+      Hash = (Hash ^ Fold(Word * Factor) * Factor) * Factor;
+      Word = 0;
+    }
+  }
+  if (Size % 8 != 0)
+    Hash = (Hash ^ Word) * Factor;
+  return Fold(Fold(Hash) * Factor);
+}
+
 int __vkcc_isdigit(int C) { return between(C, '0', '9'); }
 int __vkcc_islower(int C) { return between(C, 'a', 'z'); }
 int __vkcc_isupper(int C) { return between(C, 'A', 'Z'); }

@@ -7,6 +7,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/CodeGenABITypes.h"
@@ -50,6 +51,17 @@ bool hasWrittenInitializer(const clang::VarDecl &Variable) {
       Initializer ? dyn_cast<clang::CXXConstructExpr>(Initializer->IgnoreImplicit()) : nullptr;
   return Initializer && (!Construction || Variable.getInitStyle() == clang::VarDecl::CInit ||
                          Construction->getParenOrBraceRange().isValid());
+}
+
+/// Makes the host processor's builtins undefined functions, which are refused with their callers.
+void demoteTargetBuiltins(clang::ASTContext &AST) {
+  for (clang::Decl *D : AST.getTranslationUnitDecl()->decls())
+    if (const auto *Group = dyn_cast<clang::LinkageSpecDecl>(D))
+      for (clang::Decl *Member : Group->decls())
+        if (const auto *Which = Member->getAttr<clang::BuiltinAttr>();
+            Which && AST.BuiltinInfo.isTSBuiltin(Which->getID()))
+          for (clang::Decl *Each : Member->redecls())
+            Each->dropAttr<clang::BuiltinAttr>();
 }
 
 class Generator {
@@ -175,6 +187,7 @@ std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
   // The layout of types is settled. An unknown architecture only changes the calling convention, to
   // one that does not pack structs into registers, which would hide the types of their fields.
   const_cast<Triple &>(U.AST.getTargetInfo().getTriple()).setArch(Triple::UnknownArch);
+  demoteTargetBuiltins(U.AST);
   if (!Marked)
     return Generator(U, Compiler, Context).runPlain();
 

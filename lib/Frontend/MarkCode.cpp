@@ -51,8 +51,9 @@ void markAccess(Instruction &I) {
 }
 
 bool isExact(const Value &V) {
-  return any_of(std::array{"bf.", "memptr.nonvirtualfn", "vbase.offset", "sub.ptr."},
-                [&](StringRef Prefix) { return V.getName().starts_with(Prefix); });
+  return any_of(
+      std::array{"bf.", "memptr.nonvirtualfn", "vbase.offset", "offset.to.top", "sub.ptr."},
+      [&](StringRef Prefix) { return V.getName().starts_with(Prefix); });
 }
 
 /// Constructors and implicit copies reach objects through these with no expression to mark.
@@ -70,6 +71,25 @@ void markImplicitObjects(Function &F, const clang::FunctionDecl &Source, TypeSha
     auto *Marked = cast<CallInst>(markObject(B, &Pointer, Is));
     Pointer.replaceAllUsesWith(Marked);
     Marked->setArgOperand(0, &Pointer);
+  }
+}
+
+/// Whether `Pointer`, or a part of what it points to, is cast or stepped from.
+bool isRepurposed(const Value *Pointer) {
+  return any_of(Pointer->users(), [](const User *U) {
+    const auto *GEP = dyn_cast<GetElementPtrInst>(U);
+    return GEP ? GEP->getNumIndices() == 1 || isRepurposed(GEP) : builtinOf(U) == Builtin::MarkCast;
+  });
+}
+
+/// The step to a first member will be folded away, and with it the record's type.
+void markFirstMembers(Function &F, Shapes &Table) {
+  for (GetElementPtrInst *GEP : collect<GetElementPtrInst>(F)) {
+    if (!GEP->getSourceElementType()->isStructTy() || !GEP->hasAllZeroIndices())
+      continue;
+    const Shape &Record = Table.of(GEP->getSourceElementType(), F.getDataLayout());
+    if (IRBuilder<> B(GEP); Record.Holds && !Record.RunOf && isRepurposed(GEP))
+      GEP->setOperand(0, markObject(B, GEP->getPointerOperand(), Record));
   }
 }
 
@@ -116,11 +136,18 @@ void markCode(clang::CodeGenerator &Clang, TypeShapes &Types, ArrayRef<PlantedMa
       markUnsignedOperands(F);
   }
   for (Function &F : M) {
+    markFirstMembers(F, Types.Table);
     markVariables(F, Types.Table);
     for (Instruction &I : instructions(F)) {
       const auto *Store = dyn_cast<StoreInst>(&I);
       if (isExact(I) || (Store && Store->getValueOperand()->getName().starts_with("bf.set")))
         tag(I, ExactMetadata);
+      // clang takes the virtual table for an array of longs here.
+      if (isa<LoadInst>(I) && I.getName().starts_with("offset.to.top")) {
+        auto *Entry = cast<GetElementPtrInst>(I.getOperand(0));
+        Entry->setSourceElementType(Entry->getType());
+        Entry->setResultElementType(Entry->getType());
+      }
       if (Store || isa<LoadInst>(I))
         markAccess(I);
     }

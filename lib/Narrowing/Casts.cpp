@@ -5,6 +5,7 @@
 // ends it. A view may be copied or filled, compared, and used to reach whole members. As a `void *`
 // it may also be stored; then every `void *` that the kernel loads is under suspicion.
 #include "Narrowing/Copies.h"
+#include "Narrowing/Members.h"
 
 namespace vkcc {
 namespace {
@@ -55,7 +56,9 @@ private:
       if (const Position View = Views.lookup(I.getOperand(0)); View.In)
         Views[&I] = View;
     } else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
-      if (const Position View = Views.lookup(GEP->getPointerOperand()); View.In)
+      const Position Record = recordStepped(N, *GEP);
+      if (const Position View = Record.In ? Record : Views.lookup(GEP->getPointerOperand());
+          View.In)
         followStep(*GEP, View);
     } else if (isa<PHINode, SelectInst>(I) && I.getType()->isPointerTy()) {
       // A way round a loop is not known yet, and `checkUse` sees to it.
@@ -286,7 +289,8 @@ private:
   void translate(CallInst &Call, unsigned Pointers) {
     SmallVector<BulkOperand, 2> Sides;
     for (const Value *Pointer : make_range(Call.arg_begin(), Call.arg_begin() + Pointers)) {
-      const Position View = Views.lookup(Pointer);
+      const Position Record = recordSpanned(N, Call, Pointer);
+      const Position View = Record.In ? Record : Views.lookup(Pointer);
       Sides.push_back({View.In ? View : N.objectAt(Pointer), View.In != nullptr});
       const bool Untyped = !Sides.back().At.In || isUntypedShape(*Sides.back().At.In);
       if (!View.In && Untyped && builtinOf(Pointer) != Builtin::MarkCast && !Lost.empty() &&

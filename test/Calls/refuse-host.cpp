@@ -55,3 +55,13 @@ VKCC_KERNEL void casts(void *b, bool *is) {
   *is = dynamic_cast<Derived *>(static_cast<Base *>(b)) != nullptr;
   // CHECK: :[[@LINE-1]]:9: error: a kernel cannot use dynamic_cast here; use a virtual function
 }
+
+using Quad = float __attribute__((vector_size(16)));
+VKCC_KERNEL void vectorized(Quad *x) { x[0] = __builtin_ia32_maxps(x[1], x[2]); }
+// CHECK: :[[@LINE-1]]:47: error: '__builtin_ia32_maxps' is an instruction of the host's processor
+
+VKCC_KERNEL void environment(float *x) {
+#pragma STDC FENV_ACCESS ON
+  *x *= 3;
+  // CHECK: :[[@LINE-1]]:6: error: a device has no floating-point environment; remove the
+}

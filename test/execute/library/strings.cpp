@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <initializer_list>
+#include <string_view>
 
 namespace {
 /// Up to seven letters of a small alphabet, so that matches are common.
@@ -55,4 +56,10 @@ LANE_TEST(integer_functions) {
   const int a = lane.get<i32>(0) / 2, b = lane.get<i16>(1) | 1;
   const long c = lane.get<i64>(2) / 2;
   SAME(std::abs(a), std::labs(c), std::llabs(c), std::div(a, b), std::ldiv(c, b));
+}
+
+LANE_TEST(hashes_and_wide_strings) {
+  const std::string_view text("the quick brown fox jumps", lane[0] % 25);
+  SAME(std::hash<std::string_view>()(text), std::hash<float>()(lane.get<float>(1)));
+  SAME(std::wstring_view(lane[2] % 2 != 0 ? L"three" : L"").size());
 }
