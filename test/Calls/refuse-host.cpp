@@ -63,5 +63,5 @@ VKCC_KERNEL void vectorized(Quad *x) { x[0] = __builtin_ia32_maxps(x[1], x[2]); 
 VKCC_KERNEL void environment(float *x) {
 #pragma STDC FENV_ACCESS ON
   *x *= 3;
-  // CHECK: :[[@LINE-1]]:6: error: a device has no floating-point environment; remove the
+  // CHECK: :[[@LINE-1]]:9: error: a device has no floating-point environment; remove the
 }
