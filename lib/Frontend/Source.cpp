@@ -98,7 +98,10 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
     Arguments.push_back(Strings.save(Argument).begin());
   for (const std::string &Argument : Options.ClangArguments)
     Arguments.push_back(Argument.c_str());
-  Arguments.append({"-isystem", Options.HeaderDirectory.c_str(), "--", Options.File.c_str()});
+  // -isystem would move /usr/include before the C++ library, whose #include_next needs it after.
+  if (!sys::fs::equivalent(Options.HeaderDirectory, "/usr/include"))
+    Arguments.append({"-isystem", Options.HeaderDirectory.c_str()});
+  Arguments.append({"--", Options.File.c_str()});
 
   clang::DiagnosticOptions Printing;
   clang::TextDiagnosticPrinter Printer(errs(), Printing);
