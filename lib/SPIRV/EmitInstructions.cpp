@@ -50,7 +50,7 @@ void FunctionEmitter::defineGlsl(const Instruction &I, GLSLstd450 Which, ArrayRe
 }
 
 void FunctionEmitter::keepExact(const Instruction &I) {
-  if (!I.hasAllowReassoc())
+  if (!isa<FPMathOperator>(I) || !I.hasAllowReassoc())
     Out.decorate(id(&I), spv::Decoration::NoContraction);
 }
 
@@ -260,7 +260,8 @@ bool FunctionEmitter::emitCast(CastInst &I) {
                                                                        {BitCast, Op::OpBitcast}});
   if (Opcode)
     define(I, *Opcode, {id(I.getOperand(0))});
-  if (isa<FPTruncInst, FPExtInst>(I)) // Mesa would drop a conversion to float and back.
+  // Mesa would drop a conversion to float and back.
+  if (isa<FPTruncInst, FPExtInst, FPToUIInst, FPToSIInst, UIToFPInst, SIToFPInst>(I))
     keepExact(I);
   return Opcode.has_value();
 }

@@ -28,3 +28,14 @@ LANE_TEST(between_float_and_double) {
   SAME(float(x), double(lane.get<float>(1)), float(x * 1e300), double(float(x)) == x);
   SAME(float(1 + lane.id * 0x1p-25));
 }
+
+/// The way through float rounds, and must not be dropped.
+LANE_TEST(to_float_and_back) {
+  const u32 word = lane[0] >> 2;
+  const i32 number = lane.get<i32>(1) / 4;
+  SAME(u32(float(word)), i32(float(word)), i32(float(number)), i64(float(number)));
+  const float any = float(lane[2]);
+  SAME(any < 0x1p30F ? i32(any) : 0, i64(double(lane.get<i64>(3) / 4)));
+  const float real = lane.get<float>(5) * 100;
+  SAME(float(i32(real)), double(i32(real)));
+}
