@@ -11,8 +11,6 @@ namespace {
 
 constexpr StringLiteral Minimal = "sroa<modify-cfg>,instsimplify,simplifycfg,adce";
 
-/// LLVM's loop passes first give every value that leaves a loop a phi in every exit, and GVN
-/// searches far back from every load. Such a function does without them.
 bool hasLoopWithManyExits(Function &F) {
   constexpr size_t MaxExits = 64;
   const LoopInfo Loops((DominatorTree(F)));
@@ -21,6 +19,15 @@ bool hasLoopWithManyExits(Function &F) {
     L->getUniqueExitBlocks(Exits);
     return Exits.size() > MaxExits;
   });
+}
+
+/// Loop passes first give every value that leaves a loop a phi in every exit, and GVN searches up
+/// to 200 blocks back from every load. The driver will do the work of both.
+bool isAffordable(StringRef Pass, Function &F) {
+  constexpr size_t MaxBlocksForGVN = 2000;
+  if (Pass.starts_with("loop"))
+    return !hasLoopWithManyExits(F);
+  return Pass != "gvn" || F.size() <= MaxBlocksForGVN;
 }
 
 void runPasses(Program &P, const Twine &Passes) {
@@ -38,15 +45,15 @@ void runPasses(Program &P, const Twine &Passes) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Groups, Modules);
-  FunctionPassManager All;
-  FunctionPassManager Cheap;
-  for (const std::string Text = Passes.str(); const StringRef Pass : split(Text, ',')) {
-    cantFail(Builder.parsePassPipeline(All, Pass));
-    if (!Pass.starts_with("loop") && Pass != "gvn")
-      cantFail(Builder.parsePassPipeline(Cheap, Pass));
-  }
+  SmallVector<std::pair<StringRef, FunctionPassManager>> Parsed;
+  const std::string Text = Passes.str();
+  for (const StringRef Pass : split(Text, ','))
+    cantFail(
+        Builder.parsePassPipeline(Parsed.emplace_back(Pass, FunctionPassManager()).second, Pass));
   for (Function *F : P.definitions()) {
-    (hasLoopWithManyExits(*F) ? Cheap : All).run(*F, Functions);
+    for (auto &[Pass, Manager] : Parsed)
+      if (isAffordable(Pass, *F))
+        Manager.run(*F, Functions);
     Functions.clear();
   }
 }

@@ -23,7 +23,6 @@ constexpr Shape shapes[] = {
      "}"},
 };
 
-/// The fastest of three compiles.
 process::Result compile(const char *compiler, const Shape &shape, int branches) {
   const std::string source = "branches.cpp", module = "branches.spv";
   {
@@ -36,15 +35,17 @@ process::Result compile(const char *compiler, const Shape &shape, int branches) 
       file << fmt::format(fmt::runtime(shape.branch), i, i % 2 != 0 ? "break" : "continue") << '\n';
     file << shape.after << "\nout[0] = x;\n}\n";
   }
-  std::vector<process::Result> results(3);
-  for (process::Result &result : results) {
-    result = process::run({compiler, source, "-o", module});
-    if (!result.succeeded())
-      throw std::runtime_error(result.output);
-  }
+  const process::Result result = process::run({compiler, source, "-o", module});
+  if (!result.succeeded())
+    throw std::runtime_error(result.output);
   std::filesystem::remove(source);
   std::filesystem::remove(module);
-  return std::ranges::min(results, {}, &process::Result::cpu_seconds);
+  return result;
+}
+
+process::Result median(std::vector<process::Result> results) {
+  std::ranges::sort(results, {}, &process::Result::cpu_seconds);
+  return results[results.size() / 2];
 }
 
 } // namespace
@@ -53,8 +54,13 @@ int main(int argc, char **argv) try {
   const char *compiler = argc > 1 ? argv[1] : VKCC_COMPILER;
   fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", "branches", "200, s", "2000, s", "ratio", "peak MiB");
   for (const Shape &shape : shapes) {
-    const process::Result few = compile(compiler, shape, 200),
-                          many = compile(compiler, shape, 2000);
+    // The sizes take turns, so that they meet the same noise.
+    std::vector<process::Result> small(9), large(9);
+    for (std::size_t i = 0; i < small.size(); ++i) {
+      small[i] = compile(compiler, shape, 200);
+      large[i] = compile(compiler, shape, 2000);
+    }
+    const process::Result few = median(small), many = median(large);
     fmt::print("{:<20}{:>8.2f}{:>9.2f}{:>7.1f}{:>10}\n", shape.name, few.cpu_seconds,
                many.cpu_seconds, many.cpu_seconds / few.cpu_seconds, many.peak_kib / 1024);
   }
