@@ -27,9 +27,9 @@ struct Options {
 
 template <class T> constexpr std::string_view type_name = sizeof(T) == 4 ? "float" : "double";
 
-class Session {
+class Survey {
 public:
-  explicit Session(const Options &options)
+  explicit Survey(const Options &options)
       : options_(options), module_(vkcc::Module::load({options.module})) {}
 
   /// Prints a table, and returns whether everything is within its bound.
@@ -124,7 +124,7 @@ int main(int argc, char **argv) try {
   for (const std::string &name : options.only)
     if (name != "exact")
       accuracy::function_named<float>(name);
-  return accuracy::Session(options).run() ? 0 : 1;
+  return accuracy::Survey(options).run() ? 0 : 1;
 } catch (const std::exception &error) {
   fmt::print(stderr, "vkcc-accuracy: {}\n", error.what());
   return 1;
