@@ -35,7 +35,7 @@ LANE_TEST(to_float_and_back) {
   const i32 number = lane.get<i32>(1) / 4;
   SAME(u32(float(word)), i32(float(word)), i32(float(number)), i64(float(number)));
   const float any = float(lane[2]);
-  SAME(any < 0x1p30F ? i32(any) : 0, i64(double(lane.get<i64>(3) / 4)));
+  SAME(any < 0x1p30F ? i32(any) : 0, i64(double(lane.get<i64>(3) >> 2)));
   const float real = lane.get<float>(5) * 100;
   SAME(float(i32(real)), double(i32(real)));
 }
