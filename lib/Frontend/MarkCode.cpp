@@ -74,11 +74,19 @@ void markImplicitObjects(Function &F, const clang::FunctionDecl &Source, TypeSha
   }
 }
 
-/// Whether `Pointer`, or a part of what it points to, is cast or stepped from.
+/// Whether `Pointer`, or a part of what it points to, is cast, stepped from, or kept as a pointer.
 bool isRepurposed(const Value *Pointer) {
-  return any_of(Pointer->users(), [](const User *U) {
-    const auto *GEP = dyn_cast<GetElementPtrInst>(U);
-    return GEP ? GEP->getNumIndices() == 1 || isRepurposed(GEP) : builtinOf(U) == Builtin::MarkCast;
+  return any_of(Pointer->uses(), [](const Use &U) {
+    if (const auto *GEP = dyn_cast<GetElementPtrInst>(U.getUser()))
+      return GEP->getNumIndices() == 1 || isRepurposed(GEP);
+    if (isa<StoreInst>(U.getUser()))
+      return U.getOperandNo() == 0;
+    const auto *Call = dyn_cast<CallInst>(U.getUser());
+    if (!Call || isa<IntrinsicInst>(Call))
+      return isa<PHINode, SelectInst>(U.getUser());
+    // A reference is to the member alone.
+    return builtinOf(Call) != Builtin::MarkObject &&
+           Call->getParamDereferenceableBytes(U.getOperandNo()) == 0;
   });
 }
 

@@ -28,6 +28,8 @@ struct Both : Left, Right {};
 
 static void clear(Item *item) { std::memset(&item->id, 0, offsetof(Item, last)); }
 
+static void clear_from(int *id) { std::memset(id, 0, offsetof(Item, last)); }
+
 CASES {
   Item items[8];
   for (int i = 0; i < 8; ++i)
@@ -47,6 +49,11 @@ CASES {
   std::memcpy(items[6].counts, items[7].counts, (n - 1) * sizeof(long));
   Item *volatile hidden = items + n;
   clear(hidden);
+  hidden = items + 7;
+  clear_from(&hidden->id);
+  hidden = items + 6;
+  int *id = &hidden->id;
+  std::memset(id, 0, offsetof(Item, first));
   for (const Item &item : items) {
     SAME(item.id, item.value, item.pair.y);
     SAME(item.counts[1], item.first, item.last);
