@@ -37,6 +37,8 @@ unsigned __vkcc_local_id(unsigned axis) noexcept;
 unsigned __vkcc_local_size(unsigned axis) noexcept;
 unsigned __vkcc_group_id(unsigned axis) noexcept;
 unsigned __vkcc_num_groups(unsigned axis) noexcept;
+/// The flat position in the workgroup.
+unsigned __vkcc_local_index() noexcept;
 
 void __vkcc_barrier() noexcept;
 void __vkcc_fence(vkcc::detail::order, vkcc::detail::scope) noexcept;
@@ -60,6 +62,13 @@ template <class T> T __vkcc_subgroup_scan(vkcc::detail::op, vkcc::detail::scan, 
 /// For 32- and 64-bit integers, float and double.
 template <class T> T __vkcc_subgroup_shuffle(T, unsigned lane) noexcept;
 template <class T> T __vkcc_subgroup_first(T) noexcept;
+
+/// CUDA's warps: 32 invocations in a row, whatever the size of a subgroup. Each waits for the lanes
+/// in `mask` that have not returned; a `mask` of 0 takes the lanes that are here together.
+void __vkcc_warp_sync(unsigned mask) noexcept;
+unsigned __vkcc_warp_ballot(bool, unsigned mask) noexcept;
+/// For 32- and 64-bit integers, float and double. A lane that is not here gives 0.
+template <class T> T __vkcc_warp_shuffle(T, unsigned lane, unsigned mask) noexcept;
 
 /// The driver's own instructions, at the precision that Vulkan gives them. `fma` may be unfused.
 /// The first six take float or double, the others float.
