@@ -3,7 +3,9 @@
 
 #include "detail/atomics.hpp"
 #include "detail/grid.hpp"
+#include "detail/half.hpp"
 #include "detail/subgroup.hpp"
+#include "detail/vectors.hpp"
 
 #include <assert.h> // NOLINT(modernize-deprecated-headers): <cassert> costs more to parse.
 
