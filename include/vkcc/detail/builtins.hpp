@@ -47,6 +47,8 @@ void *__vkcc_dynamic_shared() noexcept;
 /// Relaxed, for 32- and 64-bit integers, float and double. Both return the old value.
 template <class T> T __vkcc_atomic(vkcc::detail::op, T *address, T value) noexcept;
 template <class T> T __vkcc_atomic_cas(T *address, T expected, T desired) noexcept;
+/// Whether the mode has atomics on the number's type. The branch not taken is never judged.
+template <class T> bool __vkcc_has_atomics(T) noexcept;
 
 unsigned __vkcc_subgroup_size() noexcept;
 unsigned __vkcc_subgroup_lane() noexcept;
