@@ -16,9 +16,11 @@ namespace vkcc::rt {
 /// A queue as the program sees it: commands run, or are recorded.
 class Stream {
 public:
-  Stream(std::shared_ptr<Device> device, std::shared_ptr<Queue> queue)
-      : device_(std::move(device)), queue_(std::move(queue)) {}
+  Stream(std::shared_ptr<Device> device, std::shared_ptr<Variables> variables,
+         std::shared_ptr<Queue> queue)
+      : device_(std::move(device)), variables_(std::move(variables)), queue_(std::move(queue)) {}
 
+  const std::shared_ptr<Variables> &variables() const { return variables_; }
   const std::shared_ptr<Device> &device() const { return device_; }
   /// For a command that cannot be recorded.
   const std::shared_ptr<Queue> &queue();
@@ -41,6 +43,7 @@ public:
 
 private:
   std::shared_ptr<Device> device_;
+  std::shared_ptr<Variables> variables_;
   std::shared_ptr<Queue> queue_;
   std::atomic<bool> recording_ = false;
   std::mutex mutex_;

@@ -19,6 +19,17 @@ std::string read_module(const char *path) {
   return std::move(*bytes);
 }
 
+std::shared_ptr<Variable> find_variable(vkcc_queue *queue, const vkcc_module *module,
+                                        const char *name, std::size_t offset, std::size_t size) {
+  const Module &owner = *given(module, "module").module;
+  const vkcc_variable_info &info = owner.find_variable(&given(name, "name"));
+  const std::size_t whole = info.type->info.size;
+  if (offset > whole || size > whole - offset)
+    refuse(size, " bytes at offset ", offset, " pass the end of variable '", info.name,
+           "', which has ", whole);
+  return given(queue, "queue").stream->variables()->get(owner, info.name);
+}
+
 } // namespace
 
 vkcc_status vkcc_module_create(const vkcc_code *variants, size_t count, vkcc_module **module) {
@@ -63,11 +74,42 @@ vkcc_status vkcc_kernel_get_info(const vkcc_kernel *kernel, vkcc_device *device,
   });
 }
 
+const vkcc_variable_info *vkcc_module_get_variable(const vkcc_module *module, size_t index) {
+  return module && index < module->module->variables().size() ? &module->module->variables()[index]
+                                                              : nullptr;
+}
+
+vkcc_status vkcc_module_find_variable(const vkcc_module *module, const char *name,
+                                      const vkcc_variable_info **info) {
+  return produce(
+      info, [&] { return &given(module, "module").module->find_variable(&given(name, "name")); });
+}
+
+vkcc_status vkcc_variable_write(vkcc_queue *queue, const vkcc_module *module, const char *name,
+                                size_t offset, const void *data, size_t size) {
+  return guard([&] {
+    const std::shared_ptr<Variable> variable = find_variable(queue, module, name, offset, size);
+    const std::span source = given(static_cast<const std::byte *>(data), size, "data");
+    queue->stream->run([variable, offset, copy = std::vector(source.begin(), source.end())](
+                           Queue &on) { variable->write(on, offset, copy); });
+  });
+}
+
+vkcc_status vkcc_variable_read(vkcc_queue *queue, const vkcc_module *module, const char *name,
+                               size_t offset, void *data, size_t size) {
+  return guard([&] {
+    const std::shared_ptr<Variable> variable = find_variable(queue, module, name, offset, size);
+    Queue &on = *queue->stream->queue();
+    variable->read(on, offset, given(static_cast<std::byte *>(data), size, "data"));
+    on.raise();
+  });
+}
+
 vkcc_status vkcc_launch(vkcc_queue *queue, const vkcc_kernel *kernel, const vkcc_grid *grid,
                         const vkcc_arg *args, size_t count) {
   return guard([&] {
     Stream &stream = *given(queue, "queue").stream;
-    stream.run([launch = Launch(*stream.device(), given(kernel, "kernel"), given(grid, "grid"),
+    stream.run([launch = Launch(*stream.device(), *stream.variables(), given(kernel, "kernel"), given(grid, "grid"),
                                 given(args, count, "args"))](Queue &on) { launch.run(on); });
   });
 }

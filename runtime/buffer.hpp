@@ -29,6 +29,8 @@ public:
 
   Device &device() const { return *device_; }
   std::uint64_t size() const { return size_; }
+  /// Whether it is known to start at a multiple of 16.
+  bool aligned() const { return !adopted_; }
   void require_inside(std::uint64_t offset, std::uint64_t size) const;
   void require_elements(const Type &type) const;
 

@@ -41,6 +41,15 @@ void Device::describe() {
     if (features != vulkan.features)
       join(quirks_, "float atomics did not pass their probe", "\n");
   }
+  if ((probes.subgroup_size != 32 && probes.subgroup_size != 64) ||
+      probes.subgroup_size != vulkan.subgroups.subgroupSize)
+    features.erase("warps");
+  // A workgroup that has started goes on while others wait for it. Vulkan does not promise that,
+  // but CUDA's libraries rely on it, and a CPU driver's threads are the operating system's.
+  constexpr std::uint32_t nvidia = 0x10de;
+  if (probes.loops_capped || (vulkan.properties.vendorID != nvidia &&
+                              vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU))
+    features.erase("forward-progress");
   for (const std::string &feature : features)
     join(feature_list_, feature, ",");
 

@@ -14,6 +14,7 @@ public:
 
   Context &context() const { return *abilities_.context; }
   const vkcc_device_info &info() const { return abilities_.info; }
+  const Abilities &abilities() const { return abilities_; }
   bool has(std::string_view feature) const;
   Allocator &allocator() const { return *allocator_; }
   Log &log() const { return *log_; }

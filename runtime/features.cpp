@@ -72,6 +72,8 @@ const std::array rows{
                     subgroupSizeControl)},
   Row{"maximal-reconvergence", {}, "", never_core, "VK_KHR_shader_maximal_reconvergence",
       maximal_reconvergence, {}},
+  Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
+  Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
   Row{"float-controls", {}, "", VK_API_VERSION_1_2, "VK_KHR_shader_float_controls", {}, {}},
   Row{"portability-subset", {}, "", never_core, "VK_KHR_portability_subset", {}, {}},
 };
@@ -154,7 +156,7 @@ void disable_feature(Features &features, std::string_view name) {
   if (!known)
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
-           "float-atomics, int64-atomics, addresses, fma and rounding");
+           "float-atomics, int64-atomics, addresses, fma, rounding, warps and forward-progress");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

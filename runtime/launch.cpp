@@ -14,14 +14,8 @@ template <class T> std::string shape(const T *size) {
 }
 
 auto in_kernel(const Entry &entry) {
-  return [&entry] { return text("kernel '", entry.kernel.name, "'"); };
+  return [&entry] { return text("kernel '", entry.name, "'"); };
 }
-
-auto in_argument(const Slot &slot) {
-  return [&slot] { return text("argument '", slot.name, "'"); };
-}
-
-LayoutRef layout_of(const Slot &slot) { return slot.element ? slot.element->layout : nullptr; }
 
 /// Rows as wide as a warp, within a workgroup no larger than the grid needs. Only powers of two
 /// appear, since each shape is another pipeline.
@@ -42,9 +36,9 @@ Groups fit_workgroup(const std::uint64_t *threads, std::uint32_t invocations) {
 
 } // namespace
 
-Launch::Launch(Device &device, const vkcc_kernel &kernel, const vkcc_grid &grid,
+Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel, const vkcc_grid &grid,
                std::span<const vkcc_arg> args)
-    : device_(&device) {
+    : device_(&device), module_(kernel.module) {
   Program &program = device.program(kernel);
   entry_ = {kernel.module->shared_from_this(), &program.entry()};
   descriptors_ = entry_->variant.reflection.mode.pointers == abi::Pointers::descriptor;
@@ -52,97 +46,14 @@ Launch::Launch(Device &device, const vkcc_kernel &kernel, const vkcc_grid &grid,
   within(in_kernel(*entry_), [&] {
     if (grid.struct_size < sizeof grid)
       refuse("struct_size must be sizeof(vkcc_grid)");
-    set_arguments(args);
+    dynamic_shared_ = entry_->kernel.dynamic_shared ? grid.shared_bytes : 0;
+    set_arguments(variables, args);
     const Groups workgroup = choose_workgroup(grid);
     set_groups(grid, workgroup);
     const Constants values = constants(grid, workgroup);
     if (indirect_.buffer || std::ranges::count(groups_, 0U) == 0)
       pipeline_ = program.pipeline(values);
   });
-}
-
-void Launch::set_arguments(std::span<const vkcc_arg> args) {
-  const std::vector<vkcc_field> &parameters = entry_->parameters;
-  if (args.size() != parameters.size())
-    refuse("it takes ", parameters.size(), " arguments, but was given ", args.size());
-  for (std::size_t i = 0; i < args.size(); ++i) {
-    const vkcc_field &parameter = parameters[i];
-    if (args[i].kind != VKCC_ARG_BUFFER || parameter.type->info.kind != VKCC_TYPE_POINTER)
-      within(
-          [&] {
-            return text("argument '", *parameter.name ? parameter.name : text("#", i + 1), "'");
-          },
-          [&] { store_value(*parameter.type, args[i], block_.data() + parameter.stored_offset); });
-  }
-  targets_.reserve(entry_->slots.size());
-  for (const Slot &slot : entry_->slots)
-    targets_.push_back(
-        within(in_argument(slot), [&] { return find_target(slot, args[slot.parameter]); }));
-  check_conflicts();
-  for (Target &target : targets_) {
-    target.overwritten = target.buffer && target.size == target.buffer->size();
-    for (std::size_t i = 0; target.overwritten && i < targets_.size(); ++i)
-      target.overwritten = targets_[i].buffer != target.buffer || !entry_->slots[i].reads;
-  }
-}
-
-Launch::Target Launch::view(vkcc_buffer *handle, std::uint64_t offset, std::uint64_t size) const {
-  const Buffer &buffer = *handle->buffer;
-  if (&buffer.device() != device_)
-    refuse("the buffer belongs to another device");
-  buffer.require_inside(offset, size);
-  return {handle->buffer, offset, size};
-}
-
-Launch::Target Launch::find_target(const Slot &slot, const vkcc_arg &arg) const {
-  Target target;
-  if (arg.kind != VKCC_ARG_BUFFER) {
-    std::uint64_t address = 0;
-    std::memcpy(&address, &block_[slot.offset], sizeof address);
-    std::tie(target.buffer, target.offset) = device_->find_address(address);
-    target.stored = true;
-    target.interior = address != 0 && !target.buffer;
-    // The program's own Vulkan buffers have addresses that we do not know.
-    if (address != 0 && !target.buffer && (slot.reads || slot.writes) &&
-        (descriptors_ || !device_->context().shared))
-      refuse("it is not the address of a buffer on this device; use Buffer::address or "
-             "vkcc_buffer_get_address");
-  } else if (arg.buffer) {
-    const std::uint64_t whole = arg.buffer->buffer->size();
-    target = view(arg.buffer, arg.offset,
-                  arg.size == VKCC_WHOLE_SIZE ? whole - std::min(whole, arg.offset) : arg.size);
-    const vkcc_type_info *element = slot.element ? &slot.element->info : nullptr;
-    if (element && is_number(element->kind) && arg.offset % element->size != 0)
-      refuse("offset ", arg.offset, " is not aligned for '", element->name, "'");
-  }
-  target.interior |= target.offset != 0;
-  if (target.buffer && slot.element) {
-    target.buffer->require_elements(*slot.element);
-    const std::uint64_t count = target.buffer->size() / std::max(slot.element->info.size, 1U);
-    if (entry_->kernel.narrowed_int64 && count > INT32_MAX)
-      fail(VKCC_ERROR_OVERFLOW, "the buffer has ", count,
-           " elements, more than --int64=narrow can index; compile with --int64=emulate");
-  }
-  return target;
-}
-
-void Launch::check_conflicts() const {
-  const std::vector<Slot> &slots = entry_->slots;
-  for (std::size_t a = 0; a < slots.size(); ++a) {
-    if (!targets_[a].buffer || !layout_of(slots[a]))
-      continue;
-    for (std::size_t b = 0; b < slots.size(); ++b)
-      if (targets_[a].buffer == targets_[b].buffer &&
-          !same(layout_of(slots[a]), layout_of(slots[b])))
-        refuse("arguments '", slots[a].name, "' and '", slots[b].name,
-               "' share a buffer, but narrowing stores their elements differently; compile with "
-               "emulate for narrow");
-  }
-  for (const Type *type : entry_->linked_narrow_types)
-    if (device_->addresses_lack(type->layout))
-      refuse("it follows pointers in buffers to narrowed '", type->info.name,
-             "', but no buffer whose address was taken is stored so; use emulate for narrow, or "
-             "call vkcc_buffer_store_as first");
 }
 
 Groups Launch::choose_workgroup(const vkcc_grid &grid) const {
@@ -188,8 +99,10 @@ void Launch::set_groups(const vkcc_grid &grid, const Groups &workgroup) {
 
 Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) const {
   const abi::Kernel &kernel = entry_->kernel;
-  const std::uint32_t dynamic = kernel.dynamic_shared ? grid.shared_bytes : 0;
-  const std::uint64_t shared = kernel.shared_size + round_up<std::uint64_t>(dynamic, 4);
+  const std::uint64_t dynamic = kernel.dynamic_shared ? dynamic_shared_ : 0;
+  const std::uint64_t lanes = round_up(workgroup[0] * workgroup[1] * workgroup[2], 32);
+  const std::uint64_t shared =
+      kernel.shared_size + lanes * kernel.shared_per_invocation + round_up(dynamic, 4);
   if (shared > device_->info().max_shared_bytes)
     fail(VKCC_ERROR_LIMIT, shared, " bytes of shared memory pass the device's limit of ",
          device_->info().max_shared_bytes);
@@ -197,8 +110,9 @@ Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) cons
       {VKCC_SPEC_WORKGROUP_X, workgroup[0]},
       {VKCC_SPEC_WORKGROUP_Y, workgroup[1]},
       {VKCC_SPEC_WORKGROUP_Z, workgroup[2]},
-      {VKCC_SPEC_DYNAMIC_SHARED, dynamic},
-      {VKCC_SPEC_INTERIOR, !descriptors_ && std::ranges::any_of(targets_, &Target::interior)}};
+      {VKCC_SPEC_DYNAMIC_SHARED, static_cast<std::uint32_t>(dynamic)},
+      {VKCC_SPEC_INTERIOR, !descriptors_ && std::ranges::any_of(targets_, &Target::interior)},
+      {VKCC_SPEC_ALIGNED, std::ranges::all_of(targets_, &Target::aligned)}};
 
   const std::vector<abi::SpecConstant> &known = entry_->variant.reflection.constants;
   for (const vkcc_constant &given :
@@ -266,8 +180,19 @@ void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, 
 }
 
 void Launch::run(Queue &queue) const {
+  for (const Target &target : targets_)
+    if (target.reduction && target.size != 0)
+      target.buffer->fill(queue, target.offset, target.size, target.reduction->identity);
   if (!pipeline_)
     return;
+  if (copied_.empty())
+    return dispatch(queue);
+  Launch complete = *this;
+  within(in_kernel(*entry_), [&] { complete.copy_constants(); });
+  complete.dispatch(queue);
+}
+
+void Launch::dispatch(Queue &queue) const {
   const abi::Kernel &kernel = entry_->kernel;
   Dispatch dispatch{
       .pipeline = pipeline_, .reporter = kernel.reports ? entry_ : nullptr, .groups = groups_};

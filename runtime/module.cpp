@@ -33,7 +33,7 @@ std::string options_of(const abi::Mode &mode) {
 /// Exact results come before speed.
 auto cost(const Entry *entry) {
   const abi::Mode &mode = entry->variant.reflection.mode;
-  return std::tuple(entry->kernel.narrowed_float64, entry->kernel.narrowed_int64, mode.float64,
+  return std::tuple(entry->kernel.narrowed_float64, entry->kernel.narrowed_int64, entry->kernel.shared_per_invocation, mode.float64,
                     mode.int64, mode.pointers, mode.float_atomics, mode.small_storage,
                     entry->variant.index);
 }
@@ -48,6 +48,16 @@ void check_bindings(const abi::Kernel &kernel) {
   add(kernel.arguments_binding);
   for (const abi::PointerSlot &slot : kernel.pointers)
     add(slot.binding);
+}
+
+void check_variable(const Variant &variant, const abi::Parameter &parameter) {
+  const std::vector<abi::Variable> &variables = variant.reflection.variables;
+  require(static_cast<std::size_t>(parameter.variable) < variables.size(), "a variable is unknown");
+  const abi::Variable &variable = variables[parameter.variable];
+  const Type &type = variant.types[parameter.type];
+  const Type *pointee = type.info.kind == VKCC_TYPE_POINTER ? type.info.element : nullptr;
+  require(&variant.types[variable.type] == (variable.by_value ? &type : pointee),
+          "a variable has two types");
 }
 
 std::vector<const Type *> find_linked_narrow_types(const std::vector<Slot> &slots) {
@@ -77,13 +87,39 @@ bool same_signature(const Entry &a, const Entry &b) {
     const vkcc_type_info &type = parameter.type->info;
     return std::tuple(type.kind, type.size, type.element ? type.element->info.size : 0);
   };
-  return std::ranges::equal(a.parameters, b.parameters, {}, shape, shape);
+  return std::ranges::equal(std::span(a.info.parameters, a.info.parameter_count),
+                            std::span(b.info.parameters, b.info.parameter_count), {}, shape, shape);
+}
+
+/// The item called `name`, which may leave out namespaces. An empty name suits any.
+template <class Item>
+const Item &find_named(const std::vector<Item> &items, std::string_view name, const char *noun) {
+  std::vector<const Item *> matches;
+  for (const Item &item : items) {
+    if (item.name == name)
+      return item;
+    if (name.empty() || std::string_view(item.name).ends_with(text("::", name)))
+      matches.push_back(&item);
+  }
+  if (matches.size() == 1)
+    return *matches.front();
+  if (items.empty())
+    refuse("the module has no ", noun, "s");
+  std::string names;
+  for (const Item &item : items)
+    if (matches.empty() || std::ranges::count(matches, &item) != 0)
+      join(names, item.name);
+  if (matches.empty())
+    refuse("the module has no ", noun, " '", name, "'; it has ", names);
+  if (name.empty())
+    refuse("the module has several ", noun, "s; name one of ", names);
+  refuse("'", name, "' could be any of the ", noun, "s ", names);
 }
 
 } // namespace
 
-Entry::Entry(const Variant &owner, const abi::Kernel &reflected)
-    : variant(owner), kernel(reflected) {
+Entry::Entry(const Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected)
+    : variant(owner), kernel(reflected), name(main.name) {
   const auto inside = [&](std::uint64_t offset, std::uint64_t size) {
     return offset + size <= kernel.arguments_size;
   };
@@ -94,10 +130,15 @@ Entry::Entry(const Variant &owner, const abi::Kernel &reflected)
   require(std::ranges::is_sorted(kernel.ids, {}, [](const auto &ids) { return ids[1]; }),
           "ids are out of order");
   check_bindings(kernel);
+  std::uint32_t written = 0;
   for (const abi::Parameter &parameter : kernel.parameters) {
     require(parameter.type < variant.types.size() &&
                 inside(parameter.offset, variant.types[parameter.type].info.stored_size),
             "a parameter lies outside its argument block");
+    if (parameter.variable == abi::no_variable)
+      require(written++ == parameters.size(), "a parameter follows a variable");
+    else
+      check_variable(variant, parameter);
     parameters.push_back(
         {parameter.name.c_str(), &variant.types[parameter.type], 0, parameter.offset});
   }
@@ -118,14 +159,14 @@ Entry::Entry(const Variant &owner, const abi::Kernel &reflected)
   linked_narrow_types = find_linked_narrow_types(slots);
 
   const abi::Mode &mode = variant.reflection.mode;
-  info = {.name = kernel.name.c_str(),
+  info = {.name = name.c_str(),
           .variant = variant.index,
           .mode = variant.mode.c_str(),
           .float64 = static_cast<vkcc_policy>(mode.float64),
           .int64 = static_cast<vkcc_policy>(mode.int64),
           .workgroup = {kernel.workgroup[0], kernel.workgroup[1], kernel.workgroup[2]},
           .shared_bytes = kernel.shared_size,
-          .parameter_count = static_cast<std::uint32_t>(parameters.size()),
+          .parameter_count = written,
           .parameters = parameters.data()};
 }
 
@@ -142,8 +183,16 @@ Variant::Variant(const vkcc_code &code, std::uint32_t position)
     require(constant.id >= VKCC_SPEC_FIRST_USER && constant.type < types.size() &&
                 is_number(types[constant.type].info.kind) && types[constant.type].info.size <= 8,
             "a constant has a bad id or type");
-  for (const abi::Kernel &kernel : reflection.kernels)
-    entries.emplace_back(*this, kernel);
+  for (const abi::Variable &variable : reflection.variables)
+    require(variable.type < types.size() &&
+                variable.initial.size() <= types[variable.type].info.size &&
+                (!variable.by_value || variable.constant),
+            "a variable has a bad type or value");
+  for (const abi::Kernel &kernel : reflection.kernels) {
+    entries.emplace_back(*this, kernel, kernel);
+    for (const abi::Kernel &alternative : kernel.alternatives)
+      entries.emplace_back(*this, kernel, alternative);
+  }
 }
 
 Module::Module(std::span<const vkcc_code> variants) {
@@ -155,6 +204,7 @@ Module::Module(std::span<const vkcc_code> variants) {
            [&] {
              for (const Entry &entry : variants_.emplace_back(code, index).entries)
                add(entry);
+             add_variables(variants_.back());
            });
   }
   for (vkcc_kernel &kernel : kernels_)
@@ -162,9 +212,9 @@ Module::Module(std::span<const vkcc_code> variants) {
 }
 
 void Module::add(const Entry &entry) {
-  const auto kernel = std::ranges::find(kernels_, entry.kernel.name, &vkcc_kernel::name);
+  const auto kernel = std::ranges::find(kernels_, entry.name, &vkcc_kernel::name);
   if (kernel == kernels_.end())
-    kernels_.push_back({this, entry.kernel.name, {&entry}});
+    kernels_.push_back({this, entry.name, {&entry}});
   else if (same_signature(*kernel->entries.front(), entry))
     kernel->entries.push_back(&entry);
   else
@@ -172,27 +222,24 @@ void Module::add(const Entry &entry) {
          "' has different parameters");
 }
 
-const vkcc_kernel &Module::find(std::string_view name) const {
-  std::vector<const vkcc_kernel *> matches;
-  for (const vkcc_kernel &kernel : kernels_) {
-    if (kernel.name == name)
-      return kernel;
-    if (name.empty() || kernel.name.ends_with(text("::", name)))
-      matches.push_back(&kernel);
+void Module::add_variables(const Variant &variant) {
+  for (const abi::Variable &variable : variant.reflection.variables) {
+    const Type &type = variant.types[variable.type];
+    const auto known = std::ranges::find(variables_, variable.name, &vkcc_variable_info::name);
+    if (known == variables_.end())
+      variables_.push_back({variable.name.c_str(), &type, variable.constant});
+    else if (known->type->info.size != type.info.size || known->constant != variable.constant)
+      fail(VKCC_ERROR_INVALID_MODULE, "it is no variant of the others: variable '", variable.name,
+           "' has a different type");
   }
-  if (matches.size() == 1)
-    return *matches.front();
-  if (kernels_.empty())
-    refuse("the module has no kernels");
-  std::string names;
-  for (const vkcc_kernel &kernel : kernels_)
-    if (matches.empty() || std::ranges::count(matches, &kernel) != 0)
-      join(names, kernel.name);
-  if (matches.empty())
-    refuse("the module has no kernel '", name, "'; it has ", names);
-  if (name.empty())
-    refuse("the module has several kernels; name one of ", names);
-  refuse("'", name, "' could be any of the kernels ", names);
+}
+
+const vkcc_kernel &Module::find(std::string_view name) const {
+  return find_named(kernels_, name, "kernel");
+}
+
+const vkcc_variable_info &Module::find_variable(std::string_view name) const {
+  return find_named(variables_, name, "variable");
 }
 
 } // namespace vkcc::rt

@@ -20,11 +20,14 @@ struct Slot : abi::PointerSlot {
 
 /// A kernel of one variant.
 struct Entry {
-  Entry(const Variant &owner, const abi::Kernel &reflected);
+  /// `reflected` is `main`, or one of its alternatives.
+  Entry(const Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected);
   Entry(const Entry &) = delete;
 
   const Variant &variant;
   const abi::Kernel &kernel;
+  const std::string &name;
+  /// Those of the source, which `info` counts, and then one for each variable that it uses.
   std::vector<vkcc_field> parameters;
   std::vector<Slot> slots;
   /// Narrowed types that the kernel can reach only through pointers kept in buffers.
@@ -62,11 +65,17 @@ public:
   /// The only kernel if `name` is empty.
   const vkcc_kernel &find(std::string_view name) const;
 
+  const std::vector<vkcc_variable_info> &variables() const { return variables_; }
+  const vkcc_variable_info &find_variable(std::string_view name) const;
+  const std::deque<Variant> &variants() const { return variants_; }
+
 private:
   void add(const Entry &entry);
+  void add_variables(const Variant &variant);
 
   std::deque<Variant> variants_;
   std::vector<vkcc_kernel> kernels_;
+  std::vector<vkcc_variable_info> variables_;
 };
 
 } // namespace vkcc::rt

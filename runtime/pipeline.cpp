@@ -38,7 +38,7 @@ std::string cache_data(VkDevice device, VkPipelineCache cache) {
 
 Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
                    const PipelineSource &source)
-    : context_(std::move(context)), name(source.entry) {
+    : context_(std::move(context)), name(source.name) {
   VkDevice device = context_->vulkan.device;
   create_layout(source.bindings);
 
@@ -76,7 +76,7 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
                              : nullptr,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = shader,
-                .pName = name.c_str(),
+                .pName = source.entry.c_str(),
                 .pSpecializationInfo = entries.empty() ? nullptr : &constants},
       .layout = layout};
   handle.create(doing, vkCreateComputePipelines, device, *driver_cache.address(), 1U, &info);

@@ -13,6 +13,7 @@ using Constants = std::vector<std::array<std::uint32_t, 2>>;
 
 struct PipelineSource {
   std::span<const std::uint32_t> words;
+  std::string name;
   std::string entry;
   std::vector<std::uint32_t> bindings;
   Constants constants;

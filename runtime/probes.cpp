@@ -109,7 +109,7 @@ private:
     Dispatch dispatch;
     dispatch.pipeline =
         std::make_shared<Pipeline>(allocator_.context(), DiskCache({}, ""),
-                                   PipelineSource{code, "main", {0}, {}, subgroup_invocations});
+                                   PipelineSource{code, "probe", "main", {0}, {}, subgroup_invocations});
     dispatch.bindings = {{0, {buffer.memory->buffer, buffer.buffer_offset(), buffer.size}}};
     dispatch.used = {buffer.memory};
     dispatch.groups = {1, 1, 1};

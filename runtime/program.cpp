@@ -68,15 +68,20 @@ std::optional<Failure> obstacle(const abi::Kernel &kernel, const Abilities &devi
 }
 
 const Entry &choose(const vkcc_kernel &kernel, const Abilities &device) {
-  for (const Entry *entry : kernel.entries)
-    if (!obstacle(entry->kernel, device))
-      return *entry;
+  if (const Entry *entry = best_entry(kernel, device))
+    return *entry;
   // The last variant asks the least.
   const Failure why = *obstacle(kernel.entries.back()->kernel, device);
   fail(why.status(), "kernel '", kernel.name, "' ", why.what());
 }
 
 } // namespace
+
+const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device) {
+  const auto best = std::ranges::find_if(
+      kernel.entries, [&](const Entry *entry) { return !obstacle(entry->kernel, device); });
+  return best == kernel.entries.end() ? nullptr : *best;
+}
 
 Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache)
     : device_(device), cache_(cache), entry_(choose(kernel, device)) {}
@@ -94,7 +99,7 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
                  {strict && floats.shaderSignedZeroInfNanPreserveFloat32,
                   strict && floats.shaderSignedZeroInfNanPreserveFloat64,
                   uses_subgroups(kernel) && device_.features.contains("maximal-reconvergence")});
-  PipelineSource source{words, kernel.name, bindings_of(kernel), constants};
+  PipelineSource source{words, entry_.name, kernel.name, bindings_of(kernel), constants};
   const Probes &probes = device_.probes;
   source.constants.insert(source.constants.end(),
                           {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
@@ -103,7 +108,8 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
                            {VKCC_SPEC_LOOPS_CAPPED, probes.loops_capped},
                            // The lavapipe releases that cap loops also have other faults.
                            {VKCC_SPEC_CAUTIOUS, probes.loops_capped || !probes.exact_conversion},
-                           {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2}});
+                           {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
+                           {VKCC_SPEC_TWO_WARPS, probes.subgroup_size == 64}});
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
   if (pipelines_.size() == most_pipelines)

@@ -13,6 +13,9 @@ struct Abilities {
   vkcc_device_info info{};
 };
 
+/// The best variant that the device can run, or null.
+const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device);
+
 class Program {
 public:
   /// Chooses the best variant, or says why the device can run none.

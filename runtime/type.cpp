@@ -46,6 +46,9 @@ public:
   std::vector<Type> run() {
     for (std::uint32_t i = 0; i < given_.size(); ++i)
       resolve(i, 0);
+    for (std::uint32_t i = 0; i < given_.size(); ++i)
+      if (given_[i].role != abi::Role::none)
+        resolve_role(i);
     return std::move(types_);
   }
 
@@ -106,6 +109,21 @@ private:
     require(height < deepest_nesting, index);
     heights_[index] = height;
     return type;
+  }
+
+  void resolve_role(std::uint32_t index) {
+    const abi::Type &given = given_[index];
+    require(given.kind == abi::TypeKind::record && given.element < given_.size(), index);
+    require(given.role == abi::Role::local
+                ? given.count >= 1 && given.count <= 3 && given.stored_size == 4 * (given.count + 1)
+                : given.stored_size >= 12,
+            index);
+    require(given.identity.empty() || given.identity.size() == given_[given.element].size, index);
+    Type &type = types_[index];
+    type.info.role = static_cast<vkcc_role>(given.role);
+    type.info.element = &types_[given.element];
+    type.info.const_element = given.const_element;
+    type.identity = given.identity;
   }
 
   void resolve_scalar(std::uint32_t index) {
@@ -272,7 +290,10 @@ void store_value(const Type &type, const vkcc_arg &value, std::byte *stored) {
   case VKCC_ARG_FLOAT:
     return convert(type, number_bytes(type.info, value).data(), stored, 1, false);
   case VKCC_ARG_BUFFER:
+  case VKCC_ARG_FROM_IDENTITY:
     refuse("its type is '", type.info.name, "', but it was given a buffer");
+  case VKCC_ARG_EXTENTS:
+    refuse("its type is '", type.info.name, "', but it was given the extents of shared memory");
   }
   refuse("its vkcc_arg has no valid kind");
 }

@@ -10,6 +10,7 @@ struct vkcc_type {
   vkcc_type_info info{};
   std::vector<vkcc_field> fields;
   vkcc::rt::LayoutRef layout;
+  vkcc::abi::Bytes identity; ///< of a reduction, or empty
 };
 
 namespace vkcc::rt {

@@ -2,7 +2,8 @@
 #ifndef VKCC_ABI_H
 #define VKCC_ABI_H
 
-enum { VKCC_ABI_VERSION = 1 };
+/* The newest version. A module has the lowest one that can describe it. */
+enum { VKCC_ABI_VERSION = 2 };
 
 /* The reflection is the text of the OpStrings that start with this prefix, joined in order. */
 #define VKCC_REFLECTION_PREFIX "vkcc.reflection:"
@@ -31,6 +32,8 @@ enum {
   VKCC_SPEC_PRECISE_EXP2 = 8,
   VKCC_SPEC_CAUTIOUS = 9,
   VKCC_SPEC_INTERIOR = 10,
+  VKCC_SPEC_ALIGNED = 11,
+  VKCC_SPEC_TWO_WARPS = 12,
   VKCC_SPEC_FIRST_USER = 32
 };
 

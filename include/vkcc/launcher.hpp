@@ -56,9 +56,7 @@ template <class Kernel, class T, int Depth = 0> constexpr bool agrees() {
 
 /// Whether the name of T, less its scopes and template arguments, is `name`.
 template <class T> constexpr bool is_named(std::string_view name) {
-  std::string_view own = __PRETTY_FUNCTION__;
-  own.remove_prefix(own.find("T = ") + 4);
-  own = own.substr(0, own.find_first_of("<;]"));
+  const std::string_view own = name_of<T>().substr(0, name_of<T>().find('<'));
   return own.substr(own.rfind(':') + 1) == name;
 }
 
@@ -110,6 +108,33 @@ public:
   template <class T>
     requires(detail::agrees<Kernel, T>())
   Pointer(const BufferView<T> &view) : arg_(view) {}
+
+  const vkcc_arg &get() const { return arg_.get(); }
+
+private:
+  Arg arg_;
+};
+
+/// A `reduction` parameter: it takes a buffer or a view, or `from_identity` of one.
+template <class Kernel, bool HasIdentity> class ReductionParameter {
+public:
+  template <class T>
+    requires(detail::agrees<Kernel, T>())
+  ReductionParameter(const BufferView<T> &view) : arg_(view) {}
+  template <class T>
+    requires(HasIdentity && detail::agrees<Kernel, T>())
+  ReductionParameter(const FromIdentity<T> &target) : arg_(target) {}
+
+  const vkcc_arg &get() const { return arg_.get(); }
+
+private:
+  Arg arg_;
+};
+
+/// A `local_accessor` parameter: it takes `local(extents...)`.
+template <std::size_t N> class LocalParameter {
+public:
+  LocalParameter(const Extents<N> &extents) : arg_(extents) {}
 
   const vkcc_arg &get() const { return arg_.get(); }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "detail/builtins.hpp"
+#include "detail/half_math.hpp"
 #include "detail/traits.hpp"
 
 #ifdef __VKCC__
@@ -118,6 +119,20 @@ T mul_hi(T a, detail::plain<T> b) {
   } else {
     return T(__int128_t(a) * b >> 64);
   }
+}
+
+/// The same for half and bfloat16, computed in float.
+template <int F> basic_float16<F> rsqrt(basic_float16<F> x) { return rsqrt(float(x)); }
+template <int F> basic_float16<F> rcbrt(basic_float16<F> x) { return rcbrt(float(x)); }
+template <int F> basic_float16<F> exp10(basic_float16<F> x) { return exp10(float(x)); }
+template <int F> basic_float16<F> sinpi(basic_float16<F> x) { return sinpi(float(x)); }
+template <int F> basic_float16<F> cospi(basic_float16<F> x) { return cospi(float(x)); }
+template <int F> basic_float16<F> tanpi(basic_float16<F> x) { return tanpi(float(x)); }
+template <int F> basic_float16<F> erfinv(basic_float16<F> x) { return erfinv(float(x)); }
+template <int F> void sincos(basic_float16<F> x, basic_float16<F> *sine, basic_float16<F> *cosine) {
+  float wide;
+  *sine = sincos(float(x), &wide);
+  *cosine = wide;
 }
 
 /// The driver's own instructions: the fastest, at Vulkan's precision. Arguments outside a

@@ -149,6 +149,14 @@ typedef enum vkcc_policy {
   VKCC_POLICY_EMULATE = 2
 } vkcc_policy;
 
+/* What a record that is a kernel's parameter takes, other than its bytes. */
+typedef enum vkcc_role {
+  VKCC_ROLE_NONE = 0,
+  VKCC_ROLE_VIEW = 1,      /* a buffer */
+  VKCC_ROLE_REDUCTION = 2, /* a buffer, or VKCC_ARG_FROM_IDENTITY */
+  VKCC_ROLE_LOCAL = 3      /* VKCC_ARG_EXTENTS */
+} vkcc_role;
+
 /* A field of a record, or a parameter of a kernel. */
 typedef struct vkcc_field {
   const char *name;
@@ -162,10 +170,11 @@ typedef struct vkcc_type_info {
   const char *name;
   uint32_t size;
   uint32_t stored_size;
-  const vkcc_type *element; /* of a pointer or an array */
+  const vkcc_type *element; /* of a pointer, an array, or a record with a role */
   int const_element;
   uint32_t count; /* of an array's elements or a record's fields */
   const vkcc_field *fields;
+  vkcc_role role;
 } vkcc_type_info;
 
 /* The integer or float type of `size` bytes under a policy; null if there is none. */
@@ -248,6 +257,27 @@ VKCC_API vkcc_status vkcc_module_find_kernel(const vkcc_module *module, const ch
 VKCC_API vkcc_status vkcc_kernel_get_info(const vkcc_kernel *kernel, vkcc_device *device,
                                           const vkcc_kernel_info **info);
 
+/* A module's variables. Each device has its own, which last as long as the module. */
+
+typedef struct vkcc_variable_info {
+  const char *name;
+  const vkcc_type *type;
+  int constant; /* kernels do not write it */
+} vkcc_variable_info;
+
+/* Null past the last one. The info belongs to the module. */
+VKCC_API const vkcc_variable_info *vkcc_module_get_variable(const vkcc_module *module,
+                                                            size_t index);
+/* `name` may leave out namespaces if that is unambiguous. */
+VKCC_API vkcc_status vkcc_module_find_variable(const vkcc_module *module, const char *name,
+                                               const vkcc_variable_info **info);
+/* As vkcc_buffer_write and vkcc_buffer_read, but `queue` must not be null. */
+VKCC_API vkcc_status vkcc_variable_write(vkcc_queue *queue, const vkcc_module *module,
+                                         const char *name, size_t offset, const void *data,
+                                         size_t size);
+VKCC_API vkcc_status vkcc_variable_read(vkcc_queue *queue, const vkcc_module *module,
+                                        const char *name, size_t offset, void *data, size_t size);
+
 /* Launches */
 
 #define VKCC_WHOLE_SIZE SIZE_MAX
@@ -257,7 +287,9 @@ typedef enum vkcc_arg_kind {
   VKCC_ARG_BUFFER = 1, /* `size` bytes of `buffer` from `offset`; null for a null pointer */
   VKCC_ARG_SIGNED = 2, /* numbers take the parameter's type, and must fit it */
   VKCC_ARG_UNSIGNED = 3,
-  VKCC_ARG_FLOAT = 4
+  VKCC_ARG_FLOAT = 4,
+  VKCC_ARG_FROM_IDENTITY = 5, /* a buffer, which is first filled with its reduction's identity */
+  VKCC_ARG_EXTENTS = 6        /* `data` is `size` uint32_t: the extents of a local_accessor */
 } vkcc_arg_kind;
 
 typedef struct vkcc_arg {

@@ -58,6 +58,13 @@ template <class T> constexpr vkcc_type_kind kind_of() {
     return std::is_floating_point_v<T> ? VKCC_TYPE_FLOAT : VKCC_TYPE_BYTES;
 }
 
+/// The name of T, as the compiler prints it.
+template <class T> constexpr std::string_view name_of() {
+  std::string_view own = __PRETTY_FUNCTION__;
+  own.remove_prefix(own.find("T = ") + 4);
+  return own.substr(0, own.find_first_of(";]"));
+}
+
 } // namespace detail
 
 class Device;
@@ -311,6 +318,22 @@ template <class Range>
 Buffer(const Device &, const Range &, Memory = Memory::device)
     -> Buffer<std::remove_const_t<typename Range::value_type>>;
 
+/// For a `reduction` parameter: the buffer's old values take no part.
+template <class T> struct FromIdentity {
+  BufferView<T> view;
+};
+template <class T> FromIdentity<T> from_identity(const BufferView<T> &view) { return {view}; }
+
+/// For a `local_accessor` parameter: its extents, the slowest first.
+template <std::size_t N> struct Extents {
+  std::array<std::uint32_t, N> values;
+};
+template <class... Sizes> Extents<sizeof...(Sizes)> local(Sizes... extents) {
+  if (!(std::in_range<std::uint32_t>(extents) && ...))
+    throw Error(VKCC_ERROR_INVALID_ARGUMENT, "an extent of shared memory is negative or too large");
+  return {{static_cast<std::uint32_t>(extents)...}};
+}
+
 /// One argument of a launch, which the runtime checks against its parameter. It refers to a struct
 /// or a buffer, and does not copy it.
 class Arg {
@@ -324,6 +347,12 @@ public:
     arg_.buffer = view.handle();
     arg_.offset = view.offset();
     arg_.size = view.bytes();
+  }
+  template <class T> Arg(const FromIdentity<T> &target) : Arg(target.view) {
+    arg_.kind = VKCC_ARG_FROM_IDENTITY;
+  }
+  template <std::size_t N> Arg(const Extents<N> &extents) : Arg(bytes(extents.values.data(), N)) {
+    arg_.kind = VKCC_ARG_EXTENTS;
   }
   template <class T>
     requires std::is_trivially_copyable_v<T>
@@ -452,10 +481,78 @@ public:
       names[i] = vkcc_module_get_kernel_name(handle(), i);
     return names;
   }
+
+  const vkcc_variable_info &variable(const std::string &name) const {
+    return *detail::result_of<const vkcc_variable_info *>(vkcc_module_find_variable, handle(),
+                                                          name.c_str());
+  }
+  /// Sets a variable of the queue's device, or its start. `value` may be a vector or a span.
+  template <class T> void write(const Queue &queue, const std::string &name, const T &value) const {
+    if constexpr (requires { std::span(value); }) {
+      write_elements(queue, name, std::span(value));
+    } else {
+      require_whole(name, sizeof value);
+      write_elements(queue, name, std::span(&value, 1));
+    }
+  }
+  /// Waits. T is the variable's type, or a vector of its elements.
+  template <class T> T read(const Queue &queue, const std::string &name) const {
+    T value{};
+    if constexpr (requires { value.resize(0); }) {
+      value.resize(vkcc_type_get_info(variable(name).type)->size / sizeof value[0]);
+      read_elements(queue, name, std::span(value));
+    } else {
+      read_elements(queue, name, std::span(&value, 1));
+    }
+    return value;
+  }
+  /// Sets the constant that has the tag type `Tag`; see <vkcc/context.hpp>.
+  template <class Tag> void set(const Queue &queue, const typename Tag::data_t &value) const {
+    std::string name(detail::name_of<Tag>());
+    for (const std::string_view unwritten : {"{anonymous}::", "(anonymous namespace)::"})
+      while (name.find(unwritten) != name.npos)
+        name.erase(name.find(unwritten), unwritten.size());
+    require_whole(name, sizeof value);
+    write_elements(queue, name, std::span(&value, 1));
+  }
+
   vkcc_module *handle() const { return module_.get(); }
 
 private:
   explicit Module(std::shared_ptr<vkcc_module> module) : module_(std::move(module)) {}
+
+  void require_whole(const std::string &name, std::size_t size) const {
+    const vkcc_type_info &type = *vkcc_type_get_info(variable(name).type);
+    if (size != type.size)
+      throw Error(VKCC_ERROR_INVALID_ARGUMENT, "variable '" + name + "' is a '" + type.name +
+                                                   "', which does not have " +
+                                                   std::to_string(size) + " bytes");
+  }
+  /// An integer would otherwise be taken for the bits of a float.
+  template <class T> void require_elements(const std::string &name) const {
+    static_assert(std::is_trivially_copyable_v<T>, "a variable's value must be trivially copyable");
+    const vkcc_type_info *type = vkcc_type_get_info(variable(name).type);
+    while (type->kind == VKCC_TYPE_ARRAY)
+      type = vkcc_type_get_info(type->element);
+    if (std::is_arithmetic_v<T> && type->kind >= VKCC_TYPE_BOOL && type->kind <= VKCC_TYPE_FLOAT &&
+        (sizeof(T) != type->size || std::is_floating_point_v<T> != (type->kind == VKCC_TYPE_FLOAT)))
+      throw Error(VKCC_ERROR_INVALID_ARGUMENT, "variable '" + name + "' holds '" + type->name +
+                                                   "', not '" +
+                                                   std::string(detail::name_of<T>()) + "'");
+  }
+  template <class T, std::size_t N>
+  void write_elements(const Queue &queue, const std::string &name, std::span<T, N> values) const {
+    require_elements<std::remove_cv_t<T>>(name);
+    check(vkcc_variable_write(queue.queue_handle(), handle(), name.c_str(), 0,
+                              static_cast<const void *>(values.data()), values.size_bytes()));
+  }
+  template <class T>
+  void read_elements(const Queue &queue, const std::string &name, std::span<T> values) const {
+    require_elements<T>(name);
+    require_whole(name, values.size_bytes());
+    check(vkcc_variable_read(queue.queue_handle(), handle(), name.c_str(), 0,
+                             static_cast<void *>(values.data()), values.size_bytes()));
+  }
 
   std::shared_ptr<vkcc_module> module_;
 };

@@ -1,1 +1,2 @@
-vkcc_add_component(Calls CheckSubset.cpp DeadEnds.cpp FunctionPointers.cpp Inline.cpp Recursion.cpp)
+vkcc_add_component(Calls CheckSubset.cpp DeadEnds.cpp FunctionPointers.cpp Inline.cpp
+  Queries.cpp Recursion.cpp)

@@ -3,6 +3,7 @@
 #include "Support/Rewrite.h"
 
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InlineAsm.h"
 
 namespace vkcc {
 namespace {
@@ -61,13 +62,15 @@ std::optional<DeadEnd> classify(const Instruction &I) {
     return DeadEnd{{}, "a kernel cannot read C-style variadic arguments; use a parameter pack"};
   const auto *Any = dyn_cast<CallBase>(&I);
   if (Any && Any->isInlineAsm())
-    return DeadEnd{{}, "a kernel cannot use inline assembly; write the operation in C++"};
+    return DeadEnd{{}, "a kernel cannot use inline assembly, such as PTX; write the operation in C++"};
   const auto *Call = dyn_cast<CallInst>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   if (!Callee || !Callee->isDeclaration())
     return std::nullopt;
 
   const StringRef Name = Callee->getName();
+  if (Name.starts_with(RefusedPrefix))
+    return DeadEnd{{}, Name.split(':').second.str()};
   if (Name == "__cxa_allocate_exception" || Name == "__cxa_rethrow") {
     if (isInSystemHeader(I))
       return DeadEnd{exception, "the library threw " + thrownClass(*Call)};
@@ -107,6 +110,11 @@ void declineScratchMemory(CallInst &Call) {
 
 void markDeadEnds(Program &P) {
   for (Function *F : P.definitions()) {
+    // Programs write `asm volatile("" ::: "memory")` to hold back their own compiler.
+    for (CallInst *Call : collect<CallInst>(*F))
+      if (const auto *Code = dyn_cast<InlineAsm>(Call->getCalledOperand());
+          Code && Code->getAsmString().trim().empty() && Call->getType()->isVoidTy())
+        Call->eraseFromParent();
     SmallVector<std::pair<Instruction *, DeadEnd>> Ends;
     for (BasicBlock &Block : *F)
       for (Instruction &I : Block)

@@ -9,6 +9,9 @@
 
 namespace vkcc {
 
+/// A call of a function named with this prefix is refused. The message follows the name's first colon.
+constexpr StringLiteral RefusedPrefix = "refused.";
+
 void markDeadEnds(Program &P);
 
 /// Ends the block at `B`, which has no terminator yet, with a failure.

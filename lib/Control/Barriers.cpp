@@ -1,5 +1,6 @@
 #include "Control/Barriers.h"
 
+#include "Control/Rounds.h"
 #include "Memory/Access.h"
 #include "Optimize/Target.h"
 #include "Support/Rewire.h"
@@ -75,13 +76,11 @@ void leadReturnsThrough(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock
 }
 
 void runInRounds(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit) {
-  demotePhis(F);
-  IRBuilder<> B(F.getContext());
+  Rounds Loop(F, Barriers, Exit);
+  for (BasicBlock *Barrier : Barriers)
+    Barrier->front().eraseFromParent();
+  IRBuilder<> B(Loop.Start);
   Type *Word = B.getInt32Ty();
-  const auto NewBlock = [&](StringRef Name) {
-    return BasicBlock::Create(F.getContext(), Name, &F);
-  };
-  const auto Wait = [&] { callBuiltin(B, Builtin::Barrier, B.getVoidTy()); };
   // Whoever waits in a round writes its number to one of two words, taking turns, so that a word is
   // not written again until all have read it.
   GlobalVariable *Waiting =
@@ -90,60 +89,30 @@ void runInRounds(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit)
     Access{.Variable = Waiting, .Index = Index}.call(B, Builtin::AtomicStore, B.getVoidTy(),
                                                      {Round});
   };
-  AllocaInst *State = createLocal(F, Word, "state");
-  AllocaInst *Rounds = createLocal(F, Word, "round");
-  BasicBlock *Resume = NewBlock("resume");
-  BasicBlock *Meet = NewBlock("meet");
-
-  BasicBlock &Entry = F.getEntryBlock();
-  SmallVector<BasicBlock *> Targets{Meet,
-                                    Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca())};
-  const auto StopAt = [&](BasicBlock *Block, unsigned Next) {
-    Block->getTerminator()->eraseFromParent();
-    B.SetInsertPoint(Block);
-    B.CreateStore(B.getInt32(Next), State);
-    return B.CreateBr(Meet);
-  };
-  B.SetInsertPoint(StopAt(&Entry, 1));
-  Entry.getTerminator()->setSuccessor(0, Resume);
-  B.CreateStore(B.getInt32(1), Rounds);
   Announce(B.getInt32(0), B.getInt32(0));
   Announce(B.getInt32(1), B.getInt32(0));
-  Wait();
-  for (BasicBlock *Barrier : Barriers) {
-    Targets.push_back(Barrier->getSingleSuccessor());
-    Barrier->front().eraseFromParent();
-    StopAt(Barrier, Targets.size() - 1);
-  }
-  StopAt(Exit, 0);
-  B.SetInsertPoint(Resume);
-  buildDispatch(B, B.CreateLoad(Word, State), Targets);
+  callBuiltin(B, Builtin::Barrier, B.getVoidTy());
 
-  BasicBlock *End = NewBlock("exit");
-  ReturnInst::Create(F.getContext(), End);
-  B.SetInsertPoint(Meet);
-  BranchInst *Again = B.CreateCondBr(B.getTrue(), Resume, End);
-  B.SetInsertPoint(Again);
-  Value *Round = B.CreateLoad(Word, Rounds);
-  Value *Turn = B.CreateAnd(Round, 1);
-  buildIf(B, B.CreateIsNotNull(B.CreateLoad(Word, State)), [&] { Announce(Turn, Round); });
-  Wait();
-  B.CreateStore(B.CreateAdd(Round, B.getInt32(1)), Rounds);
-  Again->setCondition(B.CreateICmpEQ(
-      Access{.Variable = Waiting, .Index = Turn}.call(B, Builtin::AtomicLoad, Word), Round));
+  B.SetInsertPoint(Loop.Again);
+  Value *Turn = B.CreateAnd(Loop.Number, 1);
+  buildIf(B, B.CreateIsNotNull(Loop.Stop), [&] { Announce(Turn, Loop.Number); });
+  callBuiltin(B, Builtin::Barrier, B.getVoidTy());
+  Loop.Again->setCondition(B.CreateICmpEQ(
+      Access{.Variable = Waiting, .Index = Turn}.call(B, Builtin::AtomicLoad, Word), Loop.Number));
 }
 
 } // namespace
 
 void unifyBarriers(Program &P) {
   for (Function *Kernel : P.kernels()) {
+    if (runsInRounds(*Kernel))
+      continue;
     BasicBlock *Exit = unifyExits(*Kernel);
     SmallVector<BasicBlock *> All;
     for (CallInst *Barrier : collectBackwards<CallInst>(*Kernel)) {
       if (builtinOf(Barrier) != Builtin::Barrier)
         continue;
-      Barrier->getParent()->splitBasicBlock(Barrier->getNextNode());
-      All.push_back(Barrier->getParent()->splitBasicBlock(Barrier));
+      All.push_back(isolate(*Barrier));
     }
     if (All.empty())
       continue;

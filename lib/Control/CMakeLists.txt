@@ -1,2 +1,3 @@
 vkcc_add_component(Control
-  Barriers.cpp CheckBarriers.cpp Convergence.cpp Irreducible.cpp Structurize.cpp)
+  Barriers.cpp CheckBarriers.cpp Convergence.cpp EmulateWarps.cpp Irreducible.cpp Rounds.cpp
+  Structurize.cpp Warps.cpp)

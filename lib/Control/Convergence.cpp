@@ -90,7 +90,7 @@ void mark(Function &F, ArrayRef<Instruction *> Sensitive) {
 
 bool isSubgroupOperation(const Instruction &I) {
   const Builtin Which = builtinOf(&I);
-  return Which >= Builtin::SubgroupBarrier && Which <= Builtin::SubgroupFirst;
+  return Which >= Builtin::SubgroupBarrier && Which <= Builtin::WarpShuffle;
 }
 
 FunctionSet functionsThatReach(const Module &M, function_ref<bool(const Instruction &)> Wanted) {

@@ -62,7 +62,8 @@ public:
       if (Argument == "--") {
         Rest.push_back(Argument.str());
         append_range(Rest, std::exchange(Arguments, {}));
-      } else if (!Argument.starts_with("-") || Argument.starts_with("--") || Argument == "-h") {
+      } else if (!Argument.starts_with("-") || Argument.starts_with("--") || Argument == "-h" ||
+                 Argument == "-k") {
         Rest.push_back(Argument.str());
       } else if (Name == ValueOptions.end()) {
         readFlag(Argument);
@@ -79,9 +80,9 @@ public:
 
   /// Settles the names of the outputs, once the input and the kind of output are known.
   void finish() {
-    if (Language == "cuda" || (Language.empty() && StringRef(R.Input.File).ends_with(".cu")))
-      throw CLI::ValidationError("this release does not read CUDA; write the kernel with "
-                                 "<vkcc/kernel.hpp>, and pass -x c++ or rename the file");
+    R.Input.Cuda = Language.empty() ? is_contained({".cu", ".cuh"}, sys::path::extension(R.Input.File))
+                                    : Language == "cuda";
+    R.Passes.Cuda = R.Input.Cuda;
     R.Kind = StopEarly.value_or(R.Kind);
     const std::string Stem = sys::path::stem(R.Input.File).str();
     if (R.OutputFile.empty())
@@ -114,7 +115,7 @@ private:
       R.DependencyFile = Value;
     } else if (Name == "-x") {
       if (Value != "c++" && Value != "cuda")
-        throw CLI::ValidationError("unknown language '" + Value.str() + "'; use -x c++");
+        throw CLI::ValidationError("unknown language '" + Value.str() + "'; use -x c++ or -x cuda");
       Language = Value;
     } else {
       HasTarget |= Name == "-MT" || Name == "-MQ";
@@ -201,7 +202,7 @@ Instantiation readInstantiation(StringRef Text) {
 void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeFlags &Flags) {
   App.set_version_flag("--version", "vkcc " VKCC_VERSION " (LLVM " LLVM_VERSION_STRING ")");
   App.footer(ClangOptionsHelp);
-  App.add_option("FILE", R.Input.File, "The C++ file that defines the kernels")->required();
+  App.add_option("FILE", R.Input.File, "The C++ or CUDA file that defines the kernels")->required();
   addChoice<Output>(App, "--emit", {"spv", "asm", "llvm", "json", "header"},
                     "SPIR-V, its text, the final IR, the reflection, or a C++ header",
                     [&R](Output Kind) { R.Kind = Kind; });
@@ -216,6 +217,9 @@ void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeF
         R.Input.Instantiations.push_back(readInstantiation(Text));
       })
       ->take_all();
+  App.add_option("-k,--kernel", R.Input.Kernels, "Compile only the kernels of this name")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   addChoice<size_t>(App, "--check", {"bounds", "overflow", "divide"}, "Add run-time checks",
                     [&Passes = R.Passes](size_t Index) {
                       *std::array{&Passes.CheckBounds, &Passes.CheckOverflow,

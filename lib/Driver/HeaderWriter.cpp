@@ -223,6 +223,23 @@ std::string embed(StringRef Stem, ArrayRef<CompiledModule> Modules) {
   return Text + "inline constexpr ::vkcc_code variants[] = {" + List + "\n};\n";
 }
 
+/// The class of <vkcc/launcher.hpp> that takes an argument of this type.
+std::string parameterClass(const abi::Reflection &In, uint32_t Index, Layouts &Types) {
+  const abi::Type &Ty = In.types[Index];
+  switch (Ty.role) {
+  case abi::Role::local:
+    return fmt::format("LocalParameter<{}>", Ty.count);
+  case abi::Role::reduction:
+    return fmt::format("ReductionParameter<{}, {}>", Types.element(In, Ty), !Ty.identity.empty());
+  case abi::Role::view:
+  case abi::Role::none:
+    break;
+  }
+  if (Ty.kind == TypeKind::pointer || Ty.role == abi::Role::view)
+    return "Pointer<" + Types.element(In, Ty) + ">";
+  return "Value<" + Types.describe(In, Index) + ">";
+}
+
 std::string launcher(const abi::Reflection &In, const abi::Kernel &Kernel, Layouts &Types,
                      StringSet<> &Launchers) {
   StringSet<> Taken{"vkcc_detail", "embedded_module"};
@@ -230,12 +247,13 @@ std::string launcher(const abi::Reflection &In, const abi::Kernel &Kernel, Layou
   std::vector<std::string> Arguments;
   std::vector<std::string> Signature;
   for (const abi::Parameter &Parameter : Kernel.parameters) {
+    if (Parameter.variable != abi::no_variable)
+      continue;
     const abi::Type &Ty = In.types[Parameter.type];
     const std::string Name = unused(Parameter.name.empty() ? "unnamed" : Parameter.name, Taken);
     const bool IsPointer = Ty.kind == TypeKind::pointer;
     Parameters +=
-        fmt::format(",\n    ::vkcc::{}<{}> {}", IsPointer ? "Pointer" : "Value",
-                    IsPointer ? Types.element(In, Ty) : Types.describe(In, Parameter.type), Name);
+        fmt::format(",\n    ::vkcc::{} {}", parameterClass(In, Parameter.type, Types), Name);
     Arguments.push_back(", " + Name + ".get()");
     Signature.push_back(Ty.name + (IsPointer ? "" : " ") + Parameter.name);
   }
@@ -287,7 +305,7 @@ inline namespace build_{1:016x} {{
 namespace vkcc_detail {{
 {2}{3}}} // namespace vkcc_detail
 
-/// Every variant of the file's kernels.
+/// Every variant of the file's kernels, and the file's variables.
 inline const ::vkcc::Module &embedded_module() {{
   static const ::vkcc::Module loaded(vkcc_detail::variants);
   return loaded;

@@ -4,12 +4,14 @@
 #include "Calls/DeadEnds.h"
 #include "Calls/FunctionPointers.h"
 #include "Calls/Inline.h"
+#include "Calls/Queries.h"
 #include "Calls/Recursion.h"
 #include "Control/Barriers.h"
 #include "Control/CheckBarriers.h"
 #include "Control/Convergence.h"
 #include "Control/Irreducible.h"
 #include "Control/Structurize.h"
+#include "Control/Warps.h"
 #include "Legalize/Atomics.h"
 #include "Legalize/Caution.h"
 #include "Legalize/Grid.h"
@@ -22,6 +24,7 @@
 #include "Memory/CheckBounds.h"
 #include "Memory/Copies.h"
 #include "Memory/LowerMemory.h"
+#include "Memory/Variables.h"
 #include "Narrowing/Narrow.h"
 #include "Optimize/Counters.h"
 #include "Optimize/Optimize.h"
@@ -36,6 +39,7 @@ namespace {
 constexpr PipelineStep Steps[] = {
     // Make each kernel one function. The first steps rely on the code being as clang wrote it.
     {"adopt-builtins", [](Program &P) { adoptBuiltins(P.M); }},
+    {"answer-queries", answerQueries},
     {"mark-dead-ends", markDeadEnds},
     {"lower-function-pointers", lowerFunctionPointers},
     {"mark-convergence", markConvergence},
@@ -45,9 +49,11 @@ constexpr PipelineStep Steps[] = {
 
     // Judge and narrow what the user wrote, before the optimiser hides it or invents 64-bit idioms.
     {"resolve-dead-ends", resolveDeadEnds},
+    {"bind-variables", bindVariables},
     {"check-subset", checkSubset},
     {"check-barriers", checkBarriers},
     {"narrow", narrow},
+    {"describe-variables", describeVariables},
     {"lay-out-arguments", layOutArguments},
 
     // The optimiser does more with these once they are plain code.
@@ -69,10 +75,11 @@ constexpr PipelineStep Steps[] = {
 
     // A failure is an early return, which barriers must allow for.
     {"lower-switches", lowerSwitches},
+    {"lower-warps", lowerWarps},
     {"unify-barriers", unifyBarriers},
     {"lower-reports", lowerReports},
     {"legalize-integers", legalizeIntegers},
-    {"guard-arithmetic", guardArithmetic},
+    {"guard-drivers", guardDrivers},
     {"simplify-values", simplifyValues},
     {"share-calls", shareCalls},
     {"make-reducible", makeReducible},

@@ -1,3 +1,4 @@
 vkcc_add_component(Frontend
-  EntryPoints.cpp Generate.cpp Kernels.cpp Linkage.cpp MarkCode.cpp MarkSyntax.cpp Reflect.cpp
-  Source.cpp TypeShapes.cpp)
+  CudaSyntax.cpp EntryPoints.cpp Generate.cpp HostErrors.cpp Kernels.cpp Labels.cpp Linkage.cpp
+  MarkCode.cpp MarkSyntax.cpp Reflect.cpp Roles.cpp Source.cpp TypeShapes.cpp Values.cpp
+  Variables.cpp)

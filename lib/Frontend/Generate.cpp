@@ -2,10 +2,10 @@
 #include "Frontend/EntryPoints.h"
 #include "Frontend/Linkage.h"
 #include "Frontend/Marking.h"
+#include "Frontend/Variables.h"
 
 #include "Support/Rewrite.h"
 
-#include "clang/AST/ExprCXX.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
@@ -39,18 +39,11 @@ bool makeLazy(clang::DeclaratorDecl &D) {
     return true;
   };
   if (auto *Variable = dyn_cast<clang::VarDecl>(&D))
-    return mayBeConstant(*Variable) && Demote(*Variable);
+    return (isDeviceVariable(*Variable) ? isAddressTable(*Variable) : mayBeConstant(*Variable)) &&
+           Demote(*Variable);
   auto &Function = cast<clang::FunctionDecl>(D);
   return Function.hasAttr<clang::AliasAttr>() || (Function.doesThisDeclarationHaveABody() &&
                                                   !Function.isMultiVersion() && Demote(Function));
-}
-
-bool hasWrittenInitializer(const clang::VarDecl &Variable) {
-  const clang::Expr *Initializer = Variable.getInit();
-  const auto *Construction =
-      Initializer ? dyn_cast<clang::CXXConstructExpr>(Initializer->IgnoreImplicit()) : nullptr;
-  return Initializer && (!Construction || Variable.getInitStyle() == clang::VarDecl::CInit ||
-                         Construction->getParenOrBraceRange().isValid());
 }
 
 /// Makes the host processor's builtins undefined functions, which are refused with their callers.
@@ -141,12 +134,17 @@ private:
     for (GlobalVariable &Global : module().globals()) {
       const auto *Variable =
           dyn_cast_or_null<clang::VarDecl>(Clang->GetDeclForMangledName(Global.getName()));
-      if (!Variable || !isShared(*Variable))
+      if (!Variable)
         continue;
+      if (!isShared(*Variable)) {
+        adoptVariable(U, *Variable, Global, [&] { return memoryType(Variable->getType()); });
+        continue;
+      }
       if (hasWrittenInitializer(*Variable))
         U.error(Variable->getLocation(), "a shared variable starts with no value; assign to it in "
                                          "one invocation, then call vkcc::barrier()");
-      makeShared(Global, memoryType(Variable->getType()));
+      makeDeclaration(Global, memoryType(Variable->getType()));
+      setSpace(Global, Space::Shared);
     }
   }
 
@@ -183,6 +181,12 @@ std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
             "this file defines no kernel; mark a function with VKCC_KERNEL, or make one from a "
             "template with --instantiate");
     return std::nullopt;
+  }
+  if (!Marked) {
+    findRoles(U, Compiler.getSema());
+    findVariables(U);
+    if (U.failed())
+      return std::nullopt;
   }
   // The layout of types is settled. An unknown architecture only changes the calling convention, to
   // one that does not pack structs into registers, which would hide the types of their fields.

@@ -1,8 +1,9 @@
 // Finds the kernels of a file and checks their declarations.
-#include "Frontend/Unit.h"
+#include "Frontend/HostErrors.h"
 
 #include "clang/AST/Expr.h"
 #include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace vkcc {
 namespace {
@@ -62,7 +63,93 @@ void checkSignature(const Unit &U, const clang::FunctionDecl &Function, const st
     Refuse("is consteval, so it cannot run on a device; remove 'consteval'");
 }
 
+/// `-k` may leave out the scopes of a name, its template arguments and its parameters.
+bool isCalled(StringRef Name, StringRef Wanted) {
+  for (const StringRef Stem : {Name, Name.split('(').first, Name.split('<').first})
+    if (StringRef Scope = Stem; Scope.consume_back(Wanted) && (Scope.empty() || Scope.ends_with("::")))
+      return true;
+  return false;
+}
+
+/// CUDA's kernels may be overloads, or instances for different lambdas.
+std::string distinctName(const Unit &U, const clang::FunctionDecl &Function) {
+  std::string Name = sourceName(U, Function);
+  if (!U.Options.Cuda)
+    return Name;
+  if (any_of(U.Definitions, [&](const clang::DeclaratorDecl *D) {
+        const auto *Other = dyn_cast<clang::FunctionDecl>(D);
+        return Other && Other->getDeclName() == Function.getDeclName() && Other->hasBody() &&
+               annotation(*Other, "vkcc.kernel") && !declaresSameEntity(Other, &Function) &&
+               sourceName(U, *Other) == Name;
+      }))
+    Name += "(" +
+            join(map_range(Function.parameters(),
+                           [&](const clang::ParmVarDecl *Parameter) {
+                             return Parameter->getType().getUnqualifiedType().getAsString(
+                                 naming(U.AST));
+                           }),
+                 ", ") +
+            ")";
+  const size_t Earlier = count_if(U.Kernels, [&](const KernelSource &Kernel) {
+    return StringRef(Kernel.Name).split('#').first == Name;
+  });
+  return Earlier == 0 ? Name : Name + "#" + utostr(Earlier + 1);
+}
+
+bool isOnlyNamedByOption(const Unit &U, const clang::FunctionDecl &Instance) {
+  const clang::PresumedLoc First =
+      U.AST.getSourceManager().getPresumedLoc(Instance.getPointOfInstantiation());
+  return First.isValid() && First.getFilename() == InstanceFile;
+}
+
+void checkChoice(const Unit &U) {
+  const clang::SourceManager &Files = U.AST.getSourceManager();
+  for (const std::string &Wanted : U.Options.Kernels)
+    if (none_of(U.Kernels, [&](const KernelSource &Each) { return isCalled(Each.Name, Wanted); })) {
+      if (U.Errors)
+        U.Errors->revealAll();
+      U.error(Files.getLocForStartOfFile(Files.getMainFileID()),
+              "this file has no kernel '" + Wanted + "'; for a template, use --instantiate");
+    }
+  if (U.Errors && U.Kernels.empty() && !U.failed()) {
+    U.Errors->revealAll();
+    U.error(Files.getLocForStartOfFile(Files.getMainFileID()),
+            "this file defines no kernel; a __global__ template needs a launch, an explicit "
+            "instantiation or --instantiate");
+  }
+}
+
+/// The function that `Pointer` points to, or null.
+const clang::FunctionDecl *pointee(const clang::APValue &Pointer) {
+  const clang::ValueDecl *Target = nullptr;
+  if (Pointer.isLValue())
+    Target = Pointer.getLValueBase().dyn_cast<const clang::ValueDecl *>();
+  else if (Pointer.isMemberPointer())
+    Target = Pointer.getMemberPointerDecl();
+  const auto *Function = dyn_cast_or_null<clang::FunctionDecl>(Target);
+  return Function && Function->getDefinition() ? Function->getDefinition() : Function;
+}
+
+/// A kernel that only forwards its arguments takes their names from the last ones of its callee.
+void borrowNames(const clang::FunctionDecl &Function, std::vector<abi::Parameter> &Parameters) {
+  const clang::AnnotateAttr *Names = annotation(Function, "vkcc.names");
+  const auto *Given = Names && Names->args_size() == 1
+                          ? dyn_cast<clang::ConstantExpr>(*Names->args_begin())
+                          : nullptr;
+  if (const clang::FunctionDecl *Callee = Given ? pointee(Given->getAPValueResult()) : nullptr)
+    for (const auto [Own, Other] : zip(reverse(Parameters), reverse(Callee->parameters())))
+      Own.name = Other->getNameAsString();
+}
+
 void addKernel(Unit &U, const clang::FunctionDecl &Function, const std::string &Name) {
+  if (!U.Options.Kernels.empty() &&
+      none_of(U.Options.Kernels, [&](StringRef Wanted) { return isCalled(Name, Wanted); }))
+    return;
+  if (U.Errors && U.Errors->reveal(Function)) {
+    U.Kernels.push_back({Name, &Function});
+    return U.error(Function.getLocation(),
+                   "kernel '" + Name + "' has errors; to compile others only, name them with -k");
+  }
   for (const KernelSource &Earlier : U.Kernels)
     if (Earlier.Name == Name) {
       U.error(Function.getLocation(), "there is already a kernel named '" + Name +
@@ -75,21 +162,28 @@ void addKernel(Unit &U, const clang::FunctionDecl &Function, const std::string &
   Info.workgroup = workgroupOf(U, Function);
   for (const clang::ParmVarDecl *Parameter : Function.parameters())
     Info.parameters.push_back({Parameter->getNameAsString(), reflectParameter(U, *Parameter), 0});
+  borrowNames(Function, Info.parameters);
   U.Kernels.push_back({Name, &Function});
   U.Reflection.kernels.push_back(std::move(Info));
 }
 
-void addInstance(Unit &U, const clang::VarDecl &Pointer, StringRef Name) {
+void addInstance(Unit &U, const clang::VarDecl &Pointer, StringRef Name, StringRef Otherwise) {
   const clang::APValue *Value = Pointer.evaluateValue();
-  const auto *Function = Value && Value->isLValue()
-                             ? dyn_cast_or_null<clang::FunctionDecl>(
-                                   Value->getLValueBase().dyn_cast<const clang::ValueDecl *>())
-                             : nullptr;
-  if (Function && Function->getDefinition())
-    addKernel(U, *Function->getDefinition(), Name.str());
+  const clang::FunctionDecl *Function = Value ? pointee(*Value) : nullptr;
+  if (Function && Function->isDefined())
+    addKernel(U, *Function, Name.str());
   else
-    U.error(Pointer.getInit()->getExprLoc(),
-            "--instantiate needs a function that the file defines, as in 'name=gemm<128, 8>'");
+    U.error(Pointer.getInit()->getExprLoc(), Otherwise);
+}
+
+void addExport(Unit &U, const clang::VarDecl &Pointer, const clang::AnnotateAttr &Export) {
+  const std::string Text =
+      Export.args_size() == 1 ? (*Export.args_begin())->tryEvaluateString(U.AST).value_or("") : "";
+  const StringRef Name = StringRef(Text).ltrim(": ");
+  if (Name.empty())
+    U.error(Export.getLocation(), "an exported kernel needs a name, as a string");
+  else
+    addInstance(U, Pointer, Name, "only a function that the file defines can be exported");
 }
 
 } // namespace
@@ -124,22 +218,28 @@ void findKernels(Unit &U) {
     if (const auto *Variable = dyn_cast<clang::VarDecl>(D)) {
       StringRef Name = Variable->getIdentifier() ? Variable->getName() : "";
       if (Name.consume_front(InstancePrefix))
-        addInstance(U, *Variable, Name);
+        addInstance(
+            U, *Variable, Name,
+            "--instantiate needs a function that the file defines, as in 'name=gemm<128, 8>'");
+      else if (const clang::AnnotateAttr *Export = annotation(*D, "vkcc.export"))
+        addExport(U, *Variable, *Export);
       else if (annotation(*D, "vkcc.kernel"))
         U.error(D->getLocation(), "VKCC_KERNEL marks a function; call this from one");
       continue;
     }
     const auto &Function = *cast<clang::FunctionDecl>(D);
-    // A template becomes a kernel only where it is instantiated on purpose.
+    // A template becomes a kernel only where it is instantiated on purpose, as by a CUDA launch.
     const clang::TemplateSpecializationKind Kind = Function.getTemplateSpecializationKind();
-    if (!Function.doesThisDeclarationHaveABody() || Kind == clang::TSK_ImplicitInstantiation ||
-        Kind == clang::TSK_ExplicitInstantiationDeclaration)
+    if (!Function.doesThisDeclarationHaveABody() || Kind == clang::TSK_ExplicitInstantiationDeclaration ||
+        (Kind == clang::TSK_ImplicitInstantiation &&
+         (!U.Options.Cuda || isOnlyNamedByOption(U, Function))))
       continue;
     if (annotation(Function, "vkcc.kernel"))
-      addKernel(U, Function, sourceName(U, Function));
+      addKernel(U, Function, distinctName(U, Function));
     else if (Kind == clang::TSK_Undeclared && annotation(Function, "vkcc.workgroup"))
       U.error(Function.getLocation(), "only a kernel has a workgroup size; add VKCC_KERNEL");
   }
+  checkChoice(U);
 }
 
 } // namespace vkcc

@@ -55,12 +55,11 @@ void detach(GlobalVariable &Variable) {
 
 } // namespace
 
-void makeShared(GlobalVariable &Variable, Type *Ty) {
+void makeDeclaration(GlobalVariable &Variable, Type *Ty) {
   // clang gives a variable the type of its initializer, which need not be the declared one.
   Variable.replaceInitializer(PoisonValue::get(Ty));
   dropInitializer(Variable);
   Variable.setConstant(false);
-  setSpace(Variable, Space::Shared);
 
   GlobalVariable *Guard =
       Variable.getParent()->getNamedGlobal(("_ZGV" + Variable.getName().substr(2)).str());

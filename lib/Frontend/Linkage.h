@@ -5,8 +5,8 @@
 
 namespace vkcc {
 
-/// Makes `Variable` a shared variable of type `Ty`, whose constructor never runs.
-void makeShared(GlobalVariable &Variable, Type *Ty);
+/// Makes `Variable` a declaration of type `Ty`, whose constructor never runs.
+void makeDeclaration(GlobalVariable &Variable, Type *Ty);
 
 /// Drops what no kernel reaches, the values of the host's variables, and all that is meant for a
 /// linker or a CPU. Supplies the little of the C++ runtime that virtual tables refer to.

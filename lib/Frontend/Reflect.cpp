@@ -1,4 +1,4 @@
-// Describes the types of kernel parameters, and refuses those that mean nothing on a device.
+// Describes the types of parameters and variables, and refuses those that mean nothing on a device.
 #include "Frontend/Unit.h"
 
 #include "clang/AST/RecordLayout.h"
@@ -11,25 +11,14 @@ using abi::TypeKind;
 
 class Reflector {
 public:
-  Reflector(Unit &U, const clang::ParmVarDecl &Parameter) : U(U), Parameter(Parameter) {}
+  explicit Reflector(Unit &U) : U(U) {}
 
-  uint32_t reflectParameter() {
-    const clang::QualType Ty = Parameter.getType();
-    const uint32_t Index = reflect(Ty);
-    if (!Ty.isTriviallyCopyableType(U.AST))
-      refuse(Ty, "is not trivially copyable; pass its data as pointers and numbers");
-    return Index;
-  }
-
-private:
+  /// Keeps the first reason.
   void refuse(clang::QualType Ty, const char *Why) {
-    if (std::exchange(Refused, true))
+    if (!Problem.empty())
       return;
-    U.error(Parameter.getLocation(), "kernel parameter '" + Parameter.getNameAsString() +
-                                         "' cannot be passed to a device: '" +
-                                         Ty.getAsString(naming(U.AST)) + "' " + Why);
-    if (Member)
-      U.note(Member->getLocation(), "reached through this member");
+    Problem = "'" + Ty.getAsString(naming(U.AST)) + "' " + Why;
+    Culprit = Member;
   }
 
   uint32_t reflect(clang::QualType Written) {
@@ -49,6 +38,10 @@ private:
     return Index;
   }
 
+  std::string Problem;
+  const clang::FieldDecl *Culprit = nullptr;
+
+private:
   abi::Type describe(clang::QualType Ty) {
     abi::Type Info;
     Info.size = 1;
@@ -94,6 +87,8 @@ private:
       if (Record->isDynamicClass())
         refuse(Ty, "has virtual functions or bases, whose tables are the host's; pass its data "
                    "and construct it in the kernel");
+      else if (annotation(*Record, "vkcc.number"))
+        describeObject(Info, Record->field_begin()->getType());
       else
         describeRecord(Info, *Record);
     } else {
@@ -156,15 +151,34 @@ private:
   }
 
   Unit &U;
-  const clang::ParmVarDecl &Parameter;
   const clang::FieldDecl *Member = nullptr;
-  bool Refused = false;
 };
 
 } // namespace
 
 uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter) {
-  return Reflector(U, Parameter).reflectParameter();
+  Reflector Types(U);
+  const clang::QualType Ty = Parameter.getType();
+  const uint32_t Index = Types.reflect(Ty);
+  if (!Ty.isTriviallyCopyableType(U.AST))
+    Types.refuse(Ty, "is not trivially copyable; pass its data as pointers and numbers");
+  if (!Types.Problem.empty())
+    U.error(Parameter.getLocation(), "kernel parameter '" + Parameter.getNameAsString() +
+                                         "' cannot be passed to a device: " + Types.Problem);
+  if (Types.Culprit)
+    U.note(Types.Culprit->getLocation(), "reached through this member");
+  return Index;
+}
+
+Reflected reflectType(Unit &U, clang::QualType Ty) {
+  const size_t Known = U.Types.size();
+  Reflector Types(U);
+  const uint32_t Index = Types.reflect(Ty);
+  if (!Types.Problem.empty()) {
+    U.Types.resize(Known);
+    U.Reflection.types.resize(Known);
+  }
+  return {Index, Types.Problem};
 }
 
 } // namespace vkcc

@@ -1,6 +1,8 @@
-#include "Frontend/Unit.h"
+#include "Frontend/CudaSyntax.h"
+#include "Frontend/HostErrors.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTMutationListener.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -28,6 +30,15 @@ constexpr StringLiteral FixedArguments =
     // Directories would make the module depend on where the tree lies.
     "-Wno-builtin-macro-redefined -U__FILE__ -D__FILE__=__FILE_NAME__";
 
+// nvcc fuses across statements, ignores types when it judges aliasing, and allows what -Wno names.
+// An error in host code must neither end the parse nor be mended by a guess.
+constexpr StringLiteral CudaArguments =
+    "-ffp-contract=fast -fno-strict-aliasing -fdeclspec -U__CUDA__ -U__CLANG_RDC__ -Wno-c++11-narrowing "
+    "-Wno-register -Wno-reserved-user-defined-literal -Wno-writable-strings -Wno-invalid-constexpr "
+    "-Wno-missing-template-arg-list-after-template-kw -Wno-deprecated -Wno-vla-cxx-extension "
+    "-Wno-non-pod-varargs -Wno-dynamic-exception-spec -ferror-limit=0 -fno-spell-checking "
+    "-include cuda_runtime.h";
+
 class Dependencies : public clang::DependencyFileGenerator {
 public:
   using DependencyFileGenerator::DependencyFileGenerator;
@@ -35,7 +46,7 @@ public:
   void print(raw_ostream &OS) { outputDependencyFile(OS); }
 };
 
-class DefinitionCollector : public clang::ASTConsumer {
+class DefinitionCollector : public clang::ASTConsumer, clang::ASTMutationListener {
 public:
   explicit DefinitionCollector(Unit &U) : U(U) {}
 
@@ -46,8 +57,15 @@ public:
   }
   void HandleInlineFunctionDefinition(clang::FunctionDecl *D) override { add(D); }
   void HandleCXXStaticMemberVarInstantiation(clang::VarDecl *D) override { add(D); }
+  clang::ASTMutationListener *GetASTMutationListener() override { return this; }
 
 private:
+  void DeclarationMarkedUsed(const clang::Decl *D) override {
+    if (const auto *Variable = dyn_cast<clang::VarDecl>(D);
+        Variable ? Variable->hasGlobalStorage() : isa<clang::FunctionDecl>(D))
+      U.Used.insert(const_cast<clang::Decl *>(D));
+  }
+
   void add(clang::Decl *D) {
     if (D->isTemplated() || D->isInvalidDecl())
       return;
@@ -63,15 +81,17 @@ private:
 
 class ParseAction : public clang::ASTFrontendAction {
 public:
-  explicit ParseAction(std::optional<Unit> &Parsed) : Parsed(Parsed) {}
+  ParseAction(const SourceOptions &Options, std::optional<Unit> &Parsed)
+      : Options(Options), Parsed(Parsed) {}
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
                                                         StringRef) override {
-    Parsed.emplace(Unit{Compiler.getASTContext(), {}, {}, {}, {}, {}});
+    Parsed.emplace(Compiler.getASTContext(), Options);
     return std::make_unique<DefinitionCollector>(*Parsed);
   }
 
+  const SourceOptions &Options;
   std::optional<Unit> &Parsed;
 };
 
@@ -96,6 +116,9 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
   SmallVector<const char *> Arguments{VKCC_CLANG_PATH, "-resource-dir", VKCC_CLANG_RESOURCE_DIR};
   for (const StringRef Argument : split(FixedArguments, ' '))
     Arguments.push_back(Strings.save(Argument).begin());
+  if (Options.Cuda)
+    for (const StringRef Argument : split(CudaArguments, ' '))
+      Arguments.push_back(Strings.save(Argument).begin());
   for (const std::string &Argument : Options.ClangArguments)
     Arguments.push_back(Argument.c_str());
   // -isystem would move /usr/include before the C++ library, whose #include_next needs it after.
@@ -114,11 +137,12 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
 }
 
 /// Each instantiation becomes a constant that points to the function, after the file's last line.
-void appendInstantiations(const SourceOptions &Options, clang::PreprocessorOptions &Preprocessor) {
-  const auto File = MemoryBuffer::getFile(Options.File);
+void appendInstantiations(const SourceOptions &Options, vfs::FileSystem &Files,
+                          clang::PreprocessorOptions &Preprocessor) {
+  const auto File = Files.getBufferForFile(Options.File);
   if (!File) // clang says why.
     return;
-  std::string Text = (*File)->getBuffer().str() + "\n\n#line 1 \"<--instantiate>\"\n";
+  std::string Text = ((*File)->getBuffer() + "\n\n#line 1 \"" + InstanceFile + "\"\n").str();
   for (const auto &[Name, Expression] : Options.Instantiations)
     Text += fmt::format("[[maybe_unused]] constexpr auto {}{} = &{};\n", InstancePrefix.data(),
                         Name, Expression);
@@ -134,11 +158,13 @@ struct Source::State {
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action;
   std::shared_ptr<Dependencies> Included;
+  HostErrors *Errors = nullptr;
   std::optional<Unit> Parsed;
   std::optional<Translation> Plain;
   std::optional<Translation> Marked;
 
-  /// Leaves the source file open, which keeps the syntax tree alive.
+  /// Leaves the source file open, which keeps the syntax tree alive. Errors in the file do not
+  /// count as failure.
   bool run(std::unique_ptr<clang::FrontendAction> What) {
     std::shared_ptr<clang::CompilerInvocation> Invocation = createInvocation(Options);
     if (!Invocation)
@@ -146,23 +172,35 @@ struct Source::State {
     Invocation->getCodeGenOpts().CXXCtorDtorAliases = false;
     if (const StringRef Directory = sys::path::parent_path(Options.File); !Directory.empty())
       Invocation->getLangOpts().MacroPrefixMap.emplace((Directory + "/").str(), "");
+    // Only for the parser, which then takes `__noinline__` and attributes on lambdas.
+    Invocation->getLangOpts().CUDA = Options.Cuda;
+    Invocation->getLangOpts().CUDAHostDeviceConstexpr = false;
+    const auto Files = Options.Cuda ? filesWithoutLaunches() : vfs::getRealFileSystem();
     if (!Options.Instantiations.empty())
-      appendInstantiations(Options, Invocation->getPreprocessorOpts());
+      appendInstantiations(Options, *Files, Invocation->getPreprocessorOpts());
     Included = std::make_shared<Dependencies>(Invocation->getDependencyOutputOpts());
     Invocation->getDependencyOutputOpts().OutputFile.clear();
 
     Compiler = std::make_unique<clang::CompilerInstance>(Invocation);
-    Compiler->createVirtualFileSystem();
-    Compiler->createDiagnostics();
+    Compiler->createVirtualFileSystem(Files);
+    if (Options.Cuda)
+      Errors = new HostErrors(*Compiler); // The compiler owns it.
+    Compiler->createDiagnostics(Errors);
     Compiler->addDependencyCollector(Included);
     if (!Compiler->createTarget() ||
         !What->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
       return false;
     Action = std::move(What);
+    if (Options.Cuda) {
+      searchFirst(Compiler->getPreprocessor(), Options.HeaderDirectory + "/vkcc/cuda");
+      skipMissingHeaders(Compiler->getPreprocessor());
+      Errors->watchTokens();
+    }
     if (Error Failure = Action->Execute())
       Compiler->getDiagnostics().Report(clang::diag::err_fe_error_backend)
           << toString(std::move(Failure));
-    return !Compiler->getDiagnostics().hasErrorOccurred();
+    Compiler->getLangOpts().CUDA = false;
+    return true;
   }
 };
 
@@ -177,22 +215,41 @@ Source::~Source() {
 
 std::optional<std::string> Source::preprocess() {
   std::string Text;
-  if (!Self->run(std::make_unique<PreprocessAction>(Text)))
+  if (!Self->run(std::make_unique<PreprocessAction>(Text)) ||
+      Self->Compiler->getDiagnostics().hasErrorOccurred())
     return std::nullopt;
   return Text;
 }
 
 bool Source::parse() {
-  if (!Self->run(std::make_unique<ParseAction>(Self->Parsed)))
+  if (!Self->run(std::make_unique<ParseAction>(Self->Options, Self->Parsed)))
     return false;
-  findKernels(*Self->Parsed);
-  return !Self->Parsed->failed();
+  if (Self->Errors && Self->Errors->mayMatter()) {
+    SourceOptions Fuller = Self->Options;
+    Fuller.ClangArguments.emplace_back("-D__VKCC_FULL_PRELUDE__");
+    Self->Action->EndSourceFile();
+    Self = std::make_unique<State>();
+    Self->Options = std::move(Fuller);
+    if (!Self->run(std::make_unique<ParseAction>(Self->Options, Self->Parsed)))
+      return false;
+  }
+  Unit &U = *Self->Parsed;
+  U.Errors = Self->Errors;
+  if (U.Errors ? !U.Errors->settle(U) : U.failed())
+    return false;
+  findKernels(U);
+  if (U.Errors)
+    U.Errors->removeBroken(U);
+  labelDeclarations(U);
+  return !U.failed();
 }
 
 const Translation *Source::translate(bool Marked) {
   std::optional<Translation> &Wanted = Marked ? Self->Marked : Self->Plain;
   if (!Wanted && (!Marked || translate(false)))
     Wanted = generate(*Self->Parsed, *Self->Compiler, Self->Context, Marked);
+  if (Wanted && Self->Errors && Self->Errors->reveal(*Wanted->M))
+    return nullptr;
   return Wanted ? &*Wanted : nullptr;
 }
 

@@ -22,6 +22,8 @@ struct SourceOptions {
   std::string HeaderDirectory; ///< holds vkcc/kernel.hpp
   std::vector<std::string> ClangArguments;
   std::vector<Instantiation> Instantiations;
+  std::vector<std::string> Kernels; ///< the ones to compile; empty for all
+  bool Cuda = false;
 };
 
 /// What a `Program` starts from.

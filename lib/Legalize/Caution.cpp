@@ -43,6 +43,13 @@ void extendByWords(SExtInst &I) {
   replaceAndErase(I, B.CreateSelect(isCautious(B), Joined, Plain));
 }
 
+void skipFence(CallInst &Fence) {
+  IRBuilder<> B(&Fence);
+  buildIf(B, B.CreateIsNull(specConstant(B, VKCC_SPEC_LOOPS_CAPPED, 0)),
+          [&] { B.Insert(Fence.clone()); });
+  Fence.eraseFromParent();
+}
+
 } // namespace
 
 Value *cautiousFalse(IRBuilderBase &B, unsigned Number) {
@@ -51,10 +58,12 @@ Value *cautiousFalse(IRBuilderBase &B, unsigned Number) {
   return B.CreateAnd(isCautious(B), Impossible);
 }
 
-void guardArithmetic(Program &P) {
+void guardDrivers(Program &P) {
   for (Function *F : P.definitions())
     for (Instruction *I : collect(*F)) {
-      if (auto *Extension = dyn_cast<SExtInst>(I)) {
+      if (builtinOf(I) == Builtin::Fence) {
+        skipFence(*cast<CallInst>(I));
+      } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
       } else if (I->isBinaryOp() || builtinOf(I) == Builtin::NativeFma ||
                  builtinOf(I) == Builtin::NativeDivide) {

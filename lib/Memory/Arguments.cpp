@@ -115,9 +115,10 @@ void layOutArguments(Program &P) {
     abi::Kernel &Info = P.info(*Kernel);
     uint64_t End = 0;
     for (abi::Parameter &Parameter : Info.parameters) {
-      // A size is a multiple of its type's alignment.
+      // A size is a multiple of its type's alignment, but clang aligns larger variables further.
       const uint32_t Size = P.Reflection.types[Parameter.type].stored_size;
-      Parameter.offset = alignTo(End, MinAlign(Size, 16));
+      const bool IsVariable = Parameter.variable != abi::no_variable;
+      Parameter.offset = alignTo(End, IsVariable && Size > 8 ? 16 : MinAlign(Size, 16));
       End = uint64_t(Parameter.offset) + Size;
       if (End > MaxArgumentBytes)
         return P.Diags.error(*Kernel, "the parameters of kernel '" + Info.name +

@@ -42,6 +42,7 @@ void checkParameters(Narrowing &N, Function &Kernel) {
   const std::vector<abi::Type> &Types = N.P.Reflection.types;
   abi::Kernel &Info = N.P.info(Kernel);
   for (const abi::Parameter &Parameter : Info.parameters) {
+    const char *Noun = Parameter.variable == abi::no_variable ? "parameter" : "variable";
     SetVector<uint32_t> Reached;
     Reached.insert(Parameter.type);
     for (size_t Next = 0; Next != Reached.size(); ++Next) {
@@ -54,11 +55,11 @@ void checkParameters(Narrowing &N, Function &Kernel) {
       const Widths Which = N.narrowedIn(Is);
       if (const char *Obstacle = Which ? obstacleIn(Is) : nullptr)
         N.refuse(Kernel, Which,
-                 fmt::format("parameter '{}' reaches '{}', which {} and cannot be converted",
+                 fmt::format("{} '{}' reaches '{}', which {} and cannot be converted", Noun,
                              Parameter.name, Ty.name, Obstacle));
       else if (Which)
         N.changed(Kernel, Which,
-                  fmt::format("'{}' in parameter '{}' from {} to {} bytes", Ty.name, Parameter.name,
+                  fmt::format("'{}' in {} '{}' from {} to {} bytes", Ty.name, Noun, Parameter.name,
                               Ty.size, Ty.stored_size));
     }
   }
@@ -75,8 +76,10 @@ void narrow(Program &P) {
   // IR that no front end made has only its types to go by.
   Shapes Unmarked;
   Narrowing N(P, P.Marked ? *P.Marked : Unmarked, Narrowed);
-  if (P.Marked)
+  if (P.Marked) {
     reflectLayout(N);
+    narrowReflectedValues(N);
+  }
   for (Function *Kernel : P.kernels()) {
     if (P.Marked)
       checkParameters(N, *Kernel);

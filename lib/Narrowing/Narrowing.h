@@ -58,6 +58,9 @@ void followCasts(Narrowing &N, Function &Kernel);
 /// Puts local variables and pointer arithmetic in the stored layout, and removes the pointer marks.
 void narrowAddresses(Narrowing &N, Function &Kernel);
 
+/// Translates the limits in the initial values and identities that kernels use.
+void narrowReflectedValues(Narrowing &N);
+
 /// Puts parameters, shared variables and constants in the stored layout.
 void narrowVariables(Narrowing &N);
 

@@ -14,6 +14,7 @@ StorageClass storageClassOf(const GlobalVariable &Variable) {
   switch (spaceOf(Variable)) {
   case Space::Shared:
   case Space::DynamicShared:
+  case Space::PerInvocation:
     return StorageClass::Workgroup;
   case Space::Descriptor:
     return StorageClass::StorageBuffer;
@@ -151,12 +152,16 @@ Id Declarations::specOp(Op Opcode, ArrayRef<Operand> Args, Id Result) {
   return Out.unique(Op::OpSpecConstantOp, Result == Id::None ? wordType() : Result, All);
 }
 
-Id Declarations::workgroupSize() {
+Id Declarations::invocations() {
   Id Flat = specConstant(VKCC_SPEC_WORKGROUP_X, 0);
   for (const unsigned Axis : {VKCC_SPEC_WORKGROUP_Y, VKCC_SPEC_WORKGROUP_Z})
     Flat = specOp(Op::OpIMul, {Flat, specConstant(Axis, 0)});
+  return Flat;
+}
+
+Id Declarations::workgroupSize() {
   return Out.unique(
-      Op::OpSpecConstantComposite, wordType(3), {Flat, word(1), word(1)}, 0,
+      Op::OpSpecConstantComposite, wordType(3), {invocations(), word(1), word(1)}, 0,
       [&](Id New) { Out.decorate(New, Decoration::BuiltIn, {spv::BuiltIn::WorkgroupSize}); });
 }
 
@@ -178,6 +183,11 @@ Id Declarations::variable(const GlobalVariable &Variable, bool Coherent) {
   Id Ty = Id::None;
   if (Where == Space::Descriptor) {
     Ty = bufferType(Array->getElementType(), sizeOf(P.M, Array->getElementType()), Coherent);
+  } else if (Where == Space::PerInvocation) {
+    const Id Warps = specOp(Op::OpUDiv, {specOp(Op::OpIAdd, {invocations(), word(31)}), word(32)});
+    Ty = Out.unique(Op::OpTypeArray, Id::None,
+                    {type(Array->getElementType()),
+                     specOp(Op::OpIMul, {Warps, word(32 * Array->getNumElements())})});
   } else {
     Ty = Where == Space::DynamicShared ? dynamicArrayType(*Array) : type(Array);
   }

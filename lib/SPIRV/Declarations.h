@@ -38,6 +38,7 @@ private:
   Id scalarType(Op Opcode, ArrayRef<Operand> Args, std::optional<Requirement> Need);
   Id blockType(Id Member, bool Coherent);
   Id bufferType(Type *Element, unsigned Stride, bool Coherent);
+  Id invocations();
   Id dynamicArrayType(const ArrayType &Static);
   Id specOp(Op Opcode, ArrayRef<Operand> Args, Id Result = Id::None);
 

@@ -21,8 +21,22 @@ void describeMemory(Function &Kernel, abi::Kernel &Info) {
     const uint64_t Size = sizeOf(*Kernel.getParent(), Where.Variable->getValueType());
     if (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared))
       Info.shared_size += Size;
+    else if (Where.isIn(Space::PerInvocation))
+      Info.shared_per_invocation += Size;
     else if (Where.isIn(Space::Private))
       Info.private_size += Size;
+  }
+}
+
+void nestAlternatives(std::vector<abi::Kernel> &Kernels) {
+  for (abi::Kernel &Each : std::exchange(Kernels, {})) {
+    StringRef Name = Each.name;
+    if (!Name.consume_back(NativeWarpsSuffix)) {
+      Kernels.push_back(std::move(Each));
+      continue;
+    }
+    Each.features.emplace_back("warps");
+    std::ranges::find(Kernels, Name, &abi::Kernel::name)->alternatives.push_back(Each);
   }
 }
 
@@ -64,6 +78,7 @@ std::optional<std::vector<uint32_t>> emitModule(Program &P) {
     Out.addKernel(Entry, P.info(*Kernel));
   }
 
+  nestAlternatives(P.Reflection.kernels);
   std::vector<uint32_t> Words = Out.finish(abi::to_json_text(P.Reflection));
   if (const std::string Problem = timed(P.Opts, "validate", [&] { return validate(Words); });
       !Problem.empty()) {

@@ -1,5 +1,7 @@
 #include "Support/Builtins.h"
 
+#include "llvm/IR/ReplaceConstant.h"
+
 namespace vkcc {
 namespace {
 
@@ -95,6 +97,15 @@ SmallVector<CallInst *> callsOf(Function &F, Builtin Which) {
 }
 
 void adoptBuiltins(Module &M) {
+  for (GlobalVariable &Variable : M.globals())
+    if (Variable.getName().starts_with(ExternSharedPrefix)) {
+      convertUsersOfConstantsToInstructions(&Variable);
+      for (Use &U : make_early_inc_range(Variable.uses()))
+        if (auto *User = dyn_cast<Instruction>(U.getUser())) {
+          IRBuilder<> B(&*User->getFunction()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+          U = callBuiltin(B, Builtin::DynamicShared, Variable.getType());
+        }
+    }
   for (Function &F : M) {
     // The mangled name is _Z<length>__vkcc_<name><signature>.
     StringRef Name = F.getName();

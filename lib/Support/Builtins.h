@@ -33,7 +33,10 @@ CallInst *callBuiltin(IRBuilderBase &B, Builtin Which, Type *Result, ArrayRef<Va
 /// The calls of `Which` in `F`, in order.
 SmallVector<CallInst *> callsOf(Function &F, Builtin Which);
 
-/// Turns calls of the C++ functions in <vkcc/detail/builtins.hpp> into builtins.
+/// A variable named with this prefix is the shared memory that is sized at launch.
+constexpr StringLiteral ExternSharedPrefix = "extern.shared.";
+
+/// Turns calls of the C++ functions in <vkcc/detail/builtins.hpp>, and such variables, into builtins.
 void adoptBuiltins(Module &M);
 
 /// Operand `Index` of a builtin that takes a constant there.

@@ -10,6 +10,8 @@ struct Options {
   unsigned OptLevel = 2;
   unsigned MaxRecursion = 64;
   bool FastMath = false;
+  /// Volatile accesses to shared memory keep the lanes of a warp in step.
+  bool Cuda = false;
   bool DebugLines = false;
   bool CheckBounds = false;
   bool CheckDivide = false;

@@ -7,8 +7,7 @@ namespace {
 
 constexpr StringLiteral SpaceAttribute = "vkcc-space";
 constexpr StringLiteral SlotAttribute = "vkcc-slot";
-constexpr std::array<StringLiteral, 6> SpaceNames = {"constant",       "parameter", "shared",
-                                                     "dynamic-shared", "private",   "descriptor"};
+constexpr std::array<StringLiteral, 7> SpaceNames = {"constant", "parameter", "shared", "dynamic-shared", "per-invocation", "private", "descriptor"};
 
 } // namespace
 

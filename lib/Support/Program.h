@@ -29,6 +29,9 @@ struct Program {
 constexpr StringLiteral KernelAttribute = "vkcc-kernel";
 inline bool isKernel(const Function &F) { return F.hasFnAttribute(KernelAttribute); }
 
+/// The name of a kernel's second entry point, which takes subgroups for warps, ends in this.
+constexpr StringLiteral NativeWarpsSuffix = "@warps";
+
 /// Where a variable lives. Until memory is lowered, all pointers are in address space 0, and a
 /// global variable carries its space as an attribute.
 enum class Space : uint8_t {
@@ -36,6 +39,7 @@ enum class Space : uint8_t {
   Parameter,     ///< one kernel parameter; its slot is its index
   Shared,        ///< one per workgroup
   DynamicShared, ///< shared, and its end is chosen at launch
+  PerInvocation, ///< shared, with its elements once for each invocation of whole warps
   Private,       ///< one per invocation
   Descriptor     ///< a view of a storage buffer; its slot is the binding
 };

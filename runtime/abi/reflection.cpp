@@ -23,6 +23,7 @@ Names names(ValueKind) { return {"i32", "u32", "i64", "f32", "f64", "string"}; }
 Names names(TypeKind) {
   return {"bool", "signed", "unsigned", "float", "bfloat", "pointer", "array", "record", "bytes"};
 }
+Names names(Role) { return {"none", "view", "reduction", "local"}; }
 Names names(SiteKind) {
   return {"printf",   "assert", "exception", "trap",    "divide",
           "overflow", "bounds", "stack",     "loop-cap"};
@@ -39,6 +40,12 @@ void discard_floats(nlohmann::json &root) {
       for (nlohmann::json &inner : value)
         pending.push_back(&inner);
   }
+}
+
+/// A runtime of version 1 would leave variables and locals out of the argument block.
+int version_of(const Reflection &reflection) {
+  const bool locals = std::ranges::count(reflection.types, Role::local, &Type::role) != 0;
+  return locals || !reflection.variables.empty() ? 2 : 1;
 }
 
 } // namespace
@@ -60,6 +67,26 @@ struct nlohmann::adl_serializer<Enum> {
   }
 };
 
+/// Two hexadecimal digits for each byte.
+template <> struct nlohmann::adl_serializer<vkcc::abi::Bytes> {
+  static constexpr std::string_view digits = "0123456789abcdef";
+
+  static void to_json(json &out, const vkcc::abi::Bytes &bytes) {
+    std::string text;
+    for (const std::byte byte : bytes)
+      text += {digits[std::to_integer<int>(byte) / 16], digits[std::to_integer<int>(byte) % 16]};
+    out = std::move(text);
+  }
+  static void from_json(const json &in, vkcc::abi::Bytes &bytes) {
+    const auto &text = in.get_ref<const std::string &>();
+    if (text.size() % 2 != 0 || text.find_first_not_of(digits) != text.npos)
+      throw std::invalid_argument("a value is not hexadecimal");
+    bytes.resize(text.size() / 2);
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+      bytes[i] = std::byte(digits.find(text[2 * i]) * 16 + digits.find(text[2 * i + 1]));
+  }
+};
+
 namespace vkcc::abi {
 
 // A missing field takes its default, so that later releases can add fields.
@@ -67,24 +94,25 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mode, float64, int64, float_atom
                                                 pointers, small_storage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Field, name, type, offset, stored_offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, kind, name, size, stored_size, element, count,
-                                                const_element, fields)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, offset)
+                                                const_element, fields, role, identity)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, offset, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PointerSlot, offset, binding, reads, writes, bounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, message, values,
                                                 format, dynamic_format)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Variable, name, type, constant, by_value, initial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, parameters, pointers,
                                                 arguments_size, spilled, arguments_binding, reports,
                                                 report_binding, report_id, sites, shared_size,
                                                 dynamic_shared, private_size, features,
                                                 narrowed_float64, narrowed_int64, capabilities,
-                                                extensions, ids)
+                                                extensions, ids, shared_per_invocation, alternatives)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, types, constants,
-                                                kernels)
+                                                variables, kernels)
 
 std::string to_json_text(const Reflection &reflection, bool indented) {
   nlohmann::json json = reflection;
-  json["abi"] = VKCC_ABI_VERSION;
+  json["abi"] = version_of(reflection);
   return json.dump(indented ? 2 : -1, ' ', /*ensure_ascii=*/true,
                    nlohmann::json::error_handler_t::replace);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -42,6 +43,12 @@ enum class TypeKind : std::uint8_t {
   bytes
 };
 
+/// How the host passes a record that is a parameter.
+enum class Role : std::uint8_t { none, view, reduction, local };
+
+/// A value in the host's layout.
+using Bytes = std::vector<std::byte>;
+
 struct Field {
   std::string name;
   std::uint32_t type = 0;
@@ -55,16 +62,22 @@ struct Type {
   std::string name;
   std::uint32_t size = 0;
   std::uint32_t stored_size = 0;
-  std::uint32_t element = 0;  ///< of a pointer or an array
-  std::uint32_t count = 0;    ///< of an array
-  bool const_element = false; ///< of a pointer
+  std::uint32_t element = 0;  ///< of a pointer, an array, or a record with a role
+  std::uint32_t count = 0;    ///< of an array, or the extents of a local
+  bool const_element = false; ///< of a pointer or a view
   std::vector<Field> fields;  ///< of a record
+  Role role = Role::none;
+  Bytes identity{}; ///< of a reduction, if it has one
 };
+
+constexpr std::int32_t no_variable = -1;
 
 struct Parameter {
   std::string name;
   std::uint32_t type = 0;
   std::uint32_t offset = 0; ///< in the argument block
+  /// Its index in `Reflection::variables`, for a parameter that the source does not have.
+  std::int32_t variable = no_variable;
 };
 
 constexpr std::int32_t no_binding = -1;
@@ -110,6 +123,14 @@ struct SpecConstant {
   std::uint32_t type = 0;
 };
 
+struct Variable {
+  std::string name;
+  std::uint32_t type = 0;
+  bool constant = false;
+  bool by_value = false; ///< kernels get a copy, and not a pointer
+  Bytes initial;         ///< zeros follow
+};
+
 struct Kernel {
   std::string name;
   std::array<std::uint32_t, 3> workgroup{}; ///< all zero if the launch chooses
@@ -123,6 +144,7 @@ struct Kernel {
   std::uint32_t report_id = 0;
   std::vector<Site> sites;
   std::uint32_t shared_size = 0;
+  std::uint32_t shared_per_invocation = 0; ///< further bytes, for whole warps
   bool dynamic_shared = false;
   std::uint32_t private_size = 0;
   std::vector<std::string> features;
@@ -131,6 +153,8 @@ struct Kernel {
   std::vector<std::uint32_t> capabilities;
   std::vector<std::string> extensions;
   std::vector<std::array<std::uint32_t, 2>> ids; ///< sorted closed ranges
+  /// Other entry points that do the same, faster, on devices that have their features.
+  std::vector<Kernel> alternatives{};
 };
 
 struct Reflection {
@@ -138,6 +162,7 @@ struct Reflection {
   bool fast_math = false;
   std::vector<Type> types;
   std::vector<SpecConstant> constants;
+  std::vector<Variable> variables;
   std::vector<Kernel> kernels;
 };
 

@@ -1,18 +1,18 @@
-// What a file in kernels/ includes. The file is compiled three times: its kernel, which has the
-// file's name, by vkcc and by nvcc, and its BENCHMARK by the host compiler.
+// The host's side of the kernels in kernels/, which vkcc and nvcc both compile as they are.
 #pragma once
 
-#if defined(__VKCC__)
-#include "cuda_names.hpp"
-#define KERNEL VKCC_KERNEL
-#elif defined(__CUDACC__)
-#define KERNEL extern "C" __global__
-#else
-#include "problem.hpp"
+#include "../support/problem.hpp"
 
-/// Starts the body of a function that describes the kernel's launch in `problem`.
+namespace bench {
+
+bool add_benchmark(const char *name, void (*describe)(Problem &));
+
+constexpr int divide_up(int count, int step) { return (count + step - 1) / step; }
+
+} // namespace bench
+
+/// Starts the body of a function that describes, in `problem`, the launch of kernels/<kernel>.cu.
 #define BENCHMARK(kernel)                                                                          \
-  static void describe(bench::Problem &problem);                                                   \
-  static const bool registered = bench::add_benchmark(#kernel, describe);                          \
-  static void describe(bench::Problem &problem)
-#endif
+  static void describe_##kernel(bench::Problem &problem);                                          \
+  static const bool has_##kernel = bench::add_benchmark(#kernel, describe_##kernel);               \
+  static void describe_##kernel(bench::Problem &problem)

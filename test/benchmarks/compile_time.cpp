@@ -1,4 +1,4 @@
-// Measures how vkcc's time and memory grow with the number of branches in a kernel.
+// Measures vkcc's time and memory: against nvcc's, and as the branches in a kernel grow.
 #include "../support/process.hpp"
 
 #include <fmt/format.h>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <set>
 
 namespace {
 
@@ -23,6 +24,13 @@ constexpr Shape shapes[] = {
      "}"},
 };
 
+process::Result run(const std::vector<std::string> &command) {
+  const process::Result result = process::run(command);
+  if (!result.succeeded())
+    throw std::runtime_error(result.output);
+  return result;
+}
+
 process::Result compile(const char *compiler, const Shape &shape, int branches) {
   const std::string source = "branches.cpp", module = "branches.spv";
   {
@@ -35,9 +43,7 @@ process::Result compile(const char *compiler, const Shape &shape, int branches) 
       file << fmt::format(fmt::runtime(shape.branch), i, i % 2 != 0 ? "break" : "continue") << '\n';
     file << shape.after << "\nout[0] = x;\n}\n";
   }
-  const process::Result result = process::run({compiler, source, "-o", module});
-  if (!result.succeeded())
-    throw std::runtime_error(result.output);
+  const process::Result result = run({compiler, source, "-o", module});
   std::filesystem::remove(source);
   std::filesystem::remove(module);
   return result;
@@ -48,10 +54,50 @@ process::Result median(std::vector<process::Result> results) {
   return results[results.size() / 2];
 }
 
+/// The two take turns, so that they meet the same noise.
+std::pair<process::Result, process::Result> race(const std::vector<std::string> &first,
+                                                 const std::vector<std::string> &second, int runs) {
+  std::vector<process::Result> firsts, seconds;
+  for (int i = 0; i < runs; ++i) {
+    firsts.push_back(run(first));
+    seconds.push_back(run(second));
+  }
+  return {median(firsts), median(seconds)};
+}
+
+void time_header(const char *compiler) {
+  const std::string source = "empty.cpp";
+  std::ofstream(source) << "__attribute__((annotate(\"vkcc.kernel\"))) void empty() {}\n";
+  const auto [without, with] = race({compiler, source, "-o/dev/null"},
+                                    {compiler, source, "-o/dev/null", "-includevkcc/kernel.hpp"}, 31);
+  std::filesystem::remove(source);
+  fmt::print("<vkcc/kernel.hpp> adds {:.1f} ms to {:.1f} ms\n\n",
+             1000 * (with.cpu_seconds - without.cpu_seconds), 1000 * without.cpu_seconds);
+}
+
+void time_against_nvcc(const char *compiler) {
+  fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", "kernel", "vkcc, s", "nvcc, s", "ratio", "peak MiB");
+  const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(VKCC_KERNELS), {});
+  double ours = 0, theirs = 0;
+  for (const std::filesystem::path &file : files) {
+    const auto [vkcc, nvcc] =
+        race({compiler, file, "-o/dev/null"}, {VKCC_NVCC, "-ptx", file, "-o", "kernel.ptx"}, 5);
+    fmt::print("{:<20}{:>8.3f}{:>9.3f}{:>7.2f}{:>10}\n", file.stem().string(), vkcc.cpu_seconds,
+               nvcc.cpu_seconds, vkcc.cpu_seconds / nvcc.cpu_seconds, vkcc.peak_kib / 1024);
+    ours += vkcc.cpu_seconds;
+    theirs += nvcc.cpu_seconds;
+  }
+  std::filesystem::remove("kernel.ptx");
+  fmt::print("{:<20}{:>8.3f}{:>9.3f}{:>7.2f}\n\n", "all", ours, theirs, ours / theirs);
+}
+
 } // namespace
 
 int main(int argc, char **argv) try {
   const char *compiler = argc > 1 ? argv[1] : VKCC_COMPILER;
+  time_header(compiler);
+  if (std::filesystem::exists(VKCC_NVCC))
+    time_against_nvcc(compiler);
   fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", "branches", "200, s", "2000, s", "ratio", "peak MiB");
   for (const Shape &shape : shapes) {
     // The sizes take turns, so that they meet the same noise.

@@ -24,5 +24,8 @@ function(vkcc_add_execution_tests variant)
 endfunction()
 
 vkcc_add_execution_tests(O2 lavapipe lavapipe26)
+vkcc_add_device_test(execute.O2 DRIVERS lavapipe4
+  COMMAND vkcc-execute --variant O2 groups/ mapping/ parallel/)
+set_tests_properties(execute.O2.lavapipe4 PROPERTIES FIXTURES_REQUIRED execute.O2)
 vkcc_add_execution_tests(O0 lavapipe)
 vkcc_add_execution_tests(baseline swiftshader)

@@ -10,3 +10,10 @@ add_library(host-grid OBJECT host_builtins.cpp host_grid.cpp)
 target_include_directories(host-grid PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 add_library(test-process STATIC process.cpp)
+
+add_library(test-runners STATIC cuda_runner.cpp vulkan_runner.cpp)
+target_link_libraries(test-runners PUBLIC vkcc::rt-vk-static)
+if(CUDAToolkit_FOUND)
+  target_compile_definitions(test-runners PUBLIC VKCC_BENCHMARK_CUDA)
+  target_link_libraries(test-runners PUBLIC CUDA::cudart_static)
+endif()

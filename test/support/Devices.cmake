@@ -20,11 +20,13 @@ set(vkcc_test_environment
   VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT
   XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-foreach(driver lavapipe lavapipe26 swiftshader)
+set(VKCC_DRIVER_lavapipe4 ${VKCC_DRIVER_lavapipe})
+foreach(driver lavapipe lavapipe4 lavapipe26 swiftshader)
   if(VKCC_DRIVER_${driver})
     set(vkcc_test_environment_${driver} VK_ICD_FILENAMES=${VKCC_DRIVER_${driver}})
   endif()
 endforeach()
+list(APPEND vkcc_test_environment_lavapipe4 LP_NATIVE_VECTOR_WIDTH=128)
 # Debian's validation layer is older than the extensions that this driver has.
 if(VKCC_DRIVER_lavapipe26)
   list(APPEND vkcc_test_environment_lavapipe26 LD_LIBRARY_PATH=${VKCC_TEST_CONDA_PREFIX}/lib
@@ -41,7 +43,8 @@ endfunction()
 # vkcc_add_device_test(<name> [DRIVERS <driver>...] COMMAND <command>...)
 #
 # Adds the test <name>.<driver>, under the validation layer, for each of lavapipe (the default),
-# lavapipe26 and swiftshader that is listed. A driver that is not installed gives a skipped test.
+# lavapipe4 (with subgroups of 4), lavapipe26 and swiftshader that is listed. A driver that is not
+# installed gives a skipped test.
 function(vkcc_add_device_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DRIVERS;COMMAND")
   if(NOT arg_DRIVERS)

@@ -29,3 +29,25 @@ function(vkcc_test_module target source output)
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
 endfunction()
+
+# 12.8 is the first CUDA runtime that loads a module from a file.
+find_package(CUDAToolkit 12.8 QUIET)
+set(VKCC_BENCHMARK_CUDA_ARCH native CACHE STRING "nvcc's -arch, for the comparisons with CUDA")
+
+# vkcc_nvcc_module(<target> <source> <output> [<nvcc option>...])
+#
+# The same for a cubin, if nvcc is installed.
+function(vkcc_nvcc_module target source output)
+  if(NOT CUDAToolkit_FOUND)
+    return()
+  endif()
+  cmake_path(ABSOLUTE_PATH output BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  cmake_path(GET output PARENT_PATH directory)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${directory}
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -O3 -arch=${VKCC_BENCHMARK_CUDA_ARCH} --cubin
+            ${source} ${ARGN} -o ${output}
+    DEPENDS ${source}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()

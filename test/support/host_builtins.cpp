@@ -98,6 +98,7 @@ unsigned __vkcc_local_id(unsigned axis) noexcept {
 unsigned __vkcc_group_id(unsigned axis) noexcept {
   return coordinate(position().group, position().grid.groups, axis);
 }
+unsigned __vkcc_local_index() noexcept { return position().invocation; }
 unsigned __vkcc_local_size(unsigned axis) noexcept { return position().grid.workgroup[axis]; }
 unsigned __vkcc_num_groups(unsigned axis) noexcept { return position().grid.groups[axis]; }
 

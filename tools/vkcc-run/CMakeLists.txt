@@ -1,4 +1,4 @@
-add_executable(vkcc-run argument.cpp element.cpp main.cpp npy.cpp)
+add_executable(vkcc-run argument.cpp element.cpp files.cpp main.cpp variables.cpp npy.cpp)
 add_executable(vkcc::vkcc-run ALIAS vkcc-run)
 target_include_directories(vkcc-run PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_compile_definitions(vkcc-run PRIVATE VKCC_VERSION="${PROJECT_VERSION}")

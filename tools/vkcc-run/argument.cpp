@@ -1,57 +1,20 @@
 #include "argument.hpp"
 
+#include "files.hpp"
 #include "npy.hpp"
 
-#include <cerrno>
 #include <charconv>
-#include <cstdio>
-#include <cstring>
-#include <filesystem>
 
 namespace vkcc::run {
-namespace {
-
-using File = std::unique_ptr<std::FILE, decltype([](std::FILE *file) { std::fclose(file); })>;
-
-std::string read_all(const std::string &path) {
-  const File file(std::fopen(path.c_str(), "rb"));
-  std::string bytes;
-  std::vector<char> piece(1 << 20);
-  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
-    bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file.get()));
-    if (bytes.size() >> 32 != 0)
-      fail("a buffer must be smaller than 4 GiB");
-  }
-  if (!file || std::ferror(file.get()))
-    fail("{}", std::strerror(errno));
-  return bytes;
-}
-
-/// A full disk must not destroy an `inout` file, so a regular file is replaced whole.
-void write_all(const std::string &path, const std::string &bytes) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  const bool replaces = fs::is_regular_file(fs::symlink_status(path, error));
-  const std::string written = replaces ? path + ".vkcc-run" : path;
-  const File file(std::fopen(written.c_str(), "wb"));
-  if (replaces)
-    fs::permissions(written, fs::status(path, error).permissions(), error);
-  if (file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-      std::fflush(file.get()) == 0 &&
-      (!replaces || std::rename(written.c_str(), path.c_str()) == 0))
-    return;
-  const std::string reason = std::strerror(errno);
-  if (replaces)
-    fs::remove(written, error);
-  fail("cannot write {}: {}", path, reason);
-}
-
-} // namespace
 
 Argument::Argument(const Device &device, const vkcc_field &parameter, const std::string &text)
     : name_(parameter.name) {
   const vkcc_type_info &type = *vkcc_type_get_info(parameter.type);
-  const bool is_pointer = type.kind == VKCC_TYPE_POINTER;
+  if (type.role == VKCC_ROLE_LOCAL) {
+    read_extents(type, text);
+    return;
+  }
+  const bool is_pointer = type.kind == VKCC_TYPE_POINTER || type.role != VKCC_ROLE_NONE;
   element_ = flatten(is_pointer ? type.element : parameter.type);
   const bool is_list = text.starts_with('[') || text.starts_with('{');
   const std::string after_colon = text.substr(text.find(':') + 1);
@@ -75,6 +38,7 @@ Argument::Argument(const Device &device, const vkcc_field &parameter, const std:
     is_null_ = true;
   } else if (text.starts_with("out:")) {
     read_output(device, after_colon);
+    from_identity_ = type.role == VKCC_ROLE_REDUCTION;
   } else {
     if (is_list)
       bytes_ = parse_elements(element_, text);
@@ -92,18 +56,16 @@ Argument::Argument(const Device &device, const vkcc_field &parameter, const std:
 }
 
 void Argument::read_file(const std::string &path) {
-  try {
-    bytes_ = read_all(path);
-    if (path.ends_with(".npy") || bytes_.starts_with("\x93NUMPY")) {
-      result_header_ = bytes_.substr(0, check_npy(bytes_, element_));
-      bytes_.erase(0, result_header_.size());
-    }
-    if (bytes_.size() % element_.size != 0)
-      fail("its {} bytes are not a whole number of '{}', which has {}", bytes_.size(),
-           element_.name, element_.size);
-  } catch (const std::runtime_error &error) {
-    fail("cannot read {}: {}", path, error.what());
-  }
+  bytes_ = read_elements(element_, path, result_header_);
+}
+
+void Argument::read_extents(const vkcc_type_info &type, const std::string &text) {
+  constexpr std::string_view prefix = "local:";
+  if (!text.starts_with(prefix))
+    fail("its type is '{}', which takes local:EXTENT[,EXTENT...], not '{}'", type.name, text);
+  element_ = flatten(vkcc_type_get_scalar(VKCC_TYPE_UNSIGNED, 4, VKCC_POLICY_NATIVE));
+  bytes_ = parse_elements(element_, "[" + text.substr(prefix.size()) + "]");
+  is_local_ = true;
 }
 
 void Argument::read_output(const Device &device, std::string_view text) {
@@ -124,9 +86,11 @@ void Argument::read_output(const Device &device, std::string_view text) {
 }
 
 vkcc_arg Argument::get() const {
-  if (buffer_ || is_null_)
-    return vkcc_arg_buffer(buffer_ ? buffer_->handle() : nullptr);
-  return vkcc_arg_bytes(bytes_.data(), bytes_.size());
+  vkcc_arg arg = buffer_ || is_null_ ? vkcc_arg_buffer(buffer_ ? buffer_->handle() : nullptr)
+                                     : vkcc_arg_bytes(bytes_.data(), bytes_.size() / (is_local_ ? 4 : 1));
+  if (is_local_ || from_identity_)
+    arg.kind = is_local_ ? VKCC_ARG_EXTENTS : VKCC_ARG_FROM_IDENTITY;
+  return arg;
 }
 
 void Argument::deliver() const {

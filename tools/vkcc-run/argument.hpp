@@ -19,6 +19,7 @@ public:
 
 private:
   void read_file(const std::string &path);
+  void read_extents(const vkcc_type_info &type, const std::string &text);
   void read_output(const Device &device, std::string_view text);
 
   std::string name_;
@@ -26,6 +27,8 @@ private:
   std::string bytes_;
   std::optional<Buffer<std::byte>> buffer_;
   bool is_null_ = false;
+  bool is_local_ = false;
+  bool from_identity_ = false;
   bool printed_ = false;
   std::string result_path_;
   std::string result_header_;

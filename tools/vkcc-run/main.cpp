@@ -1,5 +1,6 @@
 // vkcc-run: launches one kernel from the command line. docs/vkcc-run.md is the manual.
 #include "argument.hpp"
+#include "variables.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -18,7 +19,8 @@ constexpr const char *argument_help = R"(After --, one ARG for each of the kerne
   [1,2,3]               a buffer; printed after the run unless it is const
   in:FILE  inout:FILE   a buffer or a struct from a .npy or raw file; inout is written back
   out:COUNT[:FILE]      COUNT zeroed elements, printed or written
-  null                  a null pointer)";
+  null                  a null pointer
+  local:EXTENT,...      the extents of a local_accessor)";
 
 struct Options {
   bool list_devices = false;
@@ -30,6 +32,7 @@ struct Options {
   std::string shared = "0";
   std::string device;
   std::vector<std::string> disable;
+  std::vector<std::string> set, get, constants;
   bool time = false;
   bool verbose = false;
   std::vector<std::string> arguments;
@@ -49,6 +52,9 @@ void declare(CLI::App &app, Options &options) {
   add("--groups", options.groups, "X[,Y[,Z]]", "Workgroups")->excludes(threads);
   add("--workgroup", options.workgroup, "X[,Y[,Z]]", "The size of a workgroup");
   add("--shared", options.shared, "BYTES", "Shared memory sized at launch");
+  add("--set", options.set, "NAME=VALUES|NAME=in:FILE", "Set a variable before the launch");
+  add("--get", options.get, "NAME[=FILE]", "Print or write a variable after the launch");
+  add("--constant", options.constants, "NAME=NUMBER", "Set a specialization constant");
   add("--device", options.device, "INDEX|NAME", "The device; by default the best");
   add("--disable", options.disable, "FEATURE,...", "Run as if the device lacked these");
   app.add_flag("--time", options.time, "Print the kernel's time on the device");
@@ -74,7 +80,23 @@ template <class T> std::array<T, 3> parse_size(const char *option, const std::st
   fail("{} takes X[,Y[,Z]], not '{}'", option, text);
 }
 
-Grid make_grid(const Options &options) {
+/// Leaves only the name in `text`, which the grid then refers to.
+void add_constant(Grid &grid, std::string &text) {
+  const std::string value = text.substr(text.find('=') + 1);
+  text.resize(std::min(text.find('='), text.size()));
+  const auto attempt = [&](auto number) {
+    const bool parsed = parse_all(value, number);
+    if (parsed)
+      grid.constant(text.c_str(), number);
+    return parsed;
+  };
+  if (value == "true" || value == "false")
+    grid.constant(text.c_str(), value == "true");
+  else if (!attempt(std::int64_t{}) && !attempt(std::uint64_t{}) && !attempt(0.0))
+    fail("--constant takes NAME=NUMBER, and '{}' is no number", value);
+}
+
+Grid make_grid(Options &options) {
   if (options.threads.empty() && options.groups.empty())
     fail("give the size of the grid with --threads or --groups");
   const bool by_threads = options.groups.empty();
@@ -91,6 +113,8 @@ Grid make_grid(const Options &options) {
   if (!parse_all(options.shared, shared))
     fail("--shared takes a number of bytes, not '{}'", options.shared);
   grid.shared(shared);
+  for (std::string &constant : options.constants)
+    add_constant(grid, constant);
   return grid;
 }
 
@@ -108,7 +132,7 @@ void describe(const Device &device) {
              info.api_version >> 12 & 0x3ff, info.driver);
   std::array<std::string, 2> lists;
   for (const char *name : {"float64", "int64", "int16", "int8", "float16", "storage8", "storage16",
-                           "float-atomics", "int64-atomics", "addresses", "fma", "rounding"})
+                           "float-atomics", "int64-atomics", "addresses", "fma", "rounding", "warps", "forward-progress"})
     lists[device.has(name)] += fmt::format(" {}", name);
   fmt::print("  has:{}\n  lacks:{}\n  in full: {}\n", lists[1], lists[0], info.features);
   fmt::print("  limits: workgroup {}, groups {}, shared memory {}, buffer {}, {} bindings of {}\n",
@@ -165,9 +189,10 @@ void check_files(const Options &options) {
       fail("there is no file '{}'; the kernel's arguments go after --", file);
 }
 
-void launch(const Options &options) {
+void launch(Options &options) {
   check_files(options);
-  const Kernel kernel = Module::load(options.files).kernel(options.kernel);
+  const Module module = Module::load(options.files);
+  const Kernel kernel = module.kernel(options.kernel);
   const Grid grid = make_grid(options);
   const Device device = open_device(options, options.device);
   const vkcc_kernel_info &info = kernel.info(device);
@@ -180,10 +205,14 @@ void launch(const Options &options) {
   const std::vector<Argument> arguments = make_arguments(device, info, options.arguments);
   std::vector<vkcc_arg> values(arguments.size());
   std::ranges::transform(arguments, values.begin(), &Argument::get);
+  for (const std::string &text : options.set)
+    set_variable(device, module, text);
   kernel.launch(device, grid, values);
   device.wait();
   for (const Argument &argument : arguments)
     argument.deliver();
+  for (const std::string &text : options.get)
+    get_variable(device, module, text);
   if (options.time) {
     const std::vector<vkcc_kernel_time> times = device.times();
     fmt::print("time: {:.3f} ms\n", times.empty() ? 0 : times[0].seconds * 1e3);

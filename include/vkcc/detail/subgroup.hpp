@@ -2,89 +2,18 @@
 #pragma once
 
 #include "grid.hpp"
-#include "traits.hpp"
+#include "lanes.hpp"
 
 namespace vkcc::detail {
 
-/// Applies `move`, which takes a number from another lane, to any trivially copyable value.
-template <class T, class Move>
-VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.moves_bytes"))
-T move_between_lanes(T value, Move move) {
-  static_assert(__is_trivially_copyable(T), "only trivially copyable types move between lanes");
-  if constexpr (number<T>) {
-    return move(value);
-  } else if constexpr (small_integer<T>) {
-    return static_cast<T>(move(static_cast<int>(value)));
-  } else {
-    constexpr unsigned count = (sizeof(T) + 3) / 4;
-    unsigned words[count] = {};
-    __builtin_memcpy(words, static_cast<const void *>(&value), sizeof(T));
-    for (unsigned &word : words)
-      word = move(word);
-    __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
-    return value;
-  }
-}
-
-template <class T> T shuffle(T value, unsigned lane) {
-  return move_between_lanes(value, [=](auto part) { return __vkcc_subgroup_shuffle(part, lane); });
-}
-
-/// A scan with any associative operation, in lane order. Lanes may be missing, so each lane follows
-/// a link to the one before it, and doubles the link's reach in every round.
-template <class T, class Combine> T scan_lanes(scan kind, T value, T identity, Combine combine) {
-  const unsigned lane = __vkcc_subgroup_lane();
-  const unsigned before = __vkcc_subgroup_scan(op::umax, scan::exclusive, lane + 1); // 0: none
-  unsigned link = before;
-  for (unsigned reach = 1; reach < __vkcc_subgroup_size(); reach *= 2) {
-    const unsigned from = link != 0 ? link - 1 : lane;
-    const T earlier = shuffle(value, from);
-    value = link != 0 ? combine(earlier, value) : value;
-    link = shuffle(link, from);
-  }
-  if (kind == scan::inclusive)
-    return value;
-  if (kind == scan::reduce)
-    return shuffle(value, __vkcc_subgroup_scan(op::umax, scan::reduce, lane));
-  const T earlier = shuffle(value, before != 0 ? before - 1 : lane);
-  return before != 0 ? earlier : identity;
-}
-
-template <class T> constexpr T highest() {
-  if constexpr (floating<T>)
-    return static_cast<T>(__builtin_inff());
-  else if constexpr (is_unsigned<T>)
-    return static_cast<T>(-1);
-  else
-    return static_cast<T>(~0ULL >> (65 - 8 * sizeof(T)));
-}
-
-template <class T> constexpr T lowest() {
-  if constexpr (floating<T>)
-    return -highest<T>();
-  else
-    return static_cast<T>(~highest<T>());
-}
-
-template <op Op, class T> T combine(T a, T b) {
-  if constexpr (Op == op::add)
-    return static_cast<T>(a + b);
-  else if constexpr (Op == op::mul)
-    return static_cast<T>(a * b);
-  else // As in the native instructions, a NaN loses.
-    return (Op == op::min ? b < a : a < b) || a != a ? b : a;
-}
-
 template <op Op, scan Kind, class T> T scan_numbers(T value) {
   static_assert(number<T> || small_integer<T>, "subgroup arithmetic takes integers, float, double");
-  if constexpr (one_of<T, int, unsigned, float>) {
-    constexpr op as_unsigned = Op == op::min ? op::umin : Op == op::max ? op::umax : Op;
-    return __vkcc_subgroup_scan(is_unsigned<T> ? as_unsigned : Op, Kind, value);
+  const T result = scan_lanes<Kind>(subgroup_lanes{}, value, known<Op>{});
+  if constexpr (Kind == scan::exclusive && !one_of<T, int, unsigned, float>) {
+    constexpr T identity = known<Op>::template identity<T>();
+    return subgroup_lanes{}.first() ? identity : result;
   } else {
-    constexpr T identity = Op == op::min   ? highest<T>()
-                           : Op == op::max ? lowest<T>()
-                                           : static_cast<T>(Op == op::mul);
-    return scan_lanes(Kind, value, identity, [](T a, T b) { return combine<Op>(a, b); });
+    return result;
   }
 }
 

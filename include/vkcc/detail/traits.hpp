@@ -34,3 +34,9 @@ template <class T> struct plain_type<volatile T> {
 template <class T> using plain = typename plain_type<T>::type;
 
 } // namespace vkcc::detail
+
+#ifdef __VKCC__
+#define VKCC_DETAIL_UNROLL _Pragma("unroll")
+#else
+#define VKCC_DETAIL_UNROLL
+#endif

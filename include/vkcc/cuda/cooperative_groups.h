@@ -1,0 +1,196 @@
+// Cooperative groups: the block, tiles and other parts of a warp, and positions in the grid.
+#pragma once
+#define _COOPERATIVE_GROUPS_H_
+
+#include "cuda_runtime.h"
+
+namespace cooperative_groups {
+
+/// Any group, whose kind is known when the kernel runs.
+class thread_group {
+public:
+  /// The lanes of a part of a warp, or 0 for the block.
+  explicit thread_group(unsigned lanes) : lanes_(lanes) {}
+
+  unsigned size() const { return lanes_ == 0 ? vkcc::cuda::block_threads() : __popc(lanes_); }
+  unsigned num_threads() const { return size(); }
+  unsigned thread_rank() const {
+    return lanes_ == 0 ? __vkcc_local_index() : __popc(lanes_ & vkcc::cuda::lanes_below());
+  }
+  void sync() const {
+    if (lanes_ == 0)
+      __syncthreads();
+    else
+      __syncwarp(lanes_);
+  }
+  unsigned lanes() const { return lanes_; }
+
+private:
+  unsigned lanes_;
+};
+
+struct thread_block : thread_group {
+  thread_block() : thread_group(0) {}
+
+  static unsigned size() { return vkcc::cuda::block_threads(); }
+  static unsigned num_threads() { return size(); }
+  static unsigned thread_rank() { return __vkcc_local_index(); }
+  static void sync() { __syncthreads(); }
+  static dim3 group_index() { return blockIdx; }
+  static dim3 thread_index() { return threadIdx; }
+  static dim3 group_dim() { return blockDim; }
+  static dim3 dim_threads() { return blockDim; }
+};
+
+namespace details {
+
+/// The operations of a part of a warp. `Self` says where its ranks lie among the lanes.
+template <class Self> class warp_part : public thread_group {
+public:
+  warp_part(unsigned lanes, unsigned index, unsigned count)
+      : thread_group(lanes), index_(index), count_(count) {}
+
+  unsigned meta_group_rank() const { return index_; }
+  unsigned meta_group_size() const { return count_; }
+  void sync() const { __syncwarp(lanes()); }
+
+  template <class T> T shfl(T value, unsigned rank) const {
+    return T(vkcc::cuda::shuffle(lanes(), value, self().lane_of(rank % self().size())));
+  }
+  template <class T> T shfl_up(T value, unsigned delta) const {
+    const unsigned rank = self().thread_rank();
+    return shfl(value, delta <= rank ? rank - delta : rank);
+  }
+  template <class T> T shfl_down(T value, unsigned delta) const {
+    const unsigned rank = self().thread_rank();
+    return shfl(value, delta < self().size() - rank ? rank + delta : rank);
+  }
+  template <class T> T shfl_xor(T value, unsigned bits) const {
+    return shfl(value, self().thread_rank() ^ bits);
+  }
+
+  int any(int predicate) const { return __any_sync(lanes(), predicate); }
+  int all(int predicate) const { return __all_sync(lanes(), predicate); }
+  unsigned ballot(int predicate) const { return self().ranks(__ballot_sync(lanes(), predicate)); }
+  template <class T> unsigned match_any(T value) const {
+    return self().ranks(__match_any_sync(lanes(), value));
+  }
+  template <class T> unsigned match_all(T value, int &all) const {
+    return self().ranks(__match_all_sync(lanes(), value, &all));
+  }
+
+private:
+  const Self &self() const { return static_cast<const Self &>(*this); }
+
+  unsigned index_, count_;
+};
+
+inline unsigned tile_lanes(unsigned size) {
+  return size == 32 ? ~0U : ((1U << size) - 1) << (vkcc::cuda::lane() & -size);
+}
+
+} // namespace details
+
+template <unsigned Size, class Parent = void>
+struct thread_block_tile : details::warp_part<thread_block_tile<Size, Parent>> {
+  static_assert(Size <= 32 && (Size & (Size - 1)) == 0,
+                "a tile has 1, 2, 4, 8, 16 or 32 threads; for more, use the whole block");
+
+  thread_block_tile(unsigned index, unsigned count)
+      : thread_block_tile::warp_part(details::tile_lanes(Size), index, count) {}
+  template <class Other>
+  thread_block_tile(const thread_block_tile<Size, Other> &other)
+      : thread_block_tile(other.meta_group_rank(), other.meta_group_size()) {}
+
+  static constexpr unsigned size() { return Size; }
+  static constexpr unsigned num_threads() { return Size; }
+  static unsigned thread_rank() { return __vkcc_local_index() % Size; }
+  static unsigned lane_of(unsigned rank) { return (vkcc::cuda::lane() & -Size) | rank; }
+  static unsigned ranks(unsigned lanes) { return lanes >> lane_of(0); }
+};
+
+struct coalesced_group : details::warp_part<coalesced_group> {
+  using warp_part::warp_part;
+
+  unsigned lane_of(unsigned rank) const { return vkcc::cuda::nth_lane(lanes(), rank); }
+  unsigned ranks(unsigned set) const {
+    unsigned packed = 0;
+    for (; set != 0; set &= set - 1)
+      packed |= 1U << __popc(lanes() & ((set & -set) - 1));
+    return packed;
+  }
+};
+
+struct grid_group {
+  static bool is_valid() { return false; }
+  static dim3 block_index() { return blockIdx; }
+  static dim3 dim_blocks() { return gridDim; }
+  static dim3 group_dim() { return gridDim; }
+  static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
+  static unsigned long long block_rank() {
+    return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  static unsigned long long size() { return num_blocks() * thread_block::size(); }
+  static unsigned long long num_threads() { return size(); }
+  static unsigned long long thread_rank() {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
+  VKCC_CUDA_REFUSED("a grid-wide 'sync' is not supported; end the kernel here, and launch another")
+  static void sync();
+};
+
+VKCC_CUDA_REFUSED("'this_cluster' is not supported: vkcc has no clusters; use one block")
+grid_group this_cluster();
+VKCC_CUDA_REFUSED("'this_multi_grid' is not supported; synchronise the devices from the host")
+grid_group this_multi_grid();
+using cluster_group = grid_group;
+using multi_grid_group = grid_group;
+
+inline grid_group this_grid() { return {}; }
+inline thread_block this_thread_block() { return {}; }
+template <class Block> thread_block this_thread_block(Block &) { return {}; }
+template <unsigned = 1024> struct block_tile_memory {};
+inline thread_block_tile<1> this_thread() { return {0, 1}; }
+VKCC_CUDA_FUNCTION coalesced_group coalesced_threads() { return {__activemask(), 0, 1}; }
+
+template <unsigned Size, class Parent>
+thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
+  return {parent.thread_rank() / Size, (parent.size() + Size - 1) / Size};
+}
+template <class Parent> coalesced_group tiled_partition(const Parent &parent, unsigned size) {
+  assert(size <= 32 && "a tile has at most 32 threads");
+  const unsigned index = parent.thread_rank() / size, count = (parent.size() + size - 1) / size;
+  if (parent.lanes() != 0)
+    return {__match_any_sync(parent.lanes(), index), index, count};
+  const unsigned left = parent.size() - (__vkcc_local_index() & -32);
+  return {details::tile_lanes(size) & (left < 32 ? (1U << left) - 1 : ~0U), index, count};
+}
+template <class Parent, class Label>
+coalesced_group labeled_partition(const Parent &parent, Label label) {
+  const unsigned own = __match_any_sync(parent.lanes(), label);
+  const unsigned leaders = __ballot_sync(parent.lanes(), (own & vkcc::cuda::lanes_below()) == 0);
+  return {own, unsigned(__popc(leaders & ((own & -own) - 1))), unsigned(__popc(leaders))};
+}
+template <class Parent> coalesced_group binary_partition(const Parent &parent, bool side) {
+  const unsigned set = __ballot_sync(parent.lanes(), side), all = __ballot_sync(parent.lanes(), 1);
+  return {side ? set : all & ~set, side, 2};
+}
+
+template <class Group> void sync(const Group &group) { group.sync(); }
+template <class Group> void synchronize(const Group &group) { group.sync(); }
+template <class Group> auto thread_rank(const Group &group) { return group.thread_rank(); }
+template <class Group> auto group_size(const Group &group) { return group.size(); }
+
+template <class Group, class Function, class... Args>
+void invoke_one(const Group &group, Function &&function, Args &&...args) {
+  if (group.thread_rank() == 0)
+    function(static_cast<Args &&>(args)...);
+}
+template <class Group, class Function, class... Args>
+auto invoke_one_broadcast(const Group &group, Function &&function, Args &&...args) {
+  decltype(function(args...)) result{};
+  invoke_one(group, [&] { result = function(static_cast<Args &&>(args)...); });
+  return group.shfl(result, 0);
+}
+
+} // namespace cooperative_groups

@@ -1,0 +1,4 @@
+// Its types are with those of cuBLAS.
+#pragma once
+
+#include "cublas_v2.h"

@@ -1,0 +1,4 @@
+// The prelude has all of this header.
+#pragma once
+
+#include "cuda_runtime.h"

@@ -1,0 +1,177 @@
+// The kernels of a radix sort. Part of <vkcc/device_algorithms.hpp>.
+//
+// For each byte of the keys, from the lowest: every workgroup counts the digits in its chunk, the
+// counts are scanned, and every workgroup moves its chunk. None waits for another.
+#pragma once
+
+#include "../group.hpp"
+#include "tiles.hpp"
+
+namespace vkcc::detail {
+
+/// One pass's view of a key.
+template <class Key> struct digit_reader {
+  static_assert(number<Key> || small_integer<Key> || one_of<Key, half, bfloat16>,
+                "a radix sort's keys are integers or floating-point numbers");
+  static constexpr bool is_real = !word_integer<Key> && !small_integer<Key>;
+
+  unsigned byte;
+  /// 255 for a descending sort, else 0.
+  unsigned flip;
+
+  unsigned operator()(Key key) const {
+    unsigned words[words_in<Key>] = {};
+    __builtin_memcpy(words, &key, sizeof key);
+    const unsigned high = words[words_in<Key> - 1];
+    unsigned change = flip ^ (byte == sizeof key - 1 && Key(-1) < Key(0) ? 0x80 : 0);
+    // Negative numbers grow as their bits fall.
+    if (is_real && (high >> (8 * sizeof key - 1) % 32) != 0)
+      change = flip ^ 0xff;
+    return ((byte < 4 ? words[0] : high) >> byte % 4 * 8 & 0xff) ^ change;
+  }
+};
+
+/// `counts` has a row for each digit, and a column for each workgroup.
+template <class Key>
+void count_digits(const Key *keys, unsigned count, unsigned chunk, unsigned byte, unsigned flip,
+                  unsigned *counts) {
+  VKCC_SHARED unsigned seen[radix];
+  const digit_reader<Key> digit_of{byte, flip};
+  const unsigned threads = local_size(0), first = group_id(0) * chunk;
+  const unsigned end = first + lesser(count - first, chunk);
+  for (unsigned digit = local_id(0); digit < radix; digit += threads)
+    seen[digit] = 0;
+  barrier();
+  for (unsigned at = first + local_id(0); at < end; at += sort_items * threads) {
+    unsigned digits[sort_items];
+    VKCC_DETAIL_UNROLL
+    for (unsigned i = 0; i < sort_items; ++i)
+      digits[i] = digit_of(keys[lesser(at + i * threads, end - 1)]);
+    VKCC_DETAIL_UNROLL
+    for (unsigned i = 0; i < sort_items; ++i)
+      if (at + i * threads < end)
+        atomic::add(&seen[digits[i]], 1);
+  }
+  barrier();
+  for (unsigned digit = local_id(0); digit < radix; digit += threads)
+    counts[digit * num_groups(0) + group_id(0)] = seen[digit];
+}
+
+/// Each workgroup scans the row of one digit.
+inline void scan_counts(unsigned *counts, unsigned columns, unsigned *totals) {
+  unsigned *row = counts + group_id(0) * columns;
+  const unsigned last = row[columns - 1];
+  barrier();
+  joint_exclusive_scan(this_work_group(), row, row + columns, row, plus<>{});
+  if (local_id(0) == 0)
+    totals[group_id(0)] = row[columns - 1] + last;
+}
+
+/// For a whole subgroup: how many keys with this digit it has met before this lane's.
+inline unsigned rank_digit(unsigned digit, unsigned *met) {
+  const unsigned lane = subgroup::lane();
+  subgroup::mask peers = subgroup::ballot(true);
+  VKCC_DETAIL_UNROLL
+  for (unsigned bit = 1; bit < radix; bit *= 2) {
+    const subgroup::mask set = subgroup::ballot((digit & bit) != 0);
+    for (unsigned word = 0; word < 4; ++word)
+      peers.words[word] &= (digit & bit) != 0 ? set.words[word] : ~set.words[word];
+  }
+  unsigned all = 0, below = 0, last = 0;
+  VKCC_DETAIL_UNROLL
+  for (unsigned word = 0; word < 4; ++word) {
+    const unsigned own = 32 * word < subgroup::size() ? peers.words[word] : 0;
+    const unsigned at = subgroup::size() <= 32 ? 0 : lane / 32;
+    all += __builtin_popcount(own);
+    below += __builtin_popcount(word < at ? own : word == at ? own & ((1U << lane % 32) - 1) : 0);
+    last = own != 0 ? 32 * word + 31 - __builtin_clz(own) : last;
+  }
+  unsigned earlier = 0;
+  if (lane == last)
+    earlier = atomic::add(&met[digit], all);
+  return subgroup::shuffle(earlier, last) + below;
+}
+
+/// Turns each subgroup's count of each digit into the place of its first such key in the sorted
+/// tile. `shifts` gets the way from there to the output, and `next` moves on.
+inline void place_digits(const local_accessor<unsigned, 2> &met, unsigned *next, unsigned *shifts) {
+  unsigned carry = 0;
+  for (unsigned base = 0; base < radix; base += local_size(0)) {
+    const unsigned digit = base + local_id(0);
+    unsigned total = 0;
+    for (unsigned set = 0; set < subgroup::count(); ++set)
+      total += met[set][digit];
+    const auto sums = team_of(this_work_group()).scan<scan::inclusive>(total, known<op::add>{});
+    unsigned place = carry + sums.value - total;
+    carry += sums.total;
+    shifts[digit] = next[digit] - place;
+    next[digit] += total;
+    for (unsigned set = 0; set < subgroup::count(); ++set) {
+      const unsigned own = met[set][digit];
+      met[set][digit] = place;
+      place += own;
+    }
+  }
+  barrier();
+}
+
+/// Sorts each tile of a chunk in shared memory, so that equal digits are written side by side. The
+/// workgroup's size is a power of two, and at most `radix`.
+template <class Key, class Value = void>
+void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sorted_values,
+             unsigned count, unsigned chunk, unsigned byte, unsigned flip, const unsigned *counts,
+             const unsigned *totals, local_accessor<unsigned, 2> met, local_accessor<Key> tile,
+             local_accessor<unsigned> origins) {
+  VKCC_SHARED unsigned next[radix], shifts[radix];
+  const digit_reader<Key> digit_of{byte, flip};
+  const unsigned threads = local_size(0), first = group_id(0) * chunk;
+  const unsigned end = first + lesser(count - first, chunk);
+  met.extents[1] = radix;
+  joint_exclusive_scan(this_work_group(), totals, totals + radix, next, plus<>{});
+  for (unsigned digit = local_id(0); digit < radix; digit += threads)
+    next[digit] += counts[digit * num_groups(0) + group_id(0)];
+
+  unsigned *own_met = &met[subgroup::id()][0];
+  for (unsigned base = first; base < end; base += sort_items * threads) {
+    const unsigned start = base + subgroup::id() * subgroup::size() * sort_items + subgroup::lane();
+    Key own[sort_items];
+    unsigned ranks[sort_items];
+    VKCC_DETAIL_UNROLL
+    for (unsigned i = 0; i < sort_items; ++i)
+      own[i] = keys[lesser(start + i * subgroup::size(), end - 1)];
+    for (unsigned digit = subgroup::lane(); digit < radix; digit += subgroup::size())
+      own_met[digit] = 0;
+    barrier();
+    // What fills up the last tile sorts to its end.
+    const auto digit_at = [&](unsigned i) {
+      return start + i * subgroup::size() < end ? digit_of(own[i]) : radix - 1;
+    };
+    VKCC_DETAIL_UNROLL
+    for (unsigned i = 0; i < sort_items; ++i)
+      ranks[i] = rank_digit(digit_at(i), own_met);
+    barrier();
+    place_digits(met, next, shifts);
+
+    VKCC_DETAIL_UNROLL
+    for (unsigned i = 0; i < sort_items; ++i) {
+      const unsigned place = own_met[digit_at(i)] + ranks[i];
+      tile[place] = own[i];
+      if constexpr (!same<Value, void>)
+        origins[place] = start + i * subgroup::size();
+    }
+    barrier();
+    VKCC_DETAIL_UNROLL
+    for (unsigned i = 0; i < sort_items; ++i) {
+      const unsigned place = i * threads + local_id(0);
+      const Key key = tile[place];
+      const unsigned target = shifts[digit_of(key)] + place;
+      if (base + place < end) {
+        sorted_keys[target] = key;
+        if constexpr (!same<Value, void>)
+          sorted_values[target] = values[origins[place]];
+      }
+    }
+  }
+}
+
+} // namespace vkcc::detail

@@ -1,0 +1,21 @@
+// What the device-wide algorithms' kernels and their host side agree on. Modules and programs of
+// different releases may meet, so these numbers never change.
+#pragma once
+
+namespace vkcc::detail {
+
+inline constexpr unsigned scan_threads = 128;
+/// Odd, so that the threads' runs start in different banks of shared memory.
+template <class T>
+inline constexpr unsigned scan_items = (sizeof(T) <= 4 ? 29 : 116 / sizeof(T) - (sizeof(T) <= 116)) | 1;
+template <class T> inline constexpr unsigned scan_tile = scan_threads * scan_items<T>;
+/// The words in which a tile publishes a value, 16 bits in each.
+template <class T> inline constexpr unsigned status_words = (sizeof(T) + 3) / 4 * 2;
+
+/// Flags of a scan.
+inline constexpr unsigned scan_has_init = 1, scan_is_exclusive = 2;
+
+inline constexpr unsigned radix = 256;
+inline constexpr unsigned sort_items = 16;
+
+} // namespace vkcc::detail

@@ -1,0 +1,11 @@
+// Answers the builtins by which a library asks about the mode, so that tidying removes the branch
+// that the mode would refuse.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+void answerQueries(Program &P);
+
+} // namespace vkcc

@@ -1,0 +1,67 @@
+#include "Control/Rounds.h"
+
+#include "Support/Rewire.h"
+#include "Support/Rewrite.h"
+
+namespace vkcc {
+namespace {
+
+constexpr StringLiteral RoundsAttribute = "vkcc-rounds";
+
+} // namespace
+
+BasicBlock *isolate(Instruction &I) {
+  I.getParent()->splitBasicBlock(I.getNextNode());
+  return I.getParent()->splitBasicBlock(&I);
+}
+
+Rounds::Rounds(Function &F, ArrayRef<BasicBlock *> Stops, BasicBlock *Exit) {
+  F.addFnAttr(RoundsAttribute);
+  demotePhis(F);
+  IRBuilder<> B(F.getContext());
+  Type *Word = B.getInt32Ty();
+  const auto NewBlock = [&](StringRef Name) {
+    return BasicBlock::Create(F.getContext(), Name, &F);
+  };
+  AllocaInst *State = createLocal(F, Word, "state");
+  AllocaInst *Count = createLocal(F, Word, "round");
+  Waits = createLocal(F, B.getInt1Ty(), "waits");
+  BasicBlock *Resume = NewBlock("resume");
+  BasicBlock *Meet = NewBlock("meet");
+  const auto StopAt = [&](BasicBlock *Block, unsigned Next) {
+    Block->getTerminator()->eraseFromParent();
+    B.SetInsertPoint(Block);
+    B.CreateStore(B.getInt32(Next), State);
+    return B.CreateBr(Meet);
+  };
+
+  SmallVector<BasicBlock *> Targets{Meet};
+  for (BasicBlock *Block : Stops) {
+    Targets.push_back(Block->getSingleSuccessor());
+    StopAt(Block, Targets.size() - 1);
+  }
+  StopAt(Exit, 0);
+  BasicBlock &Entry = F.getEntryBlock();
+  Targets.push_back(Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca()));
+  Start = StopAt(&Entry, Targets.size() - 1);
+  Start->setSuccessor(0, Resume);
+  B.SetInsertPoint(Start);
+  B.CreateStore(B.getInt32(1), Count);
+  B.CreateStore(B.getFalse(), Waits);
+
+  B.SetInsertPoint(Resume);
+  Value *Idle = B.CreateLoad(B.getInt1Ty(), Waits);
+  buildDispatch(B, B.CreateSelect(Idle, B.getInt32(0), B.CreateLoad(Word, State)), Targets);
+
+  BasicBlock *End = NewBlock("exit");
+  ReturnInst::Create(F.getContext(), End);
+  B.SetInsertPoint(Meet);
+  Stop = B.CreateLoad(Word, State);
+  Number = B.CreateLoad(Word, Count);
+  B.CreateStore(B.CreateAdd(Number, B.getInt32(1)), Count);
+  Again = B.CreateCondBr(B.getTrue(), Resume, End);
+}
+
+bool runsInRounds(const Function &F) { return F.hasFnAttribute(RoundsAttribute); }
+
+} // namespace vkcc

@@ -1,0 +1,82 @@
+#include "Control/Warps.h"
+
+#include "Memory/Access.h"
+#include "Support/Rewrite.h"
+
+#include "llvm/Transforms/Utils/Cloning.h"
+
+#include <vkcc/abi.h>
+
+namespace vkcc {
+namespace {
+
+Value *useSubgroup(CallInst &Call) {
+  IRBuilder<> B(&Call);
+  Type *Word = B.getInt32Ty();
+  if (builtinOf(&Call) == Builtin::WarpSync)
+    return callBuiltin(B, Builtin::SubgroupBarrier, B.getVoidTy()), nullptr;
+
+  Value *TwoWarps = specConstant(B, VKCC_SPEC_TWO_WARPS, 0);
+  Value *First = B.CreateAnd(callBuiltin(B, Builtin::SubgroupLane, Word),
+                             B.CreateMul(TwoWarps, B.getInt32(WarpSize)));
+  Value *Own = Call.getArgOperand(0);
+  if (builtinOf(&Call) == Builtin::WarpShuffle)
+    return callBuiltin(B, Builtin::SubgroupShuffle, Call.getType(),
+                       {Own, B.CreateOr(First, Call.getArgOperand(1))});
+
+  Value *Low = callBuiltin(B, Builtin::SubgroupBallot, Word, {Own, B.getInt32(0)});
+  Value *High = callBuiltin(B, Builtin::SubgroupBallot, Word, {Own, B.getInt32(1)});
+  return B.CreateSelect(B.CreateIsNull(First), Low, High);
+}
+
+/// Leaves a ballot only the lanes in its mask. Nothing else needs a mask, since the lanes that it
+/// names are together wherever the program is right.
+void applyMask(CallInst &Ballot) {
+  Builder B(Ballot.getNextNode());
+  Value *Mask = Ballot.getArgOperand(1);
+  Value *Wanted = B.CreateSelect(B.CreateIsNull(Mask), B.getInt32(-1), Mask);
+  const SmallVector<Use *> Uses(make_pointer_range(Ballot.uses()));
+  Value *Masked = B.CreateAnd(&Ballot, Wanted);
+  for (Use *Each : Uses)
+    Each->set(Masked);
+}
+
+void addNativeVersion(Program &P, Function &Kernel) {
+  ValueToValueMapTy Copies;
+  Function *Native = CloneFunction(&Kernel, Copies);
+  Native->setName(Kernel.getName() + NativeWarpsSuffix);
+  abi::Kernel Info = P.info(Kernel);
+  Info.name = Native->getName();
+  P.Reflection.kernels.push_back(std::move(Info));
+  for (CallInst *Call : collect<CallInst>(*Native))
+    if (isWarpOperation(*Call))
+      replaceAndErase(*Call, useSubgroup(*Call));
+}
+
+} // namespace
+
+bool isWarpOperation(const Instruction &I) {
+  return builtinOf(&I) >= Builtin::WarpSync && builtinOf(&I) <= Builtin::WarpShuffle;
+}
+
+bool isVolatileShared(const Instruction &I) {
+  if (builtinOf(&I) != Builtin::Load && builtinOf(&I) != Builtin::Store)
+    return false;
+  const Access Where = Access::of(cast<CallInst>(I));
+  return Where.Coherent && (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared));
+}
+
+void lowerWarps(Program &P) {
+  for (Function *Kernel : P.kernels()) {
+    if (none_of(instructions(*Kernel), [&](const Instruction &I) {
+          return isWarpOperation(I) || (P.Opts.Cuda && isVolatileShared(I));
+        }))
+      continue;
+    for (CallInst *Ballot : callsOf(*Kernel, Builtin::WarpBallot))
+      applyMask(*Ballot);
+    addNativeVersion(P, *Kernel);
+    emulateWarps(*Kernel, P.Opts);
+  }
+}
+
+} // namespace vkcc

@@ -1,0 +1,29 @@
+// Gives CUDA's 32-lane warps to any device.
+//
+// A kernel that uses warps gets two entry points. The second takes subgroups for warps, or halves
+// of them where they have 64 lanes. The first, which bears the kernel's name, emulates warps.
+//
+// In CUDA code, volatile accesses to shared memory count as a use: that is how programs rely on the
+// lanes of a warp running in step.
+//
+// Requires lowered memory and no switch. Ensures that no warp builtin is left.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+constexpr unsigned WarpSize = 32;
+
+void lowerWarps(Program &P);
+
+bool isWarpOperation(const Instruction &I);
+bool isVolatileShared(const Instruction &I);
+
+/// The kernel runs in rounds, and stops at each barrier and warp operation. In a round, the lanes
+/// of each warp that have stopped earliest in the kernel exchange their values through shared
+/// memory, and go on. So lanes join again after a branch, as they do in a real warp. Those at
+/// barriers go on once nobody else can.
+void emulateWarps(Function &Kernel, const Options &Opts);
+
+} // namespace vkcc

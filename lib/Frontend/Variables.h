@@ -1,0 +1,27 @@
+// The variables that the host reaches by name: those in device memory, and specialization
+// constants. Each is reflected, and becomes a declaration with an attribute of Memory/Variables.h.
+//
+// One that cannot live on a device is an error only if a kernel uses it.
+#pragma once
+
+#include "Frontend/Unit.h"
+
+namespace vkcc {
+
+bool hasWrittenInitializer(const clang::VarDecl &Variable);
+
+/// Whether `Variable` is in device memory. A const one with an initializer is a plain table
+/// instead.
+bool isDeviceVariable(const clang::VarDecl &Variable);
+
+/// Whether it also starts with addresses, so that it can only serve as a table.
+bool isAddressTable(const clang::VarDecl &Variable);
+
+/// Reflects those outside functions, whether or not a kernel uses them.
+void findVariables(Unit &U);
+
+/// For any variable of the module that is not shared. `Declared` gives its type in memory.
+void adoptVariable(Unit &U, const clang::VarDecl &Variable, GlobalVariable &Global,
+                   function_ref<Type *()> Declared);
+
+} // namespace vkcc

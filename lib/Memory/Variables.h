@@ -1,0 +1,23 @@
+// Device variables and specialization constants, which the front end leaves as declarations.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+/// On a variable: its index in the reflection's `variables`.
+constexpr StringLiteral VariableAttribute = "vkcc-variable";
+/// On a variable: its index in the reflection's `constants`, and the bits of its default.
+constexpr StringLiteral SpecAttribute = "vkcc-spec";
+constexpr StringLiteral DefaultAttribute = "vkcc-default";
+
+/// Gives each kernel one more parameter for each variable that it uses: a pointer to it, or a copy.
+/// Specialization constants become builtins, and tables of such addresses become local variables.
+/// Requires kernels with their calls inlined. Refuses a write to a constant.
+void bindVariables(Program &P);
+
+/// Tells the optimiser that variables may be read early, and that constants never change.
+/// Requires the stored layout.
+void describeVariables(Program &P);
+
+} // namespace vkcc

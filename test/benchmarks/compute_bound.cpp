@@ -1,0 +1,130 @@
+// The kernels whose time goes into arithmetic and caches.
+#include "benchmark.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+using bench::divide_up;
+
+namespace {
+
+/// Launches a kernel that takes `(a, b, c, n)` and sets `c = a · b`, all n × n and row-major.
+template <class Size = int>
+void matrix_product(bench::Problem &problem, int n, int tile, bench::Extent block) {
+  const auto a = problem.random<float>(n * n, -1, 1), b = problem.random<float>(n * n, -1, 1);
+  const auto c = problem.output<float>(n * n);
+  problem.launch({divide_up(n, tile), divide_up(n, tile)}, block, a, b, c, Size(n));
+  const auto reference = [=](int i) {
+    double sum = 0;
+    for (int k = 0; k < n; ++k)
+      sum += static_cast<double>(a[i / n * n + k]) * b[k * n + i % n];
+    return sum;
+  };
+  problem.expect(c, reference, 1e-3, problem.size(2048, n * n));
+}
+
+} // namespace
+
+BENCHMARK(matmul_naive) { matrix_product(problem, problem.size(2048, 70), 16, {16, 16}); }
+BENCHMARK(matmul_tiled) { matrix_product(problem, problem.size(2048, 70), 16, {16, 16}); }
+BENCHMARK(sgemm) { matrix_product(problem, problem.size(4096, 256), 128, {256}); }
+BENCHMARK(matmul_size_t) {
+  matrix_product<std::size_t>(problem, problem.size(2048, 70), 16, {16, 16});
+}
+
+BENCHMARK(convolution) {
+  const int width = problem.size(4096, 100), height = problem.size(4096, 75);
+  const auto in = problem.random<float>(width * height, -1, 1);
+  const auto out = problem.output<float>(width * height);
+  const auto filter = problem.random<float>(49, -1, 1);
+  problem.variables[filter.buffer] = "filter";
+  problem.launch({divide_up(width, 32), divide_up(height, 8)}, {32, 8}, in, out, width, height);
+  const auto reference = [=](int i) {
+    double sum = 0;
+    for (int k = 0; k < 49; ++k)
+      sum += static_cast<double>(filter[k]) *
+             in[std::clamp(i / width + k / 7 - 3, 0, height - 1) * width +
+                std::clamp(i % width + k % 7 - 3, 0, width - 1)];
+    return sum;
+  };
+  problem.expect(out, reference, 1e-5);
+}
+
+BENCHMARK(nbody) {
+  const int n = problem.size(1 << 17, 512);
+  const auto bodies = problem.random<float>(4 * n, 0, 1);
+  for (int i = 0; i < n; ++i)
+    bodies[4 * i + 3] *= 10.0F / n;
+  const auto acceleration = problem.output<float>(3 * n);
+  problem.launch({n / 256}, {256}, bodies, acceleration, n);
+  const auto reference = [=](int element) {
+    const float *self = &bodies[element / 3 * 4];
+    double sum = 0;
+    for (int j = 0; j < n; ++j) {
+      const float *other = &bodies[4 * j];
+      const double d[] = {other[0] - self[0], other[1] - self[1], other[2] - self[2]};
+      const double square = d[0] * d[0] + d[1] * d[1] + d[2] * d[2] + 0.01;
+      sum += other[3] * d[element % 3] / (square * std::sqrt(square));
+    }
+    return sum;
+  };
+  problem.expect(acceleration, reference, 1e-3, problem.size(128, 3 * n));
+}
+
+BENCHMARK(mandelbrot) {
+  const int side = problem.size(4096, 70), limit = problem.size(1000, 200);
+  const auto out = problem.output<int>(side * side);
+  problem.launch({divide_up(side, 16), divide_up(side, 16)}, {16, 16}, out, side, side, limit);
+  const auto escape = [=](double cx, double cy) {
+    int count = 0;
+    for (double x = 0, y = 0; count < limit && x * x + y * y <= 4; ++count)
+      y = 2 * std::exchange(x, x * x - y * y + cx) * y + cy;
+    return count;
+  };
+  // Near the set's border, rounding decides; those pixels have no right answer.
+  const auto reference = [=](int i) {
+    const int row = i / side;
+    const double cx = -2 + 3.0 * (i % side) / side, cy = -1.5 + 3.0 * row / side;
+    const int count = escape(cx, cy);
+    for (const double dx : {-1e-4, 1e-4})
+      for (const double dy : {-1e-4, 1e-4})
+        if (escape(cx + dx, cy + dy) != count)
+          return bench::any_value;
+    return static_cast<double>(count);
+  };
+  problem.expect(out, reference, 0, 8192);
+}
+
+BENCHMARK(hash64) {
+  const int n = problem.size(1 << 24, 1000), rounds = 64;
+  const auto keys = problem.random<std::uint64_t>(n, 0, 0x1p63);
+  // In halves, which a double holds exactly.
+  const auto hashes = problem.output<std::uint32_t>(2 * n);
+  problem.launch({divide_up(n, 256)}, {256}, keys, hashes, rounds, std::size_t(n));
+  problem.expect(hashes, [=](int i) {
+    std::uint64_t x = keys[i / 2];
+    for (int round = 0; round < rounds; ++round) {
+      x += 0x9e3779b97f4a7c15;
+      x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+      x = (x ^ x >> 27) * 0x94d049bb133111eb;
+      x ^= x >> 31;
+    }
+    return static_cast<std::uint32_t>(x >> i % 2 * 32);
+  });
+}
+
+BENCHMARK(coulomb) {
+  const int n = problem.size(1 << 20, 300), count = problem.size(256, 20);
+  const auto atoms = problem.random<double>(4 * count, 0.1, 10);
+  const auto potential = problem.output<double>(n);
+  problem.launch({divide_up(n, 256)}, {256}, atoms, potential, 10.0 / n, 0.3, count, n);
+  const auto reference = [=](int i) {
+    double sum = 0;
+    for (const double *atom = atoms.data(); atom != atoms.data() + atoms.size(); atom += 4) {
+      const double r = std::hypot(i * (10.0 / n) - atom[0], atom[1], atom[2]);
+      sum += atom[3] * std::exp(-0.3 * r) / r;
+    }
+    return sum;
+  };
+  problem.expect(potential, reference, 1e-13, 4096);
+}

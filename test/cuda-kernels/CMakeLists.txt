@@ -1,0 +1,24 @@
+add_executable(vkcc-cuda-kernels launches.cpp main.cpp)
+target_link_libraries(vkcc-cuda-kernels PRIVATE test-runners CLI11::CLI11 fmt::fmt-header-only)
+target_compile_definitions(vkcc-cuda-kernels PRIVATE VKCC_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(vkcc-cuda-kernels PRIVATE -O0)
+set_target_properties(vkcc-cuda-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+
+add_custom_target(cuda-kernel-modules ALL)
+add_custom_target(cuda-kernel-cubins)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  if(name STREQUAL wide_atomics) # lavapipe cannot add doubles atomically.
+    vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.spv --float-atomics=loop)
+  else()
+    vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.spv)
+    vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.baseline.spv
+      --profile=baseline --float64=emulate)
+  endif()
+  vkcc_nvcc_module(cuda-kernel-cubins ${source} modules/${name}.cubin --expt-relaxed-constexpr -w)
+endforeach()
+
+vkcc_add_device_test(cuda-kernels DRIVERS lavapipe lavapipe26 COMMAND vkcc-cuda-kernels)
+vkcc_add_device_test(cuda-kernels DRIVERS swiftshader
+  COMMAND vkcc-cuda-kernels --suffix .baseline.spv)
