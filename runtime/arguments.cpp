@@ -108,6 +108,17 @@ void Launch::set_local(const Type &type, const vkcc_arg &arg, std::byte *stored)
   std::memcpy(stored, words.data(), type.info.stored_size);
 }
 
+bool Launch::lie_apart() const {
+  for (std::size_t a = 0; a < targets_.size(); ++a) {
+    if (!targets_[a].aligned)
+      return false;
+    for (std::size_t b = 0; entry_->slots[a].writes && b < targets_.size(); ++b)
+      if (a != b && targets_[a].buffer && targets_[a].buffer == targets_[b].buffer)
+        return false;
+  }
+  return true;
+}
+
 void Launch::copy_constants() {
   for (const auto &[index, variable] : copied_) {
     const vkcc_field &parameter = entry_->parameters[index];

@@ -74,6 +74,7 @@ const std::array rows{
       maximal_reconvergence, {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
+  Row{"apart", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // only so that it can be disabled
   Row{"float-controls", {}, "", VK_API_VERSION_1_2, "VK_KHR_shader_float_controls", {}, {}},
   Row{"portability-subset", {}, "", never_core, "VK_KHR_portability_subset", {}, {}},
 };
@@ -156,7 +157,7 @@ void disable_feature(Features &features, std::string_view name) {
   if (!known)
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
-           "float-atomics, int64-atomics, addresses, fma, rounding, warps and forward-progress");
+           "float-atomics, int64-atomics, addresses, fma, rounding, warps, forward-progress and apart");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

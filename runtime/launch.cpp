@@ -48,11 +48,13 @@ Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel, 
       refuse("struct_size must be sizeof(vkcc_grid)");
     dynamic_shared_ = entry_->kernel.dynamic_shared ? grid.shared_bytes : 0;
     set_arguments(variables, args);
+    if (program.apart() && lie_apart())
+      entry_ = {entry_, program.apart()};
     const Groups workgroup = choose_workgroup(grid);
     set_groups(grid, workgroup);
     const Constants values = constants(grid, workgroup);
     if (indirect_.buffer || std::ranges::count(groups_, 0U) == 0)
-      pipeline_ = program.pipeline(values);
+      pipeline_ = program.pipeline(*entry_, values);
   });
 }
 
@@ -111,8 +113,7 @@ Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) cons
       {VKCC_SPEC_WORKGROUP_Y, workgroup[1]},
       {VKCC_SPEC_WORKGROUP_Z, workgroup[2]},
       {VKCC_SPEC_DYNAMIC_SHARED, static_cast<std::uint32_t>(dynamic)},
-      {VKCC_SPEC_INTERIOR, !descriptors_ && std::ranges::any_of(targets_, &Target::interior)},
-      {VKCC_SPEC_ALIGNED, std::ranges::all_of(targets_, &Target::aligned)}};
+      {VKCC_SPEC_INTERIOR, !descriptors_ && std::ranges::any_of(targets_, &Target::interior)}};
 
   const std::vector<abi::SpecConstant> &known = entry_->variant.reflection.constants;
   for (const vkcc_constant &given :

@@ -48,6 +48,7 @@ private:
   Target find_target(const Slot &slot, const vkcc_arg &arg) const;
   Target view(vkcc_buffer *handle, std::uint64_t offset, std::uint64_t size) const;
   void check_conflicts() const;
+  bool lie_apart() const;
 
   Groups choose_workgroup(const vkcc_grid &grid) const;
   void set_groups(const vkcc_grid &grid, const Groups &workgroup);

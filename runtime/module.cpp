@@ -82,6 +82,15 @@ std::vector<const Type *> find_linked_narrow_types(const std::vector<Slot> &slot
   return found;
 }
 
+bool same_arguments(const abi::Kernel &a, const abi::Kernel &b) {
+  const auto place = [](const abi::Parameter &parameter) {
+    return std::tuple(parameter.type, parameter.offset, parameter.variable);
+  };
+  return a.arguments_size == b.arguments_size &&
+         std::ranges::equal(a.parameters, b.parameters, {}, place, place) &&
+         std::ranges::equal(a.pointers, b.pointers, {}, &abi::PointerSlot::offset, &abi::PointerSlot::offset);
+}
+
 bool same_signature(const Entry &a, const Entry &b) {
   const auto shape = [](const vkcc_field &parameter) {
     const vkcc_type_info &type = parameter.type->info;
@@ -189,9 +198,12 @@ Variant::Variant(const vkcc_code &code, std::uint32_t position)
                 (!variable.by_value || variable.constant),
             "a variable has a bad type or value");
   for (const abi::Kernel &kernel : reflection.kernels) {
+    require(!kernel.apart, "a kernel has no version for all launches");
     entries.emplace_back(*this, kernel, kernel);
-    for (const abi::Kernel &alternative : kernel.alternatives)
+    for (const abi::Kernel &alternative : kernel.alternatives) {
+      require(same_arguments(alternative, kernel), "a kernel's versions have different arguments");
       entries.emplace_back(*this, kernel, alternative);
+    }
   }
 }
 

@@ -71,7 +71,9 @@ const Entry &choose(const vkcc_kernel &kernel, const Abilities &device) {
   if (const Entry *entry = best_entry(kernel, device))
     return *entry;
   // The last variant asks the least.
-  const Failure why = *obstacle(kernel.entries.back()->kernel, device);
+  const auto last = std::find_if(kernel.entries.rbegin(), kernel.entries.rend(),
+                                 [](const Entry *entry) { return !entry->kernel.apart; });
+  const Failure why = *obstacle((*last)->kernel, device);
   fail(why.status(), "kernel '", kernel.name, "' ", why.what());
 }
 
@@ -79,27 +81,34 @@ const Entry &choose(const vkcc_kernel &kernel, const Abilities &device) {
 
 const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device) {
   const auto best = std::ranges::find_if(
-      kernel.entries, [&](const Entry *entry) { return !obstacle(entry->kernel, device); });
+      kernel.entries, [&](const Entry *entry) { return !entry->kernel.apart && !obstacle(entry->kernel, device); });
   return best == kernel.entries.end() ? nullptr : *best;
 }
 
 Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache)
-    : device_(device), cache_(cache), entry_(choose(kernel, device)) {}
+    : device_(device), cache_(cache), entry_(choose(kernel, device)) {
+  for (const Entry *other : kernel.entries)
+    if (other->kernel.apart && device.features.contains("apart") && &other->variant == &entry_.variant &&
+        other->kernel.shared_per_invocation == entry_.kernel.shared_per_invocation &&
+        !obstacle(other->kernel, device))
+      apart_ = other;
+}
 
-std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
+std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Constants &constants) {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = pipelines_.find(constants); known != pipelines_.end())
+  auto &pipelines = pipelines_[entry.kernel.apart];
+  if (const auto known = pipelines.find(constants); known != pipelines.end())
     return known->second;
 
-  const abi::Kernel &kernel = entry_.kernel;
+  const abi::Kernel &kernel = entry.kernel;
   const VkPhysicalDeviceFloatControlsProperties &floats = device_.context->float_controls;
-  const bool strict = !entry_.variant.reflection.fast_math;
+  const bool strict = !entry.variant.reflection.fast_math;
   const Words words =
-      cut_kernel(entry_.variant.words, kernel,
+      cut_kernel(entry.variant.words, kernel,
                  {strict && floats.shaderSignedZeroInfNanPreserveFloat32,
                   strict && floats.shaderSignedZeroInfNanPreserveFloat64,
                   uses_subgroups(kernel) && device_.features.contains("maximal-reconvergence")});
-  PipelineSource source{words, entry_.name, kernel.name, bindings_of(kernel), constants};
+  PipelineSource source{words, entry.name, kernel.name, bindings_of(kernel), constants};
   const Probes &probes = device_.probes;
   source.constants.insert(source.constants.end(),
                           {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
@@ -112,10 +121,10 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Constants &constants) {
                            {VKCC_SPEC_TWO_WARPS, probes.subgroup_size == 64}});
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
-  if (pipelines_.size() == most_pipelines)
-    pipelines_.erase(pipelines_.begin());
+  if (pipelines.size() == most_pipelines)
+    pipelines.erase(pipelines.begin());
   try {
-    return pipelines_
+    return pipelines
         .emplace(constants, std::make_shared<Pipeline>(device_.context, cache_, source))
         .first->second;
   } catch (const Failure &failure) {

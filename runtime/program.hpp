@@ -22,15 +22,18 @@ public:
   Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache);
 
   const Entry &entry() const { return entry_; }
+  /// The version of `entry` for buffers that lie apart, or null.
+  const Entry *apart() const { return apart_; }
   /// Builds it at first use. `constants` start with the workgroup's size.
-  std::shared_ptr<const Pipeline> pipeline(const Constants &constants);
+  std::shared_ptr<const Pipeline> pipeline(const Entry &entry, const Constants &constants);
 
 private:
   const Abilities &device_;
   const DiskCache &cache_;
   const Entry &entry_;
+  const Entry *apart_ = nullptr;
   std::mutex mutex_;
-  std::map<Constants, std::shared_ptr<const Pipeline>> pipelines_;
+  std::array<std::map<Constants, std::shared_ptr<const Pipeline>>, 2> pipelines_; ///< by `apart`
 };
 
 } // namespace vkcc::rt

@@ -12,6 +12,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(picture picture/main.cpp)
 vkcc_add_kernels(picture SOURCES picture/newton.cpp)
 
+add_executable(ranking ranking/main.cpp)
+vkcc_add_kernels(ranking SOURCES ranking/ranking.cpp)
+
+add_executable(porting porting/main.cpp)
+vkcc_add_kernels(porting
+  SOURCES porting/alpaka.cpp porting/numba.cpp porting/sycl.cpp porting/xpu.cpp)
+
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)

@@ -152,7 +152,7 @@ public:
                   "'" + name + (pairs ? "' sorts keys without values" : "' sorts pairs"));
     const std::size_t per_thread =
         detail::sort_items * (sizeof(Key) + (pairs ? 4 : 0)) + 4 * detail::radix / lanes_;
-    threads_ = std::min(8 * lanes_, detail::radix);
+    threads_ = std::min(detail::sort_subgroups * lanes_, detail::radix);
     while (threads_ > lanes_ &&
            (threads_ > device.info().max_workgroup_size ||
             kernel.shared_bytes + threads_ * per_thread > device.info().max_shared_bytes))

@@ -10,31 +10,6 @@
 namespace vkcc {
 namespace {
 
-void stopBefore(Instruction &I) {
-  IRBuilder<> B(&I);
-  callBuiltin(B, Builtin::WarpSync, B.getVoidTy(), {B.getInt32(0)});
-}
-
-/// Separates each run of loads, and each store, from the next.
-void stopAtVolatiles(Function &Kernel) {
-  enum class Last : uint8_t { Other, Load, Sync };
-  for (BasicBlock &Block : Kernel) {
-    Last Before = Last::Other;
-    for (Instruction &I : make_early_inc_range(Block)) {
-      if (!isVolatileShared(I)) {
-        Before = I.mayWriteToMemory() ? Last::Other : Before;
-        continue;
-      }
-      const bool Stores = builtinOf(&I) == Builtin::Store;
-      if (Before == Last::Other || (Stores && Before == Last::Load))
-        stopBefore(I);
-      if (Stores)
-        stopBefore(*I.getNextNode());
-      Before = Stores ? Last::Sync : Last::Load;
-    }
-  }
-}
-
 /// Whether `I` can see what another warp does meanwhile, as a loop that waits for one must.
 bool watchesMemory(const Instruction &I) {
   const Builtin Which = builtinOf(&I);
@@ -58,7 +33,7 @@ void stopAtLatches(Function &Kernel) {
       Latches.insert_range(Own);
     }
   for (BasicBlock *Latch : Latches)
-    stopBefore(*Latch->getTerminator());
+    syncWarpBefore(*Latch->getTerminator());
 }
 
 /// An order in which each block follows its predecessors, back edges aside, and all of a loop comes
@@ -91,7 +66,7 @@ public:
     // The lanes of a subgroup must have joined again too.
     for (Instruction *I : collect(Kernel))
       if (isSubgroupOperation(*I) && !isWarpOperation(*I))
-        stopBefore(*I);
+        syncWarpBefore(*I);
     stopAtLatches(Kernel);
     SmallVector<BasicBlock *> Stops;
     SmallVector<BasicBlock *> Barriers;
@@ -218,10 +193,6 @@ private:
 
 } // namespace
 
-void emulateWarps(Function &Kernel, const Options &Opts) {
-  if (Opts.Cuda)
-    stopAtVolatiles(Kernel);
-  Emulator(Kernel).run();
-}
+void emulateWarps(Function &Kernel) { Emulator(Kernel).run(); }
 
 } // namespace vkcc

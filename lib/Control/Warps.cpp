@@ -10,11 +10,41 @@
 namespace vkcc {
 namespace {
 
+bool isVolatileShared(const Instruction &I) {
+  if (builtinOf(&I) != Builtin::Load && builtinOf(&I) != Builtin::Store)
+    return false;
+  const Access Where = Access::of(cast<CallInst>(I));
+  return Where.Coherent && (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared));
+}
+
+/// Separates each run of loads, and each store, from the next.
+void syncVolatiles(Function &Kernel) {
+  enum class Last : uint8_t { Other, Load, Sync };
+  for (BasicBlock &Block : Kernel) {
+    Last Before = Last::Other;
+    for (Instruction &I : make_early_inc_range(Block)) {
+      if (!isVolatileShared(I)) {
+        Before = I.mayWriteToMemory() ? Last::Other : Before;
+        continue;
+      }
+      const bool Stores = builtinOf(&I) == Builtin::Store;
+      MDNode *Mark = MDNode::get(I.getContext(), {});
+      if (Before == Last::Other || (Stores && Before == Last::Load))
+        syncWarpBefore(I)->setMetadata(SharedOnlyMetadata, Mark);
+      if (Stores)
+        syncWarpBefore(*I.getNextNode())->setMetadata(SharedOnlyMetadata, Mark);
+      Before = Stores ? Last::Sync : Last::Load;
+    }
+  }
+}
+
 Value *useSubgroup(CallInst &Call) {
   IRBuilder<> B(&Call);
   Type *Word = B.getInt32Ty();
-  if (builtinOf(&Call) == Builtin::WarpSync)
-    return callBuiltin(B, Builtin::SubgroupBarrier, B.getVoidTy()), nullptr;
+  if (builtinOf(&Call) == Builtin::WarpSync) {
+    callBuiltin(B, Builtin::SubgroupBarrier, B.getVoidTy())->copyMetadata(Call);
+    return nullptr;
+  }
 
   Value *TwoWarps = specConstant(B, VKCC_SPEC_TWO_WARPS, 0);
   Value *First = B.CreateAnd(callBuiltin(B, Builtin::SubgroupLane, Word),
@@ -44,10 +74,7 @@ void applyMask(CallInst &Ballot) {
 void addNativeVersion(Program &P, Function &Kernel) {
   ValueToValueMapTy Copies;
   Function *Native = CloneFunction(&Kernel, Copies);
-  Native->setName(Kernel.getName() + NativeWarpsSuffix);
-  abi::Kernel Info = P.info(Kernel);
-  Info.name = Native->getName();
-  P.Reflection.kernels.push_back(std::move(Info));
+  P.addVersion(*Native, Kernel, NativeWarpsSuffix);
   for (CallInst *Call : collect<CallInst>(*Native))
     if (isWarpOperation(*Call))
       replaceAndErase(*Call, useSubgroup(*Call));
@@ -59,23 +86,27 @@ bool isWarpOperation(const Instruction &I) {
   return builtinOf(&I) >= Builtin::WarpSync && builtinOf(&I) <= Builtin::WarpShuffle;
 }
 
-bool isVolatileShared(const Instruction &I) {
-  if (builtinOf(&I) != Builtin::Load && builtinOf(&I) != Builtin::Store)
-    return false;
-  const Access Where = Access::of(cast<CallInst>(I));
-  return Where.Coherent && (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared));
+CallInst *syncWarpBefore(Instruction &I) {
+  IRBuilder<> B(&I);
+  return callBuiltin(B, Builtin::WarpSync, B.getVoidTy(), {B.getInt32(0)});
 }
 
 void lowerWarps(Program &P) {
   for (Function *Kernel : P.kernels()) {
-    if (none_of(instructions(*Kernel), [&](const Instruction &I) {
-          return isWarpOperation(I) || (P.Opts.Cuda && isVolatileShared(I));
-        }))
+    if (P.Opts.Cuda)
+      syncVolatiles(*Kernel);
+    if (none_of(instructions(*Kernel), isWarpOperation))
       continue;
     for (CallInst *Ballot : callsOf(*Kernel, Builtin::WarpBallot))
       applyMask(*Ballot);
     addNativeVersion(P, *Kernel);
-    emulateWarps(*Kernel, P.Opts);
+    if (!runsApart(*Kernel)) {
+      emulateWarps(*Kernel);
+      continue;
+    }
+    // Beside the cost of emulation, that version would gain little.
+    std::erase_if(P.Reflection.kernels, [&](const abi::Kernel &Each) { return Each.name == Kernel->getName(); });
+    Kernel->eraseFromParent();
   }
 }
 

@@ -18,12 +18,12 @@ constexpr unsigned WarpSize = 32;
 void lowerWarps(Program &P);
 
 bool isWarpOperation(const Instruction &I);
-bool isVolatileShared(const Instruction &I);
+CallInst *syncWarpBefore(Instruction &I);
 
 /// The kernel runs in rounds, and stops at each barrier and warp operation. In a round, the lanes
 /// of each warp that have stopped earliest in the kernel exchange their values through shared
 /// memory, and go on. So lanes join again after a branch, as they do in a real warp. Those at
 /// barriers go on once nobody else can.
-void emulateWarps(Function &Kernel, const Options &Opts);
+void emulateWarps(Function &Kernel);
 
 } // namespace vkcc

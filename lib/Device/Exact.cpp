@@ -46,7 +46,7 @@ template <class... Bools> bool all(Bools... Conditions) { return (int(Conditions
 template <class T> T divide(T A, T B) {
   T Reciprocal = roughReciprocal(B);
   T Guess = A * Reciprocal;
-  T Error = residual(A, Guess, B) * Reciprocal;
+  T Error = residual(A, B, Guess) * Reciprocal;
   T Result = mad(Error, 1 - Slack<T>, Guess);
   auto Least = leastSize<T>();
   // The reciprocal of an extreme float is flushed or infinite, which the other tests catch, or it

@@ -26,8 +26,12 @@
 #include "Memory/LowerMemory.h"
 #include "Memory/Variables.h"
 #include "Narrowing/Narrow.h"
+#include "Optimize/Apart.h"
 #include "Optimize/Counters.h"
+#include "Optimize/EarlyLoads.h"
+#include "Optimize/LightBarriers.h"
 #include "Optimize/Optimize.h"
+#include "Optimize/Vectorize.h"
 #include "Support/Builtins.h"
 #include "Support/Timing.h"
 
@@ -61,16 +65,27 @@ constexpr PipelineStep Steps[] = {
     {"lower-printf", lowerPrintf},
     {"lower-grid", lowerGrid},
     {"lower-atomics", lowerAtomics},
+    {"add-apart-versions", addApartVersions},
+    {"expose-pointers", exposePointerArguments},
     {"optimize", optimize},
     {"narrow-counters", narrowCounters},
 
+    // Loads move while each division is still one instruction, and loops are small.
+    {"expose-members", exposePointerArguments},
+    {"expand-copies", expandCopies},
+    {"pipeline-loads", pipelineLoads},
+    {"batch-loads", batchLoads},
+
     // Library code comes in only now: it is neither narrowed nor reassociated.
     {"expand-operations", expandOperations},
-    {"expand-copies", expandCopies},
+    {"expand-new-copies", expandCopies},
     {"lower-arguments", lowerArguments},
     {"clean-up", cleanUp},
     {"expand-again", expandOperations},
     {"check-bounds", checkBounds},
+    {"vectorize", vectorizeAccesses},
+    {"lighten-barriers", lightenBarriers},
+    {"drop-same-versions", dropSameVersions},
     {"lower-memory", lowerMemory},
 
     // A failure is an early return, which barriers must allow for.

@@ -43,6 +43,13 @@ void extendByWords(SExtInst &I) {
   replaceAndErase(I, B.CreateSelect(isCautious(B), Joined, Plain));
 }
 
+void negateByBits(Instruction &I) {
+  IRBuilder<> B(&I);
+  Value *Pair = B.CreateBitCast(I.getOperand(0), FixedVectorType::get(B.getInt32Ty(), 2));
+  Value *High = B.CreateXor(B.CreateExtractElement(Pair, B.getInt32(1)), APInt::getSignMask(32));
+  replaceAndErase(I, B.CreateBitCast(B.CreateInsertElement(Pair, High, B.getInt32(1)), I.getType()));
+}
+
 void skipFence(CallInst &Fence) {
   IRBuilder<> B(&Fence);
   buildIf(B, B.CreateIsNull(specConstant(B, VKCC_SPEC_LOOPS_CAPPED, 0)),
@@ -63,6 +70,8 @@ void guardDrivers(Program &P) {
     for (Instruction *I : collect(*F)) {
       if (builtinOf(I) == Builtin::Fence) {
         skipFence(*cast<CallInst>(I));
+      } else if (I->getOpcode() == Instruction::FNeg && I->getType()->isDoubleTy() && !getenv("NONEG")) {
+        negateByBits(*I);
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
       } else if (I->isBinaryOp() || builtinOf(I) == Builtin::NativeFma ||

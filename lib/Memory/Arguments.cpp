@@ -51,6 +51,27 @@ public:
     Parameter.replaceAllUsesWith(Copy);
   }
 
+  void exposePointer(LoadInst &Load) {
+    APInt Offset(64, 0);
+    const auto *Parameter = dyn_cast<GlobalVariable>(
+        Load.getPointerOperand()->stripAndAccumulateConstantOffsets(P.M.getDataLayout(), Offset, true));
+    if (!Parameter || spaceOf(*Parameter) != Space::Parameter)
+      return;
+    const uint32_t At = Info.parameters[slotOf(*Parameter)].offset + Offset.getSExtValue();
+    const std::optional<int> Slot = slotAt(At);
+    if (!Slot || Info.pointers[*Slot].offset != At)
+      return;
+    IRBuilder<> B(&Load);
+    auto *Call = cast<CallInst>(pointer(B, *Slot));
+    if (Load.hasMetadata(LLVMContext::MD_align) || runsApart(Kernel))
+      Call->addRetAttr(Attribute::getWithAlignment(B.getContext(), Align(16)));
+    bool CanBeNull = false;
+    bool CanBeFreed = false;
+    if (const uint64_t Size = Load.getPointerDereferenceableBytes(P.M.getDataLayout(), CanBeNull, CanBeFreed))
+      Call->addDereferenceableRetAttr(Size);
+    replaceAndErase(Load, Call);
+  }
+
 private:
   /// Replaces the loads at constant offsets from `Pointer`.
   void lowerLoads(Value &Pointer, int64_t Offset, int64_t End) {
@@ -133,6 +154,13 @@ void layOutArguments(Program &P) {
     Info.arguments_size = End;
     Info.spilled = VKCC_PUSH_ARGUMENTS + End > VKCC_PUSH_LIMIT;
   }
+}
+
+void exposePointerArguments(Program &P) {
+  for (Function *Kernel : P.kernels())
+    for (LoadInst *Load : collect<LoadInst>(*Kernel))
+      if (Load->getType()->isPointerTy())
+        ArgumentReader(P, *Kernel).exposePointer(*Load);
 }
 
 void lowerArguments(Program &P) {

@@ -9,6 +9,9 @@ namespace vkcc {
 /// Requires the stored sizes in the reflection to be final.
 void layOutArguments(Program &P);
 
+/// Replaces the plain loads of pointer arguments by the builtin, which says which slot each is.
+void exposePointerArguments(Program &P);
+
 /// Replaces the variables of Space::Parameter by reads of the argument block. A parameter that is
 /// indexed at run time is first copied to private memory, unless it lies in a buffer anyway.
 /// Requires that no load is of a vector or an aggregate.

@@ -86,6 +86,14 @@ Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
 /// NVIDIA takes `Index * Stride` for an unsigned word, so a negative index borrows from the base.
 /// That is skipped when the launch says that the base is the start of a buffer.
 void Place::setAddress(Access &Where, Pointer Here, int64_t Stride) {
+  if (Here.Granule % Stride != 0 && Stride % Here.Granule == 0) {
+    // The index may be a multiple of what the access needs.
+    const unsigned Shift = Log2_64(Stride / Here.Granule);
+    if (computeKnownBits(Here.Index, P.M.getDataLayout()).countMinTrailingZeros() >= Shift) {
+      Here.Index = B.CreateAShr(Here.Index, Shift);
+      Here.Granule = Stride;
+    }
+  }
   if (Here.Granule % Stride != 0)
     Here = Here.folded(B);
   const int64_t Within = Here.Offset & (Stride - 1);
@@ -107,7 +115,7 @@ SmallVector<std::pair<unsigned, Type *>> Place::pieces(Type *Ty, Align Known) co
   const unsigned Size = P.M.getDataLayout().getTypeStoreSize(Ty);
   // A volatile 64-bit value must not tear.
   const bool Whole = In ? In->Element == Ty || (Size == 8 && In->Element->isIntegerTy(64))
-                        : Ty->isFloatTy() || (Ty->isDoubleTy() && P.Opts.nativeFloat64()) ||
+                        : Ty->isFloatTy() || Ty->isVectorTy() || (Ty->isDoubleTy() && P.Opts.nativeFloat64()) ||
                               (Ty->isIntegerTy(64) && Coherent && P.Opts.nativeInt64());
   if (Whole && Known >= Size)
     return {{0, Ty}};

@@ -1,1 +1,3 @@
-vkcc_add_component(Optimize Counters.cpp Optimize.cpp Target.cpp)
+vkcc_add_component(Optimize
+  Aliasing.cpp Apart.cpp BatchLoads.cpp Counters.cpp LightBarriers.cpp Lookahead.cpp Optimize.cpp
+  PipelineLoads.cpp Target.cpp Vectorize.cpp)

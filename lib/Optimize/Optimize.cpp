@@ -1,5 +1,6 @@
 #include "Optimize/Optimize.h"
 
+#include "Optimize/Aliasing.h"
 #include "Optimize/Target.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -41,6 +42,12 @@ void runPasses(Program &P, const Twine &Passes) {
   Functions.registerPass([] { return TargetIRAnalysis(deviceTarget); });
 
   PassBuilder Builder;
+  Functions.registerPass([] { return OriginAliasing(); });
+  Functions.registerPass([&] {
+    AAManager Aliasing = Builder.buildDefaultAAPipeline();
+    Aliasing.registerFunctionAnalysis<OriginAliasing>();
+    return Aliasing;
+  });
   Builder.registerModuleAnalyses(Modules);
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
@@ -79,7 +86,7 @@ void cleanUp(Program &P) {
   if (P.Opts.OptLevel == 0)
     return runPasses(P, Minimal);
   runPasses(P, "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg,"
-               "loop-mssa(licm<allowspeculation>),simplifycfg,adce");
+               "loop-mssa(licm<allowspeculation>),simplifycfg,adce,infer-alignment");
 }
 
 void lowerSwitches(Program &P) { runPasses(P, "lower-switch"); }

@@ -30,13 +30,10 @@ void describeMemory(Function &Kernel, abi::Kernel &Info) {
 
 void nestAlternatives(std::vector<abi::Kernel> &Kernels) {
   for (abi::Kernel &Each : std::exchange(Kernels, {})) {
-    StringRef Name = Each.name;
-    if (!Name.consume_back(NativeWarpsSuffix)) {
-      Kernels.push_back(std::move(Each));
-      continue;
-    }
-    Each.features.emplace_back("warps");
-    std::ranges::find(Kernels, Name, &abi::Kernel::name)->alternatives.push_back(Each);
+    if (Each.name.ends_with(NativeWarpsSuffix))
+      Each.features.emplace_back("warps");
+    const auto Plain = std::ranges::find(Kernels, withoutSuffixes(Each.name), &abi::Kernel::name);
+    (Plain == Kernels.end() ? Kernels : Plain->alternatives).push_back(std::move(Each));
   }
 }
 

@@ -15,9 +15,9 @@ constexpr Requirement Ballot{Capability::GroupNonUniformBallot, "subgroup-ballot
 constexpr Requirement Shuffle{Capability::GroupNonUniformShuffle, "subgroup-shuffle"};
 constexpr Requirement Arithmetic{Capability::GroupNonUniformArithmetic, "subgroup-arithmetic"};
 
-constexpr uint32_t AllMemory = static_cast<uint32_t>(Semantics::AcquireRelease) |
-                               static_cast<uint32_t>(Semantics::UniformMemory) |
+constexpr uint32_t SharedMemory = static_cast<uint32_t>(Semantics::AcquireRelease) |
                                static_cast<uint32_t>(Semantics::WorkgroupMemory);
+constexpr uint32_t AllMemory = SharedMemory | static_cast<uint32_t>(Semantics::UniformMemory);
 
 std::optional<GLSLstd450> glslInstruction(Builtin Which) {
   switch (Which) {
@@ -122,7 +122,9 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
     if (Which == Builtin::SubgroupBarrier)
       require(SubgroupBasic);
     const Id Among = Decls.word(Which == Builtin::Barrier ? Scope::Workgroup : Scope::Subgroup);
-    Out.instruction(Op::OpControlBarrier, {Among, Among, Decls.word(AllMemory)});
+    const bool SharedOnly = !Call.arg_empty() || Call.hasMetadata(SharedOnlyMetadata);
+    Out.instruction(Op::OpControlBarrier,
+                    {Among, Among, Decls.word(SharedOnly ? SharedMemory : AllMemory)});
     break;
   }
   case Builtin::Fence:

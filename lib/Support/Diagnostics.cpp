@@ -1,5 +1,7 @@
 #include "Support/Diagnostics.h"
 
+#include "Support/Program.h"
+
 #include "llvm/Support/Locale.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
@@ -133,6 +135,9 @@ void Diagnostics::error(const Function &At, const Twine &Message, Cause Why) {
 }
 
 void Diagnostics::add(Diagnostic D) {
+  // A kernel's further versions fail as it does.
+  if (const std::string Plain = withoutSuffixes(D.Kernel).str(); std::exchange(D.Kernel, Plain) != Plain && FailedKernels.contains(Plain))
+    return;
   const bool FirstOfKernel = D.Level == Severity::Error && FailedKernels.insert(D.Kernel).second;
   const std::string Key = fmt::format("{}:{}:{}", D.Where.File, D.Where.Line, D.Message);
   if (Seen.insert(Key).second || FirstOfKernel)

@@ -153,7 +153,9 @@ struct Kernel {
   std::vector<std::uint32_t> capabilities;
   std::vector<std::string> extensions;
   std::vector<std::array<std::uint32_t, 2>> ids; ///< sorted closed ranges
-  /// Other entry points that do the same, faster, on devices that have their features.
+  /// It needs each pointer aligned to 16 bytes, and each written buffer passed only once.
+  bool apart = false;
+  /// Other entry points that do the same faster, where their needs are met.
   std::vector<Kernel> alternatives{};
 };
 

@@ -9,7 +9,9 @@ foreach(program saxpy-c plain-vulkan)
     sh -c [[y=$("$0" programs/saxpy.spv) && echo "$y" && test "$y" = "y = 12 24 36 48"]]
     $<TARGET_FILE:${program}>)
 endforeach()
-vkcc_add_device_test(example-picture ${everywhere} COMMAND picture)
+foreach(program picture porting ranking)
+  vkcc_add_device_test(example-${program} ${everywhere} COMMAND ${program})
+endforeach()
 
 if(TARGET mpi-stencil)
   vkcc_add_device_test(example-mpi-stencil COMMAND

@@ -103,6 +103,7 @@ unsigned __vkcc_local_size(unsigned axis) noexcept { return position().grid.work
 unsigned __vkcc_num_groups(unsigned axis) noexcept { return position().grid.groups[axis]; }
 
 void __vkcc_barrier() noexcept { host::wait_for_workgroup(); }
+void __vkcc_barrier(int) noexcept { host::wait_for_workgroup(); }
 // All fibers share one thread, whose accesses are in order.
 void __vkcc_fence(vkcc::detail::order, vkcc::detail::scope) noexcept {}
 void *__vkcc_dynamic_shared() noexcept { return position().dynamic_shared; }

@@ -41,6 +41,8 @@ unsigned __vkcc_num_groups(unsigned axis) noexcept;
 unsigned __vkcc_local_index() noexcept;
 
 void __vkcc_barrier() noexcept;
+/// Orders only shared memory. The argument only tells the two apart.
+void __vkcc_barrier(int) noexcept;
 void __vkcc_fence(vkcc::detail::order, vkcc::detail::scope) noexcept;
 void *__vkcc_dynamic_shared() noexcept;
 

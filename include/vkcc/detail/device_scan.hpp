@@ -5,6 +5,9 @@
 #include "../group.hpp"
 #include "tiles.hpp"
 
+#ifndef DEPTH
+#define DEPTH 2
+#endif
 namespace vkcc::detail {
 
 struct unchanged {
@@ -20,14 +23,14 @@ public:
   template <class In, class Transform>
   tile(const In *in, unsigned available, const Transform &transform)
       : count_(lesser(available, scan_tile<T>)) {
-    barrier();
+    shared_barrier();
     // A tile is filled up with its last element, which comes too late to matter in a scan.
     room_for<T> loaded[items];
     each([&](unsigned i, unsigned at) {
       loaded[i].value = static_cast<T>(transform(in[lesser(at, count_ - 1)]));
     });
     each([&](unsigned i, unsigned at) { shared().values[at] = loaded[i].value; });
-    barrier();
+    shared_barrier();
   }
 
   bool full() const { return count_ == scan_tile<T>; }
@@ -51,7 +54,7 @@ public:
       carry.append(run()[i], combine);
       run()[i] = exclusive ? previous : carry.value;
     }
-    barrier();
+    shared_barrier();
   }
 
   T total() const {
@@ -185,17 +188,28 @@ template <class T> struct tile_status {
 /// For a whole subgroup: all that comes before tile `end`, which is not the first.
 template <class T, class Op> T look_back(unsigned *status, unsigned end, T any) {
   using tiles = tile_status<T>;
+  // The scan can pass no more tiles in the time of one round than the round looks at.
+  constexpr unsigned depth = sizeof(T) <= 4 ? DEPTH : 1;
   const unsigned lane = subgroup::lane(), width = subgroup::size();
-  for (running<T> later{any};; end -= width) {
+  for (running<T> later{any};; end -= depth * width) {
     // The lanes are in the order of their tiles.
-    const bool exists = end + lane >= width;
+    const unsigned first = end + depth * lane - depth * width;
     T value = any;
-    auto what = tiles::own_total;
+    bool waits = false, complete = false;
     do {
-      if (exists)
-        what = tiles(status, end + lane - width).read(value);
-    } while (subgroup::any(what == tiles::nothing));
-    const unsigned start = subgroup::max(what == tiles::running_total ? lane + 1 : 0);
+      waits = complete = false;
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < depth; ++i) {
+        // The first tile, which is always complete, stands for those before it.
+        T part = any;
+        const auto what = tiles(status, first + i < end ? first + i : 0).read(part);
+        const bool restarts = what == tiles::running_total;
+        value = i == 0 || restarts ? part : tile<T, Op>::combine(value, part);
+        waits |= what == tiles::nothing;
+        complete |= restarts;
+      }
+    } while (subgroup::any(waits));
+    const unsigned start = subgroup::max(complete ? lane + 1 : 0);
     if (lane + 1 >= start)
       value = scan_lanes<scan::reduce>(subgroup_lanes{}, value, combiner<T>(Op{}));
     value = shuffle(value, width - 1);
@@ -214,7 +228,7 @@ void scan_chained(const T *in, T *out, unsigned count, unsigned *status, T init,
   VKCC_SHARED room_for<T> earlier;
   if (local_id(0) == 0)
     ticket = atomic::add(status, 1);
-  barrier();
+  shared_barrier();
   const unsigned index = ticket, first = index * scan_tile<T>;
   const tile<T, Op> own(in + first, count - first, unchanged{});
   const scanned_with_total<T> sums = own.scan_runs();
@@ -233,7 +247,7 @@ void scan_chained(const T *in, T *out, unsigned count, unsigned *status, T init,
                      carry.any ? own.combine(carry.value, sums.total) : sums.total);
     }
   }
-  barrier();
+  shared_barrier();
   own.finish_scan(sums, {earlier.value, carry.any}, (flags & scan_is_exclusive) != 0);
   own.store(out + first);
 }

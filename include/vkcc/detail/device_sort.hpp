@@ -27,7 +27,16 @@ template <class Key> struct digit_reader {
     // Negative numbers grow as their bits fall.
     if (is_real && (high >> (8 * sizeof key - 1) % 32) != 0)
       change = flip ^ 0xff;
-    return ((byte < 4 ? words[0] : high) >> byte % 4 * 8 & 0xff) ^ change;
+    return (((byte < 4 ? words[0] : high) >> byte % 4 * 8) ^ change) & 0xff;
+  }
+
+  /// A key with the highest digit.
+  Key last_key() const {
+    const bool has_sign = Key(-1) < Key(0) && byte == sizeof(Key) - 1;
+    unsigned char bytes[sizeof(Key)];
+    for (unsigned i = 0; i < sizeof(Key); ++i)
+      bytes[i] = i != byte ? 0 : !has_sign ? ~flip : flip == 0 ? 0x7f : is_real ? 0xff : 0x80;
+    return __builtin_bit_cast(Key, bytes);
   }
 };
 
@@ -70,21 +79,24 @@ inline void scan_counts(unsigned *counts, unsigned columns, unsigned *totals) {
 /// For a whole subgroup: how many keys with this digit it has met before this lane's.
 inline unsigned rank_digit(unsigned digit, unsigned *met) {
   const unsigned lane = subgroup::lane();
-  subgroup::mask peers = subgroup::ballot(true);
+  unsigned others[4] = {};
   VKCC_DETAIL_UNROLL
   for (unsigned bit = 1; bit < radix; bit *= 2) {
-    const subgroup::mask set = subgroup::ballot((digit & bit) != 0);
+    const bool own = (digit & bit) != 0;
+    const subgroup::mask set = subgroup::ballot(own);
     for (unsigned word = 0; word < 4; ++word)
-      peers.words[word] &= (digit & bit) != 0 ? set.words[word] : ~set.words[word];
+      others[word] |= set.words[word] ^ (own ? ~0U : 0);
   }
+  const unsigned width = subgroup::size(), at = width <= 32 ? 0 : lane / 32;
   unsigned all = 0, below = 0, last = 0;
   VKCC_DETAIL_UNROLL
   for (unsigned word = 0; word < 4; ++word) {
-    const unsigned own = 32 * word < subgroup::size() ? peers.words[word] : 0;
-    const unsigned at = subgroup::size() <= 32 ? 0 : lane / 32;
-    all += __builtin_popcount(own);
-    below += __builtin_popcount(word < at ? own : word == at ? own & ((1U << lane % 32) - 1) : 0);
-    last = own != 0 ? 32 * word + 31 - __builtin_clz(own) : last;
+    const unsigned lanes = 32 * word >= width ? 0 : width < 32 ? (1U << width) - 1 : ~0U;
+    const unsigned peers = ~others[word] & lanes;
+    all += __builtin_popcount(peers);
+    below += __builtin_popcount(word < at ? peers : word == at ? peers & ((1U << lane % 32) - 1) : 0);
+    if (word == at || peers != 0)
+      last = 32 * word + 31 - __builtin_clz(peers);
   }
   unsigned earlier = 0;
   if (lane == last)
@@ -95,15 +107,21 @@ inline unsigned rank_digit(unsigned digit, unsigned *met) {
 /// Turns each subgroup's count of each digit into the place of its first such key in the sorted
 /// tile. `shifts` gets the way from there to the output, and `next` moves on.
 inline void place_digits(const local_accessor<unsigned, 2> &met, unsigned *next, unsigned *shifts) {
+  VKCC_SHARED unsigned sums[sort_subgroups];
   unsigned carry = 0;
   for (unsigned base = 0; base < radix; base += local_size(0)) {
     const unsigned digit = base + local_id(0);
     unsigned total = 0;
     for (unsigned set = 0; set < subgroup::count(); ++set)
       total += met[set][digit];
-    const auto sums = team_of(this_work_group()).scan<scan::inclusive>(total, known<op::add>{});
-    unsigned place = carry + sums.value - total;
-    carry += sums.total;
+    unsigned place = carry + subgroup::exclusive_sum(total);
+    if (subgroup::lane() == subgroup::size() - 1)
+      sums[subgroup::id()] = place - carry + total;
+    shared_barrier();
+    for (unsigned set = 0; set < subgroup::count(); ++set) {
+      place += set < subgroup::id() ? sums[set] : 0;
+      carry += sums[set];
+    }
     shifts[digit] = next[digit] - place;
     next[digit] += total;
     for (unsigned set = 0; set < subgroup::count(); ++set) {
@@ -111,12 +129,12 @@ inline void place_digits(const local_accessor<unsigned, 2> &met, unsigned *next,
       met[set][digit] = place;
       place += own;
     }
+    shared_barrier();
   }
-  barrier();
 }
 
 /// Sorts each tile of a chunk in shared memory, so that equal digits are written side by side. The
-/// workgroup's size is a power of two, and at most `radix`.
+/// workgroup's size is a power of two, and at most `radix` and `sort_subgroups` whole subgroups.
 template <class Key, class Value = void>
 void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sorted_values,
              unsigned count, unsigned chunk, unsigned byte, unsigned flip, const unsigned *counts,
@@ -136,40 +154,49 @@ void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sort
     const unsigned start = base + subgroup::id() * subgroup::size() * sort_items + subgroup::lane();
     Key own[sort_items];
     unsigned ranks[sort_items];
-    VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < sort_items; ++i)
-      own[i] = keys[lesser(start + i * subgroup::size(), end - 1)];
+    const bool full = end - base >= sort_items * threads;
+    if (full) {
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < sort_items; ++i)
+        own[i] = (keys + start)[i * subgroup::size()];
+    } else {
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < sort_items; ++i) {
+        const unsigned at = start + i * subgroup::size();
+        own[i] = at < end ? keys[at] : digit_of.last_key();
+      }
+    }
     for (unsigned digit = subgroup::lane(); digit < radix; digit += subgroup::size())
       own_met[digit] = 0;
-    barrier();
-    // What fills up the last tile sorts to its end.
-    const auto digit_at = [&](unsigned i) {
-      return start + i * subgroup::size() < end ? digit_of(own[i]) : radix - 1;
-    };
+    shared_barrier();
     VKCC_DETAIL_UNROLL
     for (unsigned i = 0; i < sort_items; ++i)
-      ranks[i] = rank_digit(digit_at(i), own_met);
-    barrier();
+      ranks[i] = rank_digit(digit_of(own[i]), own_met);
+    shared_barrier();
     place_digits(met, next, shifts);
 
     VKCC_DETAIL_UNROLL
     for (unsigned i = 0; i < sort_items; ++i) {
-      const unsigned place = own_met[digit_at(i)] + ranks[i];
+      const unsigned place = own_met[digit_of(own[i])] + ranks[i];
       tile[place] = own[i];
       if constexpr (!same<Value, void>)
         origins[place] = start + i * subgroup::size();
     }
-    barrier();
-    VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < sort_items; ++i) {
-      const unsigned place = i * threads + local_id(0);
+    shared_barrier();
+    const auto write = [&](unsigned place) {
       const Key key = tile[place];
       const unsigned target = shifts[digit_of(key)] + place;
-      if (base + place < end) {
-        sorted_keys[target] = key;
-        if constexpr (!same<Value, void>)
-          sorted_values[target] = values[origins[place]];
-      }
+      sorted_keys[target] = key;
+      if constexpr (!same<Value, void>)
+        sorted_values[target] = values[origins[place]];
+    };
+    if (full) {
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < sort_items; ++i)
+        write(i * threads + local_id(0));
+    } else {
+      for (unsigned place = local_id(0); place < end - base; place += threads)
+        write(place);
     }
   }
 }

@@ -10,6 +10,9 @@ inline unsigned workgroup_size() {
   return __vkcc_local_size(0) * __vkcc_local_size(1) * __vkcc_local_size(2);
 }
 
+/// Unlike a full barrier, it need not wait for stores to buffers.
+inline void shared_barrier() { __vkcc_barrier(0); }
+
 constexpr unsigned lesser(unsigned a, unsigned b) { return b < a ? b : a; }
 
 /// What a member gets from a scan.

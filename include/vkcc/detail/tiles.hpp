@@ -17,5 +17,6 @@ inline constexpr unsigned scan_has_init = 1, scan_is_exclusive = 2;
 
 inline constexpr unsigned radix = 256;
 inline constexpr unsigned sort_items = 16;
+inline constexpr unsigned sort_subgroups = 8;
 
 } // namespace vkcc::detail

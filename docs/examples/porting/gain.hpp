@@ -1,0 +1,5 @@
+#pragma once
+
+#include <vkcc/context.hpp>
+
+struct Gain : vkcc::constant<int> {};

@@ -1,0 +1,177 @@
+#include "Optimize/EarlyLoads.h"
+
+#include "Optimize/Aliasing.h"
+#include "Optimize/Lookahead.h"
+#include "Support/Builtins.h"
+#include "Support/Rewrite.h"
+
+#include "llvm/Analysis/LoopIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+#include <deque>
+
+namespace vkcc {
+namespace {
+
+unsigned knob(const char *Name, unsigned Default) { return getenv(Name) ? atoi(getenv(Name)) : Default; }
+/// Each word that is in flight takes a register.
+const unsigned MaxWords = knob("W", 16);
+const unsigned MaxIterations = knob("U", 8);
+const unsigned MaxCost = knob("C", 400);
+
+/// Roughly, in instructions. Nothing if `I` must run in its own iteration's company.
+std::optional<unsigned> costOf(const Instruction &I) {
+  constexpr unsigned LibraryCall = 25;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (I.isVolatile() || (I.isAtomic() && !I.use_empty()) ||
+      (Call && Call->isConvergent() && builtinOf(Call) != Builtin::Join))
+    return std::nullopt;
+  const bool Divides = I.isIntDivRem() || I.getOpcode() == Instruction::FDiv;
+  const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
+  const bool Cheap = builtinOf(&I) != Builtin::None ||
+                     (Intrinsic && (!I.getType()->isFloatingPointTy() ||
+                                    is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs,
+                                                  Intrinsic::minnum, Intrinsic::maxnum},
+                                                 Intrinsic->getIntrinsicID())));
+  return Divides || (Call && !Cheap) ? LibraryCall * (I.getType()->isDoubleTy() ? 4 : 1) : 1;
+}
+
+class Batcher {
+public:
+  Batcher(Loop &L, const LoopInfo &Loops) : L(L), Ahead(L), Order(&L) { Order.perform(&Loops); }
+
+  /// Returns whether there is anything to gain.
+  bool plan(const DominatorTree &Dominators) {
+    if (!Ahead.knowsEnd())
+      return false;
+    unsigned Cost = 0;
+    SmallVector<const Value *> Writes;
+    for (const BasicBlock *Block : Order)
+      for (const Instruction &I : *Block) {
+        const std::optional<unsigned> Own = costOf(I);
+        if (!Own || (Cost += *Own) > MaxCost)
+          return false;
+        append_range(Writes, writtenPointers(I));
+      }
+    unsigned Words = 0;
+    for (BasicBlock *Block : Order)
+      for (Instruction &I : *Block)
+        if (Dominators.dominates(Block, L.getLoopLatch()) && isSteadyLoad(I, Writes) &&
+            Ahead.canCompute(I.getOperand(0))) {
+          Loads.push_back(cast<LoadInst>(&I));
+          Ahead.assumeKnown(*Loads.back());
+          Words += divideCeil(sizeOf(*I.getModule(), I.getType()), 4);
+        }
+    Count = Words == 0 ? 0 : bit_floor(std::min({MaxIterations, MaxWords / Words, MaxCost / Cost}));
+    return Count > 1;
+  }
+
+  void apply() {
+    BasicBlock *Header = L.getHeader();
+    BasicBlock *Before = L.getLoopPreheader();
+    BasicBlock *Test = newBlock("batch");
+    BasicBlock *Rest = newBlock("batch.rest");
+    Before->getTerminator()->replaceSuccessorWith(Header, Test);
+    BranchInst::Create(Header, Rest);
+    IRBuilder<> B(Test);
+    DenseMap<PHINode *, Value *> State;
+    SmallVector<PHINode *> Phis;
+    for (PHINode &Old : Header->phis()) {
+      State[&Old] = Phis.emplace_back(B.CreatePHI(Old.getType(), 2));
+      const int Entry = Old.getBasicBlockIndex(Before);
+      Phis.back()->addIncoming(Old.getIncomingValue(Entry), Before);
+      Old.setIncomingValue(Entry, Phis.back());
+      Old.setIncomingBlock(Entry, Rest);
+    }
+
+    SmallVector<Lookahead::Iteration> Iterations{Ahead.start([&](PHINode &Old) { return State[&Old]; })};
+    Value *AllRun = Ahead.runs(B, Iterations.back());
+    while (Iterations.size() != Count) {
+      Iterations.push_back(Ahead.next(B, Iterations.back()));
+      AllRun = B.CreateLogicalAnd(AllRun, Ahead.runs(B, Iterations.back()));
+    }
+    BasicBlock *Last = newBlock("batch.loads");
+    B.CreateCondBr(AllRun, Last, Rest);
+    B.SetInsertPoint(Last);
+    for (LoadInst *Load : Loads)
+      for (Lookahead::Iteration &Each : Iterations) {
+        Value *Address = Ahead.compute(B, Load->getPointerOperand(), Each);
+        B.SetCurrentDebugLocation(Load->getDebugLoc());
+        Each[Load] = B.CreateAlignedLoad(Load->getType(), Address, Load->getAlign());
+      }
+    B.CreateBr(Test);
+
+    for (Lookahead::Iteration &Each : Iterations)
+      Last = appendIteration(Last, Test, State, Each);
+    for (const auto [New, Old] : zip(Phis, Header->phis()))
+      New->addIncoming(State[&Old], Last);
+  }
+
+private:
+  BasicBlock *newBlock(StringRef Name) const {
+    return BasicBlock::Create(L.getHeader()->getContext(), Name, L.getHeader()->getParent(), L.getHeader());
+  }
+
+  /// Puts a copy of the loop's blocks between `Last` and `End`, and returns its latch. `State` has
+  /// the values of the header's phis, and moves on by an iteration.
+  BasicBlock *appendIteration(BasicBlock *Last, BasicBlock *End, DenseMap<PHINode *, Value *> &State,
+                              Lookahead::Iteration &Loaded) {
+    ValueToValueMapTy Copies;
+    SmallVector<BasicBlock *> Blocks;
+    for (BasicBlock *Block : Order)
+      Copies[Block] = Blocks.emplace_back(CloneBasicBlock(Block, Copies, "", Block->getParent()));
+    remapInstructionsInBlocks(Blocks, Copies);
+    const auto CopyOf = [&](Value *V) { return Copies.count(V) ? &*Copies[V] : V; };
+    for (PHINode &Old : L.getHeader()->phis())
+      replaceAndErase(*cast<Instruction>(CopyOf(&Old)), State[&Old]);
+    for (LoadInst *Load : Loads)
+      replaceAndErase(*cast<Instruction>(CopyOf(Load)), Loaded[Load]);
+    for (BasicBlock *Block : Blocks)
+      for (Instruction &I : make_early_inc_range(*Block)) {
+        // `__restrict__` in an inlined call speaks of one iteration.
+        I.setMetadata(LLVMContext::MD_noalias, nullptr);
+        I.setMetadata(LLVMContext::MD_alias_scope, nullptr);
+        if (builtinOf(&I) == Builtin::Join)
+          I.eraseFromParent();
+      }
+
+    Instruction *Test = Blocks.front()->getTerminator();
+    const unsigned Stays = L.contains(L.getHeader()->getTerminator()->getSuccessor(0)) ? 0 : 1;
+    ReplaceInstWithInst(Test, BranchInst::Create(Test->getSuccessor(Stays)));
+    auto *Latch = cast<BasicBlock>(CopyOf(L.getLoopLatch()));
+    Latch->getTerminator()->replaceSuccessorWith(Blocks.front(), End);
+    Last->getTerminator()->replaceSuccessorWith(End, Blocks.front());
+    Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+    for (PHINode &Old : L.getHeader()->phis())
+      State[&Old] = CopyOf(Old.getIncomingValueForBlock(L.getLoopLatch()));
+    return Latch;
+  }
+
+  Loop &L;
+  Lookahead Ahead;
+  LoopBlocksRPO Order;
+  SmallVector<LoadInst *> Loads;
+  unsigned Count = 0;
+};
+
+} // namespace
+
+void batchLoads(Program &P) {
+  if (P.Opts.OptLevel < 2 || P.Opts.CheckBounds)
+    return;
+  for (Function *Kernel : P.kernels()) {
+    DominatorTree Dominators(*Kernel);
+    LoopInfo Loops(Dominators);
+    std::deque<Batcher> Planned;
+    for (Loop *L : Loops.getLoopsInPreorder())
+      if (L->isInnermost() && L->getLoopLatch() && hasUnrollTransformation(L) != TM_SuppressedByUser &&
+          (L->getLoopPreheader() || InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)) &&
+          !Planned.emplace_back(*L, Loops).plan(Dominators))
+        Planned.pop_back();
+    for (Batcher &Each : Planned)
+      Each.apply();
+  }
+}
+
+} // namespace vkcc

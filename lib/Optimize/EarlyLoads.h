@@ -1,0 +1,30 @@
+// Issues a loop's loads from buffers before they are needed, so that their latencies overlap.
+//
+// Both passes take loops that end by their counters, and loads whose addresses follow from those.
+// Neither reads an address that the program would not.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+/// Puts a loop in front of each small innermost one, which does several iterations at a time:
+///
+///     while (runs(i) && runs(i + 1)) {
+///       x0 = a[i];  x1 = a[i + 1];
+///       use(x0);  use(x1);  i += 2;
+///     }
+///     for (; runs(i); ++i) use(a[i]);
+void batchLoads(Program &P);
+
+/// In a loop with barriers, loads the next iteration's values as soon as this one's are stored:
+///
+///     x = a[0];
+///     for (i = 0; runs(i); ++i) {
+///       tile[t] = x;
+///       barrier();
+///       if (runs(i + 1)) x = a[i + 1];
+///       ...
+void pipelineLoads(Program &P);
+
+} // namespace vkcc
