@@ -75,6 +75,7 @@ constexpr PipelineStep Steps[] = {
     {"expand-copies", expandCopies},
     {"pipeline-loads", pipelineLoads},
     {"batch-loads", batchLoads},
+    {"hoist-loads", hoistLoads},
 
     // Library code comes in only now: it is neither narrowed nor reassociated.
     {"expand-operations", expandOperations},

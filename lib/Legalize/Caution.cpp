@@ -70,7 +70,7 @@ void guardDrivers(Program &P) {
     for (Instruction *I : collect(*F)) {
       if (builtinOf(I) == Builtin::Fence) {
         skipFence(*cast<CallInst>(I));
-      } else if (I->getOpcode() == Instruction::FNeg && I->getType()->isDoubleTy() && !getenv("NONEG")) {
+      } else if (I->getOpcode() == Instruction::FNeg && I->getType()->isDoubleTy()) {
         negateByBits(*I);
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);

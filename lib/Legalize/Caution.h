@@ -8,6 +8,8 @@
 //   - lavapipe 22 takes a fence for a barrier, and ends a workgroup with its first subgroup. It does
 //     without: the CPU's atomics are fences, and it keeps the order of other accesses.
 //   - SwiftShader rounds twice when it converts an unsigned of 2^31 or more to float.
+//   - NVIDIA spends a double addition on each negation. Flipping the bit is right everywhere, so
+//     this has no condition.
 #pragma once
 
 #include "Support/Program.h"

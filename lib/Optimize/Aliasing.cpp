@@ -53,6 +53,14 @@ SmallVector<const Value *, 1> writtenPointers(const Instruction &I) {
   return Found;
 }
 
+SmallVector<const Value *> writtenObjects(const Function &Kernel) {
+  SetVector<const Value *, SmallVector<const Value *>> Objects;
+  for (const Instruction &I : instructions(Kernel))
+    for (const Value *Pointer : writtenPointers(I))
+      Objects.insert(getUnderlyingObject(Pointer));
+  return Objects.takeVector();
+}
+
 AliasResult OriginAliasing::Result::alias(const MemoryLocation &X, const MemoryLocation &Y,
                                           AAQueryInfo &, const Instruction *) {
   return mayShareMemory(X.Ptr, Y.Ptr) ? AliasResult::MayAlias : AliasResult::NoAlias;

@@ -19,6 +19,9 @@ bool leadsToArgument(const Value *Pointer);
 /// The pointers through which `I` writes.
 SmallVector<const Value *, 1> writtenPointers(const Instruction &I);
 
+/// The objects that those of a whole kernel lead into, each once.
+SmallVector<const Value *> writtenObjects(const Function &Kernel);
+
 /// Gives `mayShareMemory` to LLVM's passes.
 struct OriginAliasing : AnalysisInfoMixin<OriginAliasing> {
   // NOLINTBEGIN(readability-identifier-naming): LLVM's names.

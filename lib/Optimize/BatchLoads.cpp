@@ -14,11 +14,13 @@
 namespace vkcc {
 namespace {
 
-unsigned knob(const char *Name, unsigned Default) { return getenv(Name) ? atoi(getenv(Name)) : Default; }
 /// Each word that is in flight takes a register.
-const unsigned MaxWords = knob("W", 16);
-const unsigned MaxIterations = knob("U", 8);
-const unsigned MaxCost = knob("C", 400);
+constexpr unsigned MaxWords = 16;
+/// An iteration with more than this keeps the memory busy by itself.
+constexpr unsigned MaxLoads = 4;
+constexpr unsigned MaxIterations = 8;
+/// Of one iteration, and of a batch of more than two.
+constexpr unsigned MaxCost = 500;
 
 /// Roughly, in instructions. Nothing if `I` must run in its own iteration's company.
 std::optional<unsigned> costOf(const Instruction &I) {
@@ -63,7 +65,9 @@ public:
           Ahead.assumeKnown(*Loads.back());
           Words += divideCeil(sizeOf(*I.getModule(), I.getType()), 4);
         }
-    Count = Words == 0 ? 0 : bit_floor(std::min({MaxIterations, MaxWords / Words, MaxCost / Cost}));
+    if (Loads.empty() || Loads.size() > MaxLoads)
+      return false;
+    Count = bit_floor(std::min({MaxIterations, MaxWords / Words, std::max(MaxCost / Cost, 2U)}));
     return Count > 1;
   }
 
@@ -88,6 +92,12 @@ public:
     SmallVector<Lookahead::Iteration> Iterations{Ahead.start([&](PHINode &Old) { return State[&Old]; })};
     Value *AllRun = Ahead.runs(B, Iterations.back());
     while (Iterations.size() != Count) {
+      // Many loops run once, and should not pay for the whole test.
+      if (Iterations.size() == 2) {
+        BasicBlock *Further = newBlock("batch.further");
+        B.CreateCondBr(std::exchange(AllRun, B.getTrue()), Further, Rest);
+        B.SetInsertPoint(Further);
+      }
       Iterations.push_back(Ahead.next(B, Iterations.back()));
       AllRun = B.CreateLogicalAnd(AllRun, Ahead.runs(B, Iterations.back()));
     }

@@ -1,7 +1,7 @@
-// Issues a loop's loads from buffers before they are needed, so that their latencies overlap.
+// Issues loads from buffers before they are needed, so that their latencies overlap.
 //
-// Both passes take loops that end by their counters, and loads whose addresses follow from those.
-// Neither reads an address that the program would not.
+// The passes on loops take those that end by their counters, and loads whose addresses follow from
+// these. No pass reads an address that the program would not.
 #pragma once
 
 #include "Support/Program.h"
@@ -26,5 +26,13 @@ void batchLoads(Program &P);
 ///       if (runs(i + 1)) x = a[i + 1];
 ///       ...
 void pipelineLoads(Program &P);
+
+/// Issues the loads of several conditional blocks before the first of those:
+///
+///     if (p) x = a[i];
+///     if (q) y = a[j];
+///     if (p) use(x);
+///     if (q) use(y);
+void hoistLoads(Program &P);
 
 } // namespace vkcc

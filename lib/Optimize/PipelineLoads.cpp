@@ -133,22 +133,19 @@ private:
 } // namespace
 
 void pipelineLoads(Program &P) {
-  if (P.Opts.OptLevel < 2 || P.Opts.CheckBounds || getenv("NOPIPE"))
+  if (P.Opts.OptLevel < 2 || P.Opts.CheckBounds)
     return;
   for (Function *Kernel : P.kernels()) {
     if (callsOf(*Kernel, Builtin::Barrier).empty())
       continue;
-    SetVector<const Value *> Writes;
-    for (const Instruction &I : instructions(*Kernel))
-      for (const Value *Pointer : writtenPointers(I))
-        Writes.insert(getUnderlyingObject(Pointer));
+    const SmallVector<const Value *> Writes = writtenObjects(*Kernel);
     DominatorTree Dominators(*Kernel);
     LoopInfo Loops(Dominators);
     std::deque<Pipeliner> Planned;
     for (Loop *L : Loops.getLoopsInPreorder())
       if (L->getLoopLatch() &&
           (L->getLoopPreheader() || InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)) &&
-          !Planned.emplace_back(*L).plan(Loops, Dominators, Writes.getArrayRef()))
+          !Planned.emplace_back(*L).plan(Loops, Dominators, Writes))
         Planned.pop_back();
     for (Pipeliner &Each : Planned)
       Each.computeAddresses();

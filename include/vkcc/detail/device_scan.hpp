@@ -5,9 +5,6 @@
 #include "../group.hpp"
 #include "tiles.hpp"
 
-#ifndef DEPTH
-#define DEPTH 2
-#endif
 namespace vkcc::detail {
 
 struct unchanged {
@@ -25,11 +22,9 @@ public:
       : count_(lesser(available, scan_tile<T>)) {
     shared_barrier();
     // A tile is filled up with its last element, which comes too late to matter in a scan.
-    room_for<T> loaded[items];
-    each([&](unsigned i, unsigned at) {
-      loaded[i].value = static_cast<T>(transform(in[lesser(at, count_ - 1)]));
+    each(scan_tile<T>, [&](unsigned at) {
+      shared().values[at] = static_cast<T>(transform(in[full() ? at : lesser(at, count_ - 1)]));
     });
-    each([&](unsigned i, unsigned at) { shared().values[at] = loaded[i].value; });
     shared_barrier();
   }
 
@@ -66,10 +61,7 @@ public:
   }
 
   void store(T *out) const {
-    each([&](unsigned, unsigned at) {
-      if (at < count_)
-        out[at] = shared().values[at];
-    });
+    each(count_, [&](unsigned at) { out[at] = shared().values[at]; });
   }
 
   static T combine(T a, T b) { return combiner<T>(Op{})(a, b); }
@@ -85,10 +77,17 @@ private:
     return one.value;
   }
   static T *run() { return shared().values + __vkcc_local_index() * items; }
-  template <class Visit> static void each(Visit visit) {
-    VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < items; ++i)
-      visit(i, i * scan_threads + __vkcc_local_index());
+  /// Visits the positions below `end`, or all of a full tile.
+  template <class Visit> void each(unsigned end, Visit visit) const {
+    if (full()) {
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < items; ++i)
+        visit(i * scan_threads + __vkcc_local_index());
+    } else {
+      VKCC_DETAIL_NO_UNROLL
+      for (unsigned at = __vkcc_local_index(); at < end; at += scan_threads)
+        visit(at);
+    }
   }
 
   unsigned count_;
@@ -188,28 +187,17 @@ template <class T> struct tile_status {
 /// For a whole subgroup: all that comes before tile `end`, which is not the first.
 template <class T, class Op> T look_back(unsigned *status, unsigned end, T any) {
   using tiles = tile_status<T>;
-  // The scan can pass no more tiles in the time of one round than the round looks at.
-  constexpr unsigned depth = sizeof(T) <= 4 ? DEPTH : 1;
   const unsigned lane = subgroup::lane(), width = subgroup::size();
-  for (running<T> later{any};; end -= depth * width) {
+  for (running<T> later{any};; end -= width) {
     // The lanes are in the order of their tiles.
-    const unsigned first = end + depth * lane - depth * width;
+    const bool exists = end + lane >= width;
     T value = any;
-    bool waits = false, complete = false;
+    auto what = tiles::own_total;
     do {
-      waits = complete = false;
-      VKCC_DETAIL_UNROLL
-      for (unsigned i = 0; i < depth; ++i) {
-        // The first tile, which is always complete, stands for those before it.
-        T part = any;
-        const auto what = tiles(status, first + i < end ? first + i : 0).read(part);
-        const bool restarts = what == tiles::running_total;
-        value = i == 0 || restarts ? part : tile<T, Op>::combine(value, part);
-        waits |= what == tiles::nothing;
-        complete |= restarts;
-      }
-    } while (subgroup::any(waits));
-    const unsigned start = subgroup::max(complete ? lane + 1 : 0);
+      if (exists)
+        what = tiles(status, end + lane - width).read(value);
+    } while (subgroup::any(what == tiles::nothing));
+    const unsigned start = subgroup::max(what == tiles::running_total ? lane + 1 : 0);
     if (lane + 1 >= start)
       value = scan_lanes<scan::reduce>(subgroup_lanes{}, value, combiner<T>(Op{}));
     value = shuffle(value, width - 1);

@@ -88,40 +88,47 @@ inline unsigned rank_digit(unsigned digit, unsigned *met) {
       others[word] |= set.words[word] ^ (own ? ~0U : 0);
   }
   const unsigned width = subgroup::size(), at = width <= 32 ? 0 : lane / 32;
-  unsigned all = 0, below = 0, last = 0;
+  unsigned below = 0, last = 0;
   VKCC_DETAIL_UNROLL
   for (unsigned word = 0; word < 4; ++word) {
     const unsigned lanes = 32 * word >= width ? 0 : width < 32 ? (1U << width) - 1 : ~0U;
     const unsigned peers = ~others[word] & lanes;
-    all += __builtin_popcount(peers);
     below += __builtin_popcount(word < at ? peers : word == at ? peers & ((1U << lane % 32) - 1) : 0);
     if (word == at || peers != 0)
       last = 32 * word + 31 - __builtin_clz(peers);
   }
   unsigned earlier = 0;
   if (lane == last)
-    earlier = atomic::add(&met[digit], all);
+    earlier = atomic::add(&met[digit], below + 1);
   return subgroup::shuffle(earlier, last) + below;
+}
+
+/// `carry` plus the values of the threads before this one. It adds them all to `carry`. A barrier
+/// must come before the next call.
+inline unsigned sum_before(unsigned value, unsigned &carry) {
+  VKCC_SHARED unsigned sums[sort_subgroups];
+  const unsigned in_subgroup = subgroup::exclusive_sum(value);
+  if (subgroup::lane() == subgroup::size() - 1)
+    sums[subgroup::id()] = in_subgroup + value;
+  shared_barrier();
+  unsigned before = carry + in_subgroup;
+  for (unsigned set = 0; set < subgroup::count(); ++set) {
+    before += set < subgroup::id() ? sums[set] : 0;
+    carry += sums[set];
+  }
+  return before;
 }
 
 /// Turns each subgroup's count of each digit into the place of its first such key in the sorted
 /// tile. `shifts` gets the way from there to the output, and `next` moves on.
 inline void place_digits(const local_accessor<unsigned, 2> &met, unsigned *next, unsigned *shifts) {
-  VKCC_SHARED unsigned sums[sort_subgroups];
   unsigned carry = 0;
   for (unsigned base = 0; base < radix; base += local_size(0)) {
     const unsigned digit = base + local_id(0);
     unsigned total = 0;
     for (unsigned set = 0; set < subgroup::count(); ++set)
       total += met[set][digit];
-    unsigned place = carry + subgroup::exclusive_sum(total);
-    if (subgroup::lane() == subgroup::size() - 1)
-      sums[subgroup::id()] = place - carry + total;
-    shared_barrier();
-    for (unsigned set = 0; set < subgroup::count(); ++set) {
-      place += set < subgroup::id() ? sums[set] : 0;
-      carry += sums[set];
-    }
+    unsigned place = sum_before(total, carry);
     shifts[digit] = next[digit] - place;
     next[digit] += total;
     for (unsigned set = 0; set < subgroup::count(); ++set) {
@@ -145,9 +152,11 @@ void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sort
   const unsigned threads = local_size(0), first = group_id(0) * chunk;
   const unsigned end = first + lesser(count - first, chunk);
   met.extents[1] = radix;
-  joint_exclusive_scan(this_work_group(), totals, totals + radix, next, plus<>{});
-  for (unsigned digit = local_id(0); digit < radix; digit += threads)
-    next[digit] += counts[digit * num_groups(0) + group_id(0)];
+  for (unsigned base = 0, carry = 0; base < radix; base += threads) {
+    const unsigned digit = base + local_id(0);
+    next[digit] = sum_before(totals[digit], carry) + counts[digit * num_groups(0) + group_id(0)];
+    shared_barrier();
+  }
 
   unsigned *own_met = &met[subgroup::id()][0];
   for (unsigned base = first; base < end; base += sort_items * threads) {
@@ -158,7 +167,7 @@ void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sort
     if (full) {
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < sort_items; ++i)
-        own[i] = (keys + start)[i * subgroup::size()];
+        own[i] = keys[start + i * subgroup::size()];
     } else {
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < sort_items; ++i) {
@@ -195,6 +204,7 @@ void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sort
       for (unsigned i = 0; i < sort_items; ++i)
         write(i * threads + local_id(0));
     } else {
+      VKCC_DETAIL_NO_UNROLL
       for (unsigned place = local_id(0); place < end - base; place += threads)
         write(place);
     }

@@ -37,6 +37,9 @@ template <class T> using plain = typename plain_type<T>::type;
 
 #ifdef __VKCC__
 #define VKCC_DETAIL_UNROLL _Pragma("unroll")
+/// For a rare loop, which should not cost the kernel registers.
+#define VKCC_DETAIL_NO_UNROLL _Pragma("nounroll")
 #else
 #define VKCC_DETAIL_UNROLL
+#define VKCC_DETAIL_NO_UNROLL
 #endif
