@@ -26,7 +26,9 @@ vkcc_status remember(vkcc_status status, const char *message) {
 
 vkcc_device *open(std::shared_ptr<Context> context, const Settings &settings) {
   const auto device = std::make_shared<Device>(std::move(context), settings);
-  return new vkcc_device{{std::make_shared<Stream>(device, std::make_shared<Variables>(device), device->default_queue()), true}};
+  return new vkcc_device{{std::make_shared<Stream>(device, std::make_shared<Variables>(device),
+                                                   device->default_queue()),
+                          true}};
 }
 
 Stream &stream_of(vkcc_queue *queue) { return *given(queue, "queue").stream; }
@@ -157,7 +159,8 @@ vkcc_status vkcc_queue_create(vkcc_device *device, vkcc_queue **queue) {
     const std::shared_ptr<Queue> added = owner->add_queue();
     // It could reach, by their addresses, buffers that the default queue has yet to zero.
     added->follow(*owner->default_queue(), owner->default_queue()->ticket());
-    return new vkcc_queue{std::make_shared<Stream>(owner, device->queue.stream->variables(), added), false};
+    return new vkcc_queue{std::make_shared<Stream>(owner, device->queue.stream->variables(), added),
+                          false};
   });
 }
 

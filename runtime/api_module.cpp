@@ -109,7 +109,9 @@ vkcc_status vkcc_launch(vkcc_queue *queue, const vkcc_kernel *kernel, const vkcc
                         const vkcc_arg *args, size_t count) {
   return guard([&] {
     Stream &stream = *given(queue, "queue").stream;
-    stream.run([launch = Launch(*stream.device(), *stream.variables(), given(kernel, "kernel"), given(grid, "grid"),
-                                given(args, count, "args"))](Queue &on) { launch.run(on); });
+    stream.run([launch = Launch(*stream.device(), *stream.variables(), given(kernel, "kernel"),
+                                given(grid, "grid"), given(args, count, "args"))](Queue &on) {
+      launch.run(on);
+    });
   });
 }

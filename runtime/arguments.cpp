@@ -50,7 +50,8 @@ void Launch::set_arguments(Variables &variables, std::span<const vkcc_arg> args)
 
   targets_.reserve(entry_->slots.size());
   for (const Slot &slot : entry_->slots) {
-    vkcc_buffer *own = slot.parameter < args.size() ? nullptr : &storage[slot.parameter - args.size()];
+    vkcc_buffer *own =
+        slot.parameter < args.size() ? nullptr : &storage[slot.parameter - args.size()];
     if (own && !own->buffer)
       targets_.push_back({.interior = true}); // until `copy_constants`
     else
@@ -162,7 +163,8 @@ Launch::Target Launch::find_target(const Slot &slot, const vkcc_arg &arg) const 
   }
   target.interior |= target.offset != 0;
   // Narrowing moves an offset.
-  target.aligned = target.buffer ? target.buffer->aligned() && (layout_of(slot) ? target.offset : target.offset % 16) == 0
+  target.aligned = target.buffer ? target.buffer->aligned() &&
+                                       (layout_of(slot) ? target.offset : target.offset % 16) == 0
                                  : !target.interior;
   if (arg.kind == VKCC_ARG_FROM_IDENTITY)
     target.reduction = entry_->parameters[slot.parameter].type;

@@ -157,7 +157,8 @@ void disable_feature(Features &features, std::string_view name) {
   if (!known)
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
-           "float-atomics, int64-atomics, addresses, fma, rounding, warps, forward-progress and apart");
+           "float-atomics, int64-atomics, addresses, fma, rounding, warps, forward-progress and "
+           "apart");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

@@ -36,8 +36,8 @@ Groups fit_workgroup(const std::uint64_t *threads, std::uint32_t invocations) {
 
 } // namespace
 
-Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel, const vkcc_grid &grid,
-               std::span<const vkcc_arg> args)
+Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
+               const vkcc_grid &grid, std::span<const vkcc_arg> args)
     : device_(&device), module_(kernel.module) {
   Program &program = device.program(kernel);
   entry_ = {kernel.module->shared_from_this(), &program.entry()};

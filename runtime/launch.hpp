@@ -33,10 +33,10 @@ private:
     std::shared_ptr<Buffer> buffer; ///< null for a null pointer or an address that is not ours
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
-    bool stored = false;      ///< it came as an address, so `offset` is a stored one
-    bool interior = false;    ///< the kernel may access memory before it
-    bool aligned = false;     ///< to 16 bytes
-    bool overwritten = false; ///< the whole buffer, and the kernel reads none of it
+    bool stored = false;             ///< it came as an address, so `offset` is a stored one
+    bool interior = false;           ///< the kernel may access memory before it
+    bool aligned = false;            ///< to 16 bytes
+    bool overwritten = false;        ///< the whole buffer, and the kernel reads none of it
     const Type *reduction = nullptr; ///< whose identity fills it first
   };
 

@@ -33,9 +33,9 @@ std::string options_of(const abi::Mode &mode) {
 /// Exact results come before speed.
 auto cost(const Entry *entry) {
   const abi::Mode &mode = entry->variant.reflection.mode;
-  return std::tuple(entry->kernel.narrowed_float64, entry->kernel.narrowed_int64, entry->kernel.shared_per_invocation, mode.float64,
-                    mode.int64, mode.pointers, mode.float_atomics, mode.small_storage,
-                    entry->variant.index);
+  return std::tuple(entry->kernel.narrowed_float64, entry->kernel.narrowed_int64,
+                    entry->kernel.shared_per_invocation, mode.float64, mode.int64, mode.pointers,
+                    mode.float_atomics, mode.small_storage, entry->variant.index);
 }
 
 void check_bindings(const abi::Kernel &kernel) {
@@ -88,7 +88,8 @@ bool same_arguments(const abi::Kernel &a, const abi::Kernel &b) {
   };
   return a.arguments_size == b.arguments_size &&
          std::ranges::equal(a.parameters, b.parameters, {}, place, place) &&
-         std::ranges::equal(a.pointers, b.pointers, {}, &abi::PointerSlot::offset, &abi::PointerSlot::offset);
+         std::ranges::equal(a.pointers, b.pointers, {}, &abi::PointerSlot::offset,
+                            &abi::PointerSlot::offset);
 }
 
 bool same_signature(const Entry &a, const Entry &b) {

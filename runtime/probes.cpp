@@ -107,9 +107,9 @@ private:
     const Range buffer = allocator_.allocate(Place::device, data.size() * sizeof(T));
     auto *bytes = reinterpret_cast<std::byte *>(data.data());
     Dispatch dispatch;
-    dispatch.pipeline =
-        std::make_shared<Pipeline>(allocator_.context(), DiskCache({}, ""),
-                                   PipelineSource{code, "probe", "main", {0}, {}, subgroup_invocations});
+    dispatch.pipeline = std::make_shared<Pipeline>(
+        allocator_.context(), DiskCache({}, ""),
+        PipelineSource{code, "probe", "main", {0}, {}, subgroup_invocations});
     dispatch.bindings = {{0, {buffer.memory->buffer, buffer.buffer_offset(), buffer.size}}};
     dispatch.used = {buffer.memory};
     dispatch.groups = {1, 1, 1};

@@ -80,15 +80,17 @@ const Entry &choose(const vkcc_kernel &kernel, const Abilities &device) {
 } // namespace
 
 const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device) {
-  const auto best = std::ranges::find_if(
-      kernel.entries, [&](const Entry *entry) { return !entry->kernel.apart && !obstacle(entry->kernel, device); });
+  const auto best = std::ranges::find_if(kernel.entries, [&](const Entry *entry) {
+    return !entry->kernel.apart && !obstacle(entry->kernel, device);
+  });
   return best == kernel.entries.end() ? nullptr : *best;
 }
 
 Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache)
     : device_(device), cache_(cache), entry_(choose(kernel, device)) {
   for (const Entry *other : kernel.entries)
-    if (other->kernel.apart && device.features.contains("apart") && &other->variant == &entry_.variant &&
+    if (other->kernel.apart && device.features.contains("apart") &&
+        &other->variant == &entry_.variant &&
         other->kernel.shared_per_invocation == entry_.kernel.shared_per_invocation &&
         !obstacle(other->kernel, device))
       apart_ = other;
@@ -124,8 +126,7 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
   if (pipelines.size() == most_pipelines)
     pipelines.erase(pipelines.begin());
   try {
-    return pipelines
-        .emplace(constants, std::make_shared<Pipeline>(device_.context, cache_, source))
+    return pipelines.emplace(constants, std::make_shared<Pipeline>(device_.context, cache_, source))
         .first->second;
   } catch (const Failure &failure) {
     if (failure.status() != VKCC_ERROR_DRIVER || kernel.private_size < much_private_memory)

@@ -99,7 +99,10 @@ template <class T> class Scan : public detail::Algorithm {
 public:
   Scan(const Device &device, const Module &module, const std::string &name)
       : Algorithm(device, module, name), fold_(part("fold")), scan_(part("scan")),
-        chain_(part("chain")), chained_(device.has("forward-progress")) {}
+        chain_(part("chain")),
+        chained_(device.has("forward-progress") &&
+                 detail::chain_threads <= device.info().max_workgroup_size &&
+                 chain_.info(device).shared_bytes <= device.info().max_shared_bytes) {}
 
   /// Queues `out[i] = in[0] op ... op in[i]`.
   void inclusive(const BufferView<T> &in, const BufferView<T> &out) {
@@ -114,7 +117,9 @@ public:
 private:
   void run(const BufferView<T> &in, const BufferView<T> &out, const Arg &init, unsigned flags) {
     const unsigned count = length(in.size(), out.size());
-    const Chunks chunks(count, detail::scan_tile<T>, chained_ ? UINT32_MAX : 2048);
+    const Chunks chunks =
+        chained_ ? Chunks(count, detail::scan_tile<T, detail::chain_threads>, UINT32_MAX)
+                 : Chunks(count, detail::scan_tile<T>, 2048);
     if (count == 0)
       return;
     if (chained_) {
@@ -123,7 +128,8 @@ private:
       chain_(queue_, groups(chunks.count), in, out, count, status, init, flags);
     } else {
       const BufferView<T> partials = room(partials_, chunks.count);
-      fold_(queue_, groups(chunks.count - 1), in, count, chunks.size, partials, detail::Stateless{});
+      fold_(queue_, groups(chunks.count - 1), in, count, chunks.size, partials,
+            detail::Stateless{});
       scan_(queue_, groups(chunks.count), in, out, count, chunks.size, partials, init, flags);
     }
   }
@@ -146,8 +152,9 @@ public:
       : Algorithm(device, module, name), count_(part("count")), offsets_(part("offsets")),
         scatter_(part("scatter")), lanes_(device.info().reported_subgroup_size) {
     const vkcc_kernel_info &kernel = scatter_.info(device);
-    if (pairs == (vkcc_type_get_info(vkcc_type_get_info(kernel.parameters[2].type)->element)->name ==
-                  std::string_view("void")))
+    if (pairs ==
+        (vkcc_type_get_info(vkcc_type_get_info(kernel.parameters[2].type)->element)->name ==
+         std::string_view("void")))
       throw Error(VKCC_ERROR_INVALID_ARGUMENT,
                   "'" + name + (pairs ? "' sorts keys without values" : "' sorts pairs"));
     const std::size_t per_thread =
@@ -177,7 +184,8 @@ private:
     const unsigned count = length(keys.size(), keys.size());
     if (count == 0)
       return;
-    const unsigned tile = threads_ * detail::sort_items, flip = order == Order::descending ? 255 : 0;
+    const unsigned tile = threads_ * detail::sort_items,
+                   flip = order == Order::descending ? 255 : 0;
     const Chunks chunks(count, tile, 4096);
     const auto counts = room(counts_, std::size_t{detail::radix} * chunks.count);
     const auto totals = room(totals_, detail::radix);

@@ -65,7 +65,8 @@ template <class... Tags> struct cmem {
   cmem() { (static_cast<void>(&detail::constant_value<Tags>), ...); }
 
   template <class Tag> const typename Tag::data_t &get() const {
-    static_assert(detail::one_of<Tag, Tags...>, "this constant is not among the kernel's constants");
+    static_assert(detail::one_of<Tag, Tags...>,
+                  "this constant is not among the kernel's constants");
     return detail::constant_value<Tag>;
   }
 };

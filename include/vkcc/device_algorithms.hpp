@@ -19,8 +19,9 @@
 
 /// `(name, T[, Op])`, for vkcc::Scan<T>.
 #define VKCC_EXPORT_SCAN(name, T, ...)                                                             \
-  VKCC_DETAIL_EXPORT(#name "::fold",                                                               \
-                     vkcc::detail::fold<T, T, vkcc::detail::unchanged __VA_OPT__(, ) __VA_ARGS__>); \
+  VKCC_DETAIL_EXPORT(                                                                              \
+      #name "::fold",                                                                              \
+      vkcc::detail::fold<T, T, vkcc::detail::unchanged __VA_OPT__(, ) __VA_ARGS__>);               \
   VKCC_DETAIL_EXPORT(#name "::scan", vkcc::detail::scan_chunks<T __VA_OPT__(, ) __VA_ARGS__>);     \
   VKCC_DETAIL_EXPORT(#name "::chain", vkcc::detail::scan_chained<T __VA_OPT__(, ) __VA_ARGS__>)
 

@@ -3,9 +3,11 @@
 
 #include "detail/atomics.hpp"
 #include "detail/grid.hpp"
-#include "detail/half.hpp"
 #include "detail/subgroup.hpp"
 #include "detail/vectors.hpp"
+#if __cplusplus >= 202002L
+#include "detail/half.hpp"
+#endif
 
 #include <assert.h> // NOLINT(modernize-deprecated-headers): <cassert> costs more to parse.
 

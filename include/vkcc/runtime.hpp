@@ -537,8 +537,8 @@ private:
     if (std::is_arithmetic_v<T> && type->kind >= VKCC_TYPE_BOOL && type->kind <= VKCC_TYPE_FLOAT &&
         (sizeof(T) != type->size || std::is_floating_point_v<T> != (type->kind == VKCC_TYPE_FLOAT)))
       throw Error(VKCC_ERROR_INVALID_ARGUMENT, "variable '" + name + "' holds '" + type->name +
-                                                   "', not '" +
-                                                   std::string(detail::name_of<T>()) + "'");
+                                                   "', not '" + std::string(detail::name_of<T>()) +
+                                                   "'");
   }
   template <class T, std::size_t N>
   void write_elements(const Queue &queue, const std::string &name, std::span<T, N> values) const {

@@ -62,7 +62,8 @@ std::optional<DeadEnd> classify(const Instruction &I) {
     return DeadEnd{{}, "a kernel cannot read C-style variadic arguments; use a parameter pack"};
   const auto *Any = dyn_cast<CallBase>(&I);
   if (Any && Any->isInlineAsm())
-    return DeadEnd{{}, "a kernel cannot use inline assembly, such as PTX; write the operation in C++"};
+    return DeadEnd{{},
+                   "a kernel cannot use inline assembly, such as PTX; write the operation in C++"};
   const auto *Call = dyn_cast<CallInst>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   if (!Callee || !Callee->isDeclaration())

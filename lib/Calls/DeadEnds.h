@@ -9,7 +9,8 @@
 
 namespace vkcc {
 
-/// A call of a function named with this prefix is refused. The message follows the name's first colon.
+/// A call of a function named with this prefix is refused. The message follows the name's first
+/// colon.
 constexpr StringLiteral RefusedPrefix = "refused.";
 
 void markDeadEnds(Program &P);

@@ -102,9 +102,8 @@ private:
     B.SetInsertPoint(&Call);
     Value *Own = Call.getArgOperand(0);
     B.CreateStore(Shuffles ? toBits(B, Own) : B.CreateZExt(Own, Word), Offered);
-    B.CreateStore(Shuffles ? B.CreateAnd(Call.getArgOperand(1), WarpSize - 1)
-                           : B.getInt32(AllLanes),
-                  Source);
+    B.CreateStore(
+        Shuffles ? B.CreateAnd(Call.getArgOperand(1), WarpSize - 1) : B.getInt32(AllLanes), Source);
     B.SetInsertPoint(Call.getParent()->getSingleSuccessor()->getFirstInsertionPt());
     replaceAndErase(Call, fromBits(B, B.CreateLoad(Word, Received), Call.getType()));
   }

@@ -105,7 +105,8 @@ void lowerWarps(Program &P) {
       continue;
     }
     // Beside the cost of emulation, that version would gain little.
-    std::erase_if(P.Reflection.kernels, [&](const abi::Kernel &Each) { return Each.name == Kernel->getName(); });
+    std::erase_if(P.Reflection.kernels,
+                  [&](const abi::Kernel &Each) { return Each.name == Kernel->getName(); });
     Kernel->eraseFromParent();
   }
 }

@@ -80,8 +80,9 @@ public:
 
   /// Settles the names of the outputs, once the input and the kind of output are known.
   void finish() {
-    R.Input.Cuda = Language.empty() ? is_contained({".cu", ".cuh"}, sys::path::extension(R.Input.File))
-                                    : Language == "cuda";
+    R.Input.Cuda = Language.empty()
+                       ? is_contained({".cu", ".cuh"}, sys::path::extension(R.Input.File))
+                       : Language == "cuda";
     R.Passes.Cuda = R.Input.Cuda;
     R.Kind = StopEarly.value_or(R.Kind);
     const std::string Stem = sys::path::stem(R.Input.File).str();

@@ -26,8 +26,9 @@ void blankLaunches(MutableArrayRef<char> Text) {
   clang::Lexer Lexer({}, Language, Text.begin(), Text.begin(), Text.end());
   SmallVector<std::pair<tok::TokenKind, MutableArrayRef<char>>> Tokens;
   for (clang::Token Next; Lexer.LexFromRawLexer(Next), Next.isNot(tok::eof);)
-    Tokens.emplace_back(Next.getKind(), Text.take_front(Lexer.getBufferLocation() - Text.begin())
-                                            .take_back(Next.getLength()));
+    Tokens.emplace_back(
+        Next.getKind(),
+        Text.take_front(Lexer.getBufferLocation() - Text.begin()).take_back(Next.getLength()));
 
   const auto Spells = [&](size_t Index, StringRef Word) {
     return Index < Tokens.size() && equal(Tokens[Index].second, Word);
@@ -143,7 +144,9 @@ void searchFirst(clang::Preprocessor &Preprocessor, StringRef Directory) {
     return;
   clang::HeaderSearch &Search = Preprocessor.getHeaderSearchInfo();
   std::vector<clang::DirectoryLookup> Order(Search.search_dir_begin(), Search.search_dir_end());
-  const auto IndexOf = [&](auto Position) { return std::distance(std::as_const(Search).search_dir_begin(), Position); };
+  const auto IndexOf = [&](auto Position) {
+    return std::distance(std::as_const(Search).search_dir_begin(), Position);
+  };
   const unsigned Angled = IndexOf(Search.angled_dir_begin());
   const unsigned System = IndexOf(Search.system_dir_begin());
   Order.insert(Order.begin() + Angled, {*Found, clang::SrcMgr::C_System, /*isFramework=*/false});

@@ -66,7 +66,8 @@ void checkSignature(const Unit &U, const clang::FunctionDecl &Function, const st
 /// `-k` may leave out the scopes of a name, its template arguments and its parameters.
 bool isCalled(StringRef Name, StringRef Wanted) {
   for (const StringRef Stem : {Name, Name.split('(').first, Name.split('<').first})
-    if (StringRef Scope = Stem; Scope.consume_back(Wanted) && (Scope.empty() || Scope.ends_with("::")))
+    if (StringRef Scope = Stem;
+        Scope.consume_back(Wanted) && (Scope.empty() || Scope.ends_with("::")))
       return true;
   return false;
 }
@@ -230,7 +231,8 @@ void findKernels(Unit &U) {
     const auto &Function = *cast<clang::FunctionDecl>(D);
     // A template becomes a kernel only where it is instantiated on purpose, as by a CUDA launch.
     const clang::TemplateSpecializationKind Kind = Function.getTemplateSpecializationKind();
-    if (!Function.doesThisDeclarationHaveABody() || Kind == clang::TSK_ExplicitInstantiationDeclaration ||
+    if (!Function.doesThisDeclarationHaveABody() ||
+        Kind == clang::TSK_ExplicitInstantiationDeclaration ||
         (Kind == clang::TSK_ImplicitInstantiation &&
          (!U.Options.Cuda || isOnlyNamedByOption(U, Function))))
       continue;

@@ -11,6 +11,7 @@
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 #include <fmt/core.h>
@@ -33,7 +34,8 @@ constexpr StringLiteral FixedArguments =
 // nvcc fuses across statements, ignores types when it judges aliasing, and allows what -Wno names.
 // An error in host code must neither end the parse nor be mended by a guess.
 constexpr StringLiteral CudaArguments =
-    "-ffp-contract=fast -fno-strict-aliasing -fdeclspec -U__CUDA__ -U__CLANG_RDC__ -Wno-c++11-narrowing "
+    "-ffp-contract=fast -fno-strict-aliasing -fdeclspec -U__CUDA__ -U__CLANG_RDC__ "
+    "-Wno-c++11-narrowing "
     "-Wno-register -Wno-reserved-user-defined-literal -Wno-writable-strings -Wno-invalid-constexpr "
     "-Wno-missing-template-arg-list-after-template-kw -Wno-deprecated -Wno-vla-cxx-extension "
     "-Wno-non-pod-varargs -Wno-dynamic-exception-spec -ferror-limit=0 -fno-spell-checking "
@@ -120,7 +122,9 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
     for (const StringRef Argument : split(CudaArguments, ' '))
       Arguments.push_back(Strings.save(Argument).begin());
   for (const std::string &Argument : Options.ClangArguments)
-    Arguments.push_back(Argument.c_str());
+    // CUDA builds often name an older standard, but the prelude needs C++20.
+    if (!Options.Cuda || !Regex("^-std=(c|gnu)\\+\\+[019]").match(Argument))
+      Arguments.push_back(Argument.c_str());
   // -isystem would move /usr/include before the C++ library, whose #include_next needs it after.
   if (!sys::fs::equivalent(Options.HeaderDirectory, "/usr/include"))
     Arguments.append({"-isystem", Options.HeaderDirectory.c_str()});

@@ -47,7 +47,8 @@ void negateByBits(Instruction &I) {
   IRBuilder<> B(&I);
   Value *Pair = B.CreateBitCast(I.getOperand(0), FixedVectorType::get(B.getInt32Ty(), 2));
   Value *High = B.CreateXor(B.CreateExtractElement(Pair, B.getInt32(1)), APInt::getSignMask(32));
-  replaceAndErase(I, B.CreateBitCast(B.CreateInsertElement(Pair, High, B.getInt32(1)), I.getType()));
+  replaceAndErase(I,
+                  B.CreateBitCast(B.CreateInsertElement(Pair, High, B.getInt32(1)), I.getType()));
 }
 
 void skipFence(CallInst &Fence) {

@@ -5,7 +5,8 @@
 //     unless they leave the loop through a phi.
 //   - lavapipe 22 folds `x + 0` and `x * 0` without regard to signed zeros, infinities and NaNs.
 //   - lavapipe 22 gets the order of a sign-extended integer and a constant wrong.
-//   - lavapipe 22 takes a fence for a barrier, and ends a workgroup with its first subgroup. It does
+//   - lavapipe 22 takes a fence for a barrier, and ends a workgroup with its first subgroup. It
+//   does
 //     without: the CPU's atomics are fences, and it keeps the order of other accesses.
 //   - SwiftShader rounds twice when it converts an unsigned of 2^31 or more to float.
 //   - NVIDIA spends a double addition on each negation. Flipping the bit is right everywhere, so

@@ -205,7 +205,8 @@ Value *dropHint(IntrinsicInst &Call) {
 } // namespace
 
 Value *expandIntrinsic(Instruction &I) {
-  if (is_contained({Builtin::SubgroupShuffle, Builtin::SubgroupFirst, Builtin::WarpShuffle}, builtinOf(&I)) &&
+  if (is_contained({Builtin::SubgroupShuffle, Builtin::SubgroupFirst, Builtin::WarpShuffle},
+                   builtinOf(&I)) &&
       I.getType()->getScalarSizeInBits() == 64)
     return Expander(cast<CallInst>(I)).moveByWords();
   auto *Call = dyn_cast<IntrinsicInst>(&I);

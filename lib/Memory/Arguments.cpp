@@ -53,8 +53,9 @@ public:
 
   void exposePointer(LoadInst &Load) {
     APInt Offset(64, 0);
-    const auto *Parameter = dyn_cast<GlobalVariable>(
-        Load.getPointerOperand()->stripAndAccumulateConstantOffsets(P.M.getDataLayout(), Offset, true));
+    const auto *Parameter =
+        dyn_cast<GlobalVariable>(Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
+            P.M.getDataLayout(), Offset, true));
     if (!Parameter || spaceOf(*Parameter) != Space::Parameter)
       return;
     const uint32_t At = Info.parameters[slotOf(*Parameter)].offset + Offset.getSExtValue();
@@ -67,7 +68,8 @@ public:
       Call->addRetAttr(Attribute::getWithAlignment(B.getContext(), Align(16)));
     bool CanBeNull = false;
     bool CanBeFreed = false;
-    if (const uint64_t Size = Load.getPointerDereferenceableBytes(P.M.getDataLayout(), CanBeNull, CanBeFreed))
+    if (const uint64_t Size =
+            Load.getPointerDereferenceableBytes(P.M.getDataLayout(), CanBeNull, CanBeFreed))
       Call->addDereferenceableRetAttr(Size);
     replaceAndErase(Load, Call);
   }

@@ -115,7 +115,8 @@ SmallVector<std::pair<unsigned, Type *>> Place::pieces(Type *Ty, Align Known) co
   const unsigned Size = P.M.getDataLayout().getTypeStoreSize(Ty);
   // A volatile 64-bit value must not tear.
   const bool Whole = In ? In->Element == Ty || (Size == 8 && In->Element->isIntegerTy(64))
-                        : Ty->isFloatTy() || Ty->isVectorTy() || (Ty->isDoubleTy() && P.Opts.nativeFloat64()) ||
+                        : Ty->isFloatTy() || Ty->isVectorTy() ||
+                              (Ty->isDoubleTy() && P.Opts.nativeFloat64()) ||
                               (Ty->isIntegerTy(64) && Coherent && P.Opts.nativeInt64());
   if (Whole && Known >= Size)
     return {{0, Ty}};

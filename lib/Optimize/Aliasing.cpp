@@ -24,7 +24,9 @@ bool mayBeOne(const Value *X, const Value *Y) {
     return Slot(X) == Slot(Y) ||
            (!runsApart(*cast<CallInst>(X)->getFunction()) && Slot(X) >= 0 && Slot(Y) >= 0);
   }
-  const auto IsKnown = [](const Value *V) { return isArgument(V) || isa<AllocaInst, GlobalVariable>(V); };
+  const auto IsKnown = [](const Value *V) {
+    return isArgument(V) || isa<AllocaInst, GlobalVariable>(V);
+  };
   return X == Y || !IsKnown(X) || !IsKnown(Y);
 }
 

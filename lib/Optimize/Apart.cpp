@@ -13,7 +13,8 @@ namespace {
 constexpr unsigned MaxInstructions = 4000;
 
 size_t countSharedOnly(Function &F) {
-  return count_if(instructions(F), [](const Instruction &I) { return I.hasMetadata(SharedOnlyMetadata); });
+  return count_if(instructions(F),
+                  [](const Instruction &I) { return I.hasMetadata(SharedOnlyMetadata); });
 }
 
 } // namespace
@@ -30,7 +31,8 @@ void addApartVersions(Program &P) {
       for (Value *Operand : I.operands())
         if (auto *Old = dyn_cast<GlobalVariable>(Operand);
             Old && spaceOf(*Old) == Space::Parameter && !Copies.count(Old)) {
-          GlobalVariable *New = createVariable(P.M, Old->getValueType(), Space::Parameter, Old->getName());
+          GlobalVariable *New =
+              createVariable(P.M, Old->getValueType(), Space::Parameter, Old->getName());
           New->copyAttributesFrom(Old);
           Copies[Old] = New;
         }

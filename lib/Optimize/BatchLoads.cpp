@@ -31,11 +31,12 @@ std::optional<unsigned> costOf(const Instruction &I) {
     return std::nullopt;
   const bool Divides = I.isIntDivRem() || I.getOpcode() == Instruction::FDiv;
   const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
-  const bool Cheap = builtinOf(&I) != Builtin::None ||
-                     (Intrinsic && (!I.getType()->isFloatingPointTy() ||
-                                    is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs,
-                                                  Intrinsic::minnum, Intrinsic::maxnum},
-                                                 Intrinsic->getIntrinsicID())));
+  const bool Cheap =
+      builtinOf(&I) != Builtin::None ||
+      (Intrinsic && (!I.getType()->isFloatingPointTy() ||
+                     is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs,
+                                   Intrinsic::minnum, Intrinsic::maxnum},
+                                  Intrinsic->getIntrinsicID())));
   return Divides || (Call && !Cheap) ? LibraryCall * (I.getType()->isDoubleTy() ? 4 : 1) : 1;
 }
 
@@ -89,7 +90,8 @@ public:
       Old.setIncomingBlock(Entry, Rest);
     }
 
-    SmallVector<Lookahead::Iteration> Iterations{Ahead.start([&](PHINode &Old) { return State[&Old]; })};
+    SmallVector<Lookahead::Iteration> Iterations{
+        Ahead.start([&](PHINode &Old) { return State[&Old]; })};
     Value *AllRun = Ahead.runs(B, Iterations.back());
     while (Iterations.size() != Count) {
       // Many loops run once, and should not pay for the whole test.
@@ -120,13 +122,14 @@ public:
 
 private:
   BasicBlock *newBlock(StringRef Name) const {
-    return BasicBlock::Create(L.getHeader()->getContext(), Name, L.getHeader()->getParent(), L.getHeader());
+    return BasicBlock::Create(L.getHeader()->getContext(), Name, L.getHeader()->getParent(),
+                              L.getHeader());
   }
 
   /// Puts a copy of the loop's blocks between `Last` and `End`, and returns its latch. `State` has
   /// the values of the header's phis, and moves on by an iteration.
-  BasicBlock *appendIteration(BasicBlock *Last, BasicBlock *End, DenseMap<PHINode *, Value *> &State,
-                              Lookahead::Iteration &Loaded) {
+  BasicBlock *appendIteration(BasicBlock *Last, BasicBlock *End,
+                              DenseMap<PHINode *, Value *> &State, Lookahead::Iteration &Loaded) {
     ValueToValueMapTy Copies;
     SmallVector<BasicBlock *> Blocks;
     for (BasicBlock *Block : Order)
@@ -175,8 +178,10 @@ void batchLoads(Program &P) {
     LoopInfo Loops(Dominators);
     std::deque<Batcher> Planned;
     for (Loop *L : Loops.getLoopsInPreorder())
-      if (L->isInnermost() && L->getLoopLatch() && hasUnrollTransformation(L) != TM_SuppressedByUser &&
-          (L->getLoopPreheader() || InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)) &&
+      if (L->isInnermost() && L->getLoopLatch() &&
+          hasUnrollTransformation(L) != TM_SuppressedByUser &&
+          (L->getLoopPreheader() ||
+           InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)) &&
           !Planned.emplace_back(*L, Loops).plan(Dominators))
         Planned.pop_back();
     for (Batcher &Each : Planned)

@@ -12,7 +12,8 @@ namespace vkcc {
 namespace {
 
 constexpr unsigned MaxLoads = 8;
-/// Of the operations that compute an address or a condition, and of the blocks on the way to a load.
+/// Of the operations that compute an address or a condition, and of the blocks on the way to a
+/// load.
 constexpr unsigned MaxDepth = 8;
 constexpr unsigned MaxSteps = 32;
 
@@ -75,13 +76,16 @@ private:
   bool canCompute(Value *V, const Instruction *At, unsigned Depth = 0) const {
     auto *I = dyn_cast<Instruction>(V);
     return !I || Dominators.dominates(I, At) ||
-           (Depth != MaxDepth && isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst>(I) &&
+           (Depth != MaxDepth &&
+            isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst>(I) &&
             !I->isIntDivRem() && !I->getType()->isFloatingPointTy() &&
-            all_of(I->operands(), [&](Value *Operand) { return canCompute(Operand, At, Depth + 1); }));
+            all_of(I->operands(),
+                   [&](Value *Operand) { return canCompute(Operand, At, Depth + 1); }));
   }
 
   bool tryToAdd(LoadInst &Load, Run &To) const {
-    if (!To.Anchor || To.Loads.size() == MaxLoads || !canCompute(Load.getPointerOperand(), To.Anchor))
+    if (!To.Anchor || To.Loads.size() == MaxLoads ||
+        !canCompute(Load.getPointerOperand(), To.Anchor))
       return false;
     GuardedLoad Found{&Load, {}};
     BasicBlock *Block = Load.getParent();
@@ -91,9 +95,11 @@ private:
       BasicBlock *Above = Dominators[Block]->getIDom()->getBlock();
       if (!After.dominates(Block, Above)) {
         auto *Branch = dyn_cast<BranchInst>(Above->getTerminator());
-        if (!Branch || !Block->getSinglePredecessor() || !canCompute(Branch->getCondition(), To.Anchor))
+        if (!Branch || !Block->getSinglePredecessor() ||
+            !canCompute(Branch->getCondition(), To.Anchor))
           return false;
-        Found.Guards.insert(Found.Guards.begin(), {Branch->getCondition(), Branch->getSuccessor(0) == Block});
+        Found.Guards.insert(Found.Guards.begin(),
+                            {Branch->getCondition(), Branch->getSuccessor(0) == Block});
       }
       Block = Above;
     }
@@ -135,7 +141,8 @@ private:
     IRBuilder<> B(Each.Before);
     B.CreateStore(PoisonValue::get(Loaded), Slot);
     buildIf(B, Each.Condition, [&] {
-      B.CreateStore(B.CreateAlignedLoad(Loaded, Each.Load->getPointerOperand(), Each.Load->getAlign()), Slot);
+      B.CreateStore(
+          B.CreateAlignedLoad(Loaded, Each.Load->getPointerOperand(), Each.Load->getAlign()), Slot);
     });
     Each.Load->setOperand(0, Slot);
     Each.Load->setAlignment(Slot->getAlign());
@@ -150,7 +157,7 @@ private:
 } // namespace
 
 void hoistLoads(Program &P) {
-  if (P.Opts.OptLevel >= 2 && !P.Opts.CheckBounds && !getenv("NOHOIST"))
+  if (P.Opts.OptLevel >= 2 && !P.Opts.CheckBounds)
     for (Function *Kernel : P.kernels())
       Hoister(*Kernel).run();
 }

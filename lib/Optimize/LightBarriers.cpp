@@ -25,7 +25,8 @@ struct Traffic {
 };
 
 bool isBarrier(const Instruction &I) {
-  return is_contained({Builtin::Barrier, Builtin::SubgroupBarrier, Builtin::WarpSync}, builtinOf(&I));
+  return is_contained({Builtin::Barrier, Builtin::SubgroupBarrier, Builtin::WarpSync},
+                      builtinOf(&I));
 }
 
 Traffic trafficOf(Instruction &I, const Origins &From) {
@@ -35,7 +36,8 @@ Traffic trafficOf(Instruction &I, const Origins &From) {
   uint64_t Buffers = 0;
   const SmallBitVector Set = From.of(Pointer);
   for (const unsigned Index : Set.set_bits())
-    if (const std::optional<int> Slot = From.all()[Index].Slot; Index == Origins::Anywhere || Slot >= 0)
+    if (const std::optional<int> Slot = From.all()[Index].Slot;
+        Index == Origins::Anywhere || Slot >= 0)
       Buffers |= Slot && runsApart(*I.getFunction()) ? uint64_t(1) << *Slot % 64 : UINT64_MAX;
   return isa<LoadInst>(I) ? Traffic{Buffers, 0} : Traffic{0, Buffers};
 }

@@ -20,7 +20,8 @@ public:
   explicit Pipeliner(Loop &L) : L(L), Ahead(L), Entry(L.getLoopPreheader()->getTerminator()) {}
 
   /// `Writes` are those of the whole kernel, since other invocations may have left the loop.
-  bool plan(const LoopInfo &Loops, const DominatorTree &Dominators, ArrayRef<const Value *> Writes) {
+  bool plan(const LoopInfo &Loops, const DominatorTree &Dominators,
+            ArrayRef<const Value *> Writes) {
     if (!Ahead.knowsEnd())
       return false;
     unsigned Words = 0;
@@ -47,7 +48,8 @@ public:
         if (any_of(Groups, [&](const Group &Each) { return Each.Loads.back() == &I; }))
           return Barrier;
         if (builtinOf(&I) == Builtin::Barrier && Loops.getLoopFor(I.getParent()) == &L &&
-            none_of(Groups, [&](const Group &Each) { return Dominators.dominates(&I, Each.Loads.back()); }))
+            none_of(Groups,
+                    [&](const Group &Each) { return Dominators.dominates(&I, Each.Loads.back()); }))
           Barrier = &I;
       }
     return Barrier;
@@ -56,7 +58,8 @@ public:
   /// Splits blocks, so all the values are computed first, while the loop still knows its blocks.
   void computeAddresses() {
     IRBuilder<> B(Entry);
-    Lookahead::Iteration First = Ahead.start([&](PHINode &Phi) { return Phi.getIncomingValueForBlock(Entry->getParent()); });
+    Lookahead::Iteration First =
+        Ahead.start([&](PHINode &Phi) { return Phi.getIncomingValueForBlock(Entry->getParent()); });
     prepare(B, First);
     B.SetInsertPoint(Barrier->getNextNode());
     Lookahead::Iteration Present = Ahead.start([](PHINode &Phi) { return &Phi; });
@@ -75,7 +78,8 @@ public:
       }
       buildIf(B, Each.Condition, [&] {
         for (const auto [Load, Address] : zip(Each.Loads, Each.Addresses))
-          B.CreateStore(B.CreateAlignedLoad(Load->getType(), Address, Load->getAlign()), Slots[Load]);
+          B.CreateStore(B.CreateAlignedLoad(Load->getType(), Address, Load->getAlign()),
+                        Slots[Load]);
       });
     }
     for (const Group &Each : Groups)
@@ -103,7 +107,8 @@ private:
       if (!Branch || (Branch->isConditional() && !Ahead.canCompute(Branch->getCondition())))
         return false;
       if (Branch->isConditional())
-        Of.Guards.insert(Of.Guards.begin(), {Branch->getCondition(), Branch->getSuccessor(0) == Block});
+        Of.Guards.insert(Of.Guards.begin(),
+                         {Branch->getCondition(), Branch->getSuccessor(0) == Block});
       Block = Above;
     }
     return true;
@@ -144,7 +149,8 @@ void pipelineLoads(Program &P) {
     std::deque<Pipeliner> Planned;
     for (Loop *L : Loops.getLoopsInPreorder())
       if (L->getLoopLatch() &&
-          (L->getLoopPreheader() || InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)) &&
+          (L->getLoopPreheader() ||
+           InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)) &&
           !Planned.emplace_back(*L).plan(Loops, Dominators, Writes))
         Planned.pop_back();
     for (Pipeliner &Each : Planned)

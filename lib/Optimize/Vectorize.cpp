@@ -42,9 +42,12 @@ bool isCandidate(const Instruction &I) {
 
 /// `Pieces` fill `Size` bytes, in order.
 void merge(ArrayRef<Piece> Pieces, unsigned Size) {
-  const auto ByPosition = [](const Piece &X, const Piece &Y) { return X.Access->comesBefore(Y.Access); };
+  const auto ByPosition = [](const Piece &X, const Piece &Y) {
+    return X.Access->comesBefore(Y.Access);
+  };
   const bool Stores = isa<StoreInst>(Pieces.front().Access);
-  const Piece &Anchor = Stores ? *max_element(Pieces, ByPosition) : *min_element(Pieces, ByPosition);
+  const Piece &Anchor =
+      Stores ? *max_element(Pieces, ByPosition) : *min_element(Pieces, ByPosition);
   Builder B(Anchor.Access);
   Value *Address = B.CreatePtrAdd(getLoadStorePointerOperand(Anchor.Access),
                                   B.getInt64(Pieces.front().Offset - Anchor.Offset));
@@ -102,7 +105,8 @@ void mergeWithin(Run &Whole) {
   const int64_t KnownAt = Best.Offset;
   for (ArrayRef<Piece> Rest = Whole.Pieces; !Rest.empty();) {
     size_t Count = 0;
-    unsigned Size = std::min<uint64_t>(commonAlignment(Known, Rest.front().Offset - KnownAt).value(), 16);
+    unsigned Size =
+        std::min<uint64_t>(commonAlignment(Known, Rest.front().Offset - KnownAt).value(), 16);
     while (Size >= 4 && (Count = countFilling(Rest, Size)) == 0)
       Size /= 2;
     if (Count > 1)
@@ -117,7 +121,8 @@ public:
 
   void visit(BasicBlock &Block) {
     for (Instruction &I : Block) {
-      const std::optional<std::pair<size_t, int64_t>> Place = isCandidate(I) ? placeOf(I) : std::nullopt;
+      const std::optional<std::pair<size_t, int64_t>> Place =
+          isCandidate(I) ? placeOf(I) : std::nullopt;
       if (Place)
         Open[Place->first].Pieces.push_back({&I, Place->second});
       if (I.mayReadOrWriteMemory())
@@ -136,15 +141,15 @@ private:
   /// The open run that `I` joins, and its offset there.
   std::optional<std::pair<size_t, int64_t>> placeOf(Instruction &I) {
     for (const auto [Index, Each] : enumerate(Open))
-      if (const auto Distance = distance(I, Each);
-          Distance && Each.stores() == isa<StoreInst>(I) && !(Each.stores() && overlaps(I, *Distance, Each)))
+      if (const auto Distance = distance(I, Each); Distance && Each.stores() == isa<StoreInst>(I) &&
+                                                   !(Each.stores() && overlaps(I, *Distance, Each)))
         return std::pair(Index, *Distance);
     return std::nullopt;
   }
 
   std::optional<int64_t> distance(Instruction &I, const Run &From) {
-    const std::optional<APInt> Bytes =
-        Evolution.computeConstantDifference(Evolution.getSCEV(getLoadStorePointerOperand(&I)), From.Base);
+    const std::optional<APInt> Bytes = Evolution.computeConstantDifference(
+        Evolution.getSCEV(getLoadStorePointerOperand(&I)), From.Base);
     return Bytes && Bytes->isSignedIntN(24) ? std::optional(Bytes->getSExtValue()) : std::nullopt;
   }
 
@@ -160,7 +165,8 @@ private:
       return false;
     if (!isa<LoadInst, StoreInst>(I) || I.isVolatile() || I.isAtomic())
       return true;
-    return (Each.stores() || isa<StoreInst>(I)) && mayShareMemory(getLoadStorePointerOperand(&I), Each.pointer());
+    return (Each.stores() || isa<StoreInst>(I)) &&
+           mayShareMemory(getLoadStorePointerOperand(&I), Each.pointer());
   }
 
   void closeIf(function_ref<bool(const Run &)> Ends) {

@@ -101,7 +101,8 @@ void FunctionEmitter::emitAtomic(CallInst &Call, const Access &Where) {
   const Builtin Which = builtinOf(&Call);
   const auto Arg = [&](unsigned Index) { return Call.getArgOperand(Access::NumOperands + Index); };
   Type *Ty = Which == Builtin::AtomicStore ? Arg(0)->getType() : Call.getType();
-  const bool Shared = Where.Variable && storageClassOf(*Where.Variable) == spv::StorageClass::Workgroup;
+  const bool Shared =
+      Where.Variable && storageClassOf(*Where.Variable) == spv::StorageClass::Workgroup;
   if (const auto Need = atomicRequirement(*Ty, Shared))
     require(*Need);
 

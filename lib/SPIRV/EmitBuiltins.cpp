@@ -16,7 +16,7 @@ constexpr Requirement Shuffle{Capability::GroupNonUniformShuffle, "subgroup-shuf
 constexpr Requirement Arithmetic{Capability::GroupNonUniformArithmetic, "subgroup-arithmetic"};
 
 constexpr uint32_t SharedMemory = static_cast<uint32_t>(Semantics::AcquireRelease) |
-                               static_cast<uint32_t>(Semantics::WorkgroupMemory);
+                                  static_cast<uint32_t>(Semantics::WorkgroupMemory);
 constexpr uint32_t AllMemory = SharedMemory | static_cast<uint32_t>(Semantics::UniformMemory);
 
 std::optional<GLSLstd450> glslInstruction(Builtin Which) {

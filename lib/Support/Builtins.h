@@ -36,7 +36,8 @@ SmallVector<CallInst *> callsOf(Function &F, Builtin Which);
 /// A variable named with this prefix is the shared memory that is sized at launch.
 constexpr StringLiteral ExternSharedPrefix = "extern.shared.";
 
-/// Turns calls of the C++ functions in <vkcc/detail/builtins.hpp>, and such variables, into builtins.
+/// Turns calls of the C++ functions in <vkcc/detail/builtins.hpp>, and such variables, into
+/// builtins.
 void adoptBuiltins(Module &M);
 
 /// Operand `Index` of a builtin that takes a constant there.

@@ -136,7 +136,8 @@ void Diagnostics::error(const Function &At, const Twine &Message, Cause Why) {
 
 void Diagnostics::add(Diagnostic D) {
   // A kernel's further versions fail as it does.
-  if (const std::string Plain = withoutSuffixes(D.Kernel).str(); std::exchange(D.Kernel, Plain) != Plain && FailedKernels.contains(Plain))
+  if (const std::string Plain = withoutSuffixes(D.Kernel).str();
+      std::exchange(D.Kernel, Plain) != Plain && FailedKernels.contains(Plain))
     return;
   const bool FirstOfKernel = D.Level == Severity::Error && FailedKernels.insert(D.Kernel).second;
   const std::string Key = fmt::format("{}:{}:{}", D.Where.File, D.Where.Line, D.Message);

@@ -7,7 +7,8 @@ namespace {
 
 constexpr StringLiteral SpaceAttribute = "vkcc-space";
 constexpr StringLiteral SlotAttribute = "vkcc-slot";
-constexpr std::array<StringLiteral, 7> SpaceNames = {"constant", "parameter", "shared", "dynamic-shared", "per-invocation", "private", "descriptor"};
+constexpr std::array<StringLiteral, 7> SpaceNames = {
+    "constant", "parameter", "shared", "dynamic-shared", "per-invocation", "private", "descriptor"};
 
 } // namespace
 

@@ -106,7 +106,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, paramet
                                                 report_binding, report_id, sites, shared_size,
                                                 dynamic_shared, private_size, features,
                                                 narrowed_float64, narrowed_int64, capabilities,
-                                                extensions, ids, shared_per_invocation, apart, alternatives)
+                                                extensions, ids, shared_per_invocation, apart,
+                                                alternatives)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, types, constants,
                                                 variables, kernels)
 

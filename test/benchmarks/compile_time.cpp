@@ -68,8 +68,9 @@ std::pair<process::Result, process::Result> race(const std::vector<std::string> 
 void time_header(const char *compiler) {
   const std::string source = "empty.cpp";
   std::ofstream(source) << "__attribute__((annotate(\"vkcc.kernel\"))) void empty() {}\n";
-  const auto [without, with] = race({compiler, source, "-o/dev/null"},
-                                    {compiler, source, "-o/dev/null", "-includevkcc/kernel.hpp"}, 31);
+  const auto [without, with] =
+      race({compiler, source, "-o/dev/null"},
+           {compiler, source, "-o/dev/null", "-includevkcc/kernel.hpp"}, 31);
   std::filesystem::remove(source);
   fmt::print("<vkcc/kernel.hpp> adds {:.1f} ms to {:.1f} ms\n\n",
              1000 * (with.cpu_seconds - without.cpu_seconds), 1000 * without.cpu_seconds);
@@ -77,7 +78,8 @@ void time_header(const char *compiler) {
 
 void time_against_nvcc(const char *compiler) {
   fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", "kernel", "vkcc, s", "nvcc, s", "ratio", "peak MiB");
-  const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(VKCC_KERNELS), {});
+  const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(VKCC_KERNELS),
+                                              {});
   double ours = 0, theirs = 0;
   for (const std::filesystem::path &file : files) {
     const auto [vkcc, nvcc] =

@@ -23,8 +23,8 @@ std::map<std::string, void (*)(Problem &)> &benchmarks() {
 }
 
 /// The kernels that are compared with themselves under an option. The others are compared with CUDA.
-const std::map<std::string, std::string> mode_comparisons = {
-    {"triad_double", "--float64=narrow"}, {"matmul_size_t", "--int64=emulate"}};
+const std::map<std::string, std::string> mode_comparisons = {{"triad_double", "--float64=narrow"},
+                                                             {"matmul_size_t", "--int64=emulate"}};
 
 struct Settings {
   std::vector<std::string> names;
@@ -47,7 +47,8 @@ public:
   /// Runs the module once, and checks its results.
   std::unique_ptr<Runner> check(const std::string &suffix) const {
     const std::string module = settings_.modules / (kernel_ + suffix);
-    auto runner = (suffix.ends_with(".cubin") ? cuda_runner : vulkan_runner)(problem_, module, kernel_);
+    auto runner =
+        (suffix.ends_with(".cubin") ? cuda_runner : vulkan_runner)(problem_, module, kernel_);
     runner->launch(1);
     for (const Expectation &expected : problem_.expectations) {
       const Bytes bytes = runner->read(expected.buffer);
@@ -101,10 +102,12 @@ void time_all(const Settings &settings) {
     return cuda.empty() ? NAN : contest.milliseconds(suffix);
   };
   const Contest copy(settings, "copy", settings.small);
-  const double bandwidth = copy.bytes() / std::fmin(copy.milliseconds(".spv"), theirs(copy, ".cubin"));
+  const double bandwidth =
+      copy.bytes() / std::fmin(copy.milliseconds(".spv"), theirs(copy, ".cubin"));
   fmt::print("A copy moves {:.0f} GB/s.\n\n", bandwidth / 1e6);
-  fmt::print("| Kernel | vkcc, ms | nvcc, ms | Speed | Fast math: vkcc | nvcc | Speed | Bandwidth |\n"
-             "|---|---|---|---|---|---|---|---|\n");
+  fmt::print(
+      "| Kernel | vkcc, ms | nvcc, ms | Speed | Fast math: vkcc | nvcc | Speed | Bandwidth |\n"
+      "|---|---|---|---|---|---|---|---|\n");
 
   std::vector<Bars> rows;
   for (const std::string &name : settings.names) {
@@ -130,8 +133,8 @@ void time_all(const Settings &settings) {
   }
   fmt::print("| {} | | | **{:.2f}** | | | **{:.2f}** | |\n\n", mean.label, mean.exact, mean.fast);
   rows.push_back(mean);
-  if (!settings.chart.empty() &&
-      !(std::ofstream(settings.chart) << chart("Speed against nvcc on " + cuda, rows) << std::flush))
+  if (!settings.chart.empty() && !(std::ofstream(settings.chart)
+                                   << chart("Speed against nvcc on " + cuda, rows) << std::flush))
     throw std::runtime_error("cannot write " + settings.chart);
   time_modes(settings);
 }

@@ -139,7 +139,9 @@ BENCHMARK(black_scholes) {
   const auto call_price = [=](int i) {
     const double spread = 0.3 * std::sqrt(static_cast<double>(years[i]));
     const double d = std::log(price[i] / discounted(i)) / spread + spread / 2;
-    return (price[i] * std::erfc(-d / M_SQRT2) - discounted(i) * std::erfc((spread - d) / M_SQRT2)) / 2;
+    return (price[i] * std::erfc(-d / M_SQRT2) -
+            discounted(i) * std::erfc((spread - d) / M_SQRT2)) /
+           2;
   };
   problem.expect(call, call_price, 1e-4);
   problem.expect(put, [=](int i) { return call_price(i) - price[i] + discounted(i); }, 1e-4);

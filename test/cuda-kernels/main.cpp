@@ -40,8 +40,9 @@ Results run(const std::vector<Launch> &all, const fs::path &module) {
   Results results;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Launch &launch = all[i];
-    const auto runner = (module.extension() == ".cubin" ? bench::cuda_runner : bench::vulkan_runner)(
-        launch.problem, module, launch.kernel);
+    const auto runner = (module.extension() == ".cubin"
+                             ? bench::cuda_runner
+                             : bench::vulkan_runner)(launch.problem, module, launch.kernel);
     if (const std::string text = printed_by([&] { runner->launch(launch.times); }); !text.empty())
       results[fmt::format("{} printf", i)] = text;
     for (int buffer = 0; buffer < std::ssize(launch.types); ++buffer)
@@ -93,7 +94,8 @@ bool agree(const std::vector<Launch> &all, Results ours, Results theirs) {
 
 int main(int argc, char **argv) try {
   std::vector<std::string> names;
-  fs::path sources = VKCC_SOURCES, modules = fs::read_symlink("/proc/self/exe").parent_path() / "modules";
+  fs::path sources = VKCC_SOURCES,
+           modules = fs::read_symlink("/proc/self/exe").parent_path() / "modules";
   std::string suffix = ".spv";
   bool record = false;
   CLI::App app("Compares CUDA kernels from vkcc with nvcc's results.");
@@ -107,7 +109,8 @@ int main(int argc, char **argv) try {
     throw std::runtime_error("--record needs a CUDA device");
 
   std::size_t passed = 0, skipped = 0, failed = 0;
-  for (const fs::path &source : std::set<fs::path>(fs::directory_iterator(sources / "kernels"), {})) {
+  for (const fs::path &source :
+       std::set<fs::path>(fs::directory_iterator(sources / "kernels"), {})) {
     const std::string name = source.stem();
     if (!names.empty() && std::ranges::count(names, name) == 0)
       continue;
@@ -128,8 +131,8 @@ int main(int argc, char **argv) try {
     fmt::print("{} {}\n", right ? "ok     " : "FAILED ", name);
     (right ? passed : failed) += all.size();
   }
-  fmt::print("{} launches agree, {} are skipped, and {} are in files that failed\n", passed, skipped,
-             failed);
+  fmt::print("{} launches agree, {} are skipped, and {} are in files that failed\n", passed,
+             skipped, failed);
   return failed == 0 && passed != 0 ? 0 : 1;
 } catch (const std::exception &error) {
   fmt::print(stderr, "vkcc-cuda-kernels: {}\n", error.what());

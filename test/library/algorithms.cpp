@@ -36,7 +36,9 @@ TEST(Reduce, KeepsTheOrder) {
   for (const std::size_t size : sizes()) {
     const auto values = random_values<Affine>(size);
     compose(Buffer(device(), values), result, {3, 4});
-    EXPECT_EQ(result.read()[0], std::accumulate(values.begin(), values.end(), Affine{3, 4}, Compose{})) << size;
+    EXPECT_EQ(result.read()[0],
+              std::accumulate(values.begin(), values.end(), Affine{3, 4}, Compose{}))
+        << size;
   }
 }
 
@@ -44,11 +46,13 @@ TEST(Reduce, Transforms) {
   vkcc::Reduce<int, short> variance(device(), kernels(), "variance");
   std::vector<short> values(5000);
   std::ranges::generate(values, [next = 0]() mutable { return static_cast<short>(next++ % 97); });
-  EXPECT_EQ(variance(Buffer(device(), values).view(1), 0, SquaredDistance{40}),
-            std::transform_reduce(values.begin() + 1, values.end(), 0, std::plus{}, SquaredDistance{40}));
+  EXPECT_EQ(
+      variance(Buffer(device(), values).view(1), 0, SquaredDistance{40}),
+      std::transform_reduce(values.begin() + 1, values.end(), 0, std::plus{}, SquaredDistance{40}));
 }
 
-template <class T, class Op> void check_scans(const vkcc::Device &on, const char *name, T init, Op op) {
+template <class T, class Op>
+void check_scans(const vkcc::Device &on, const char *name, T init, Op op) {
   vkcc::Scan<T> scan(on, kernels(), name);
   for (const std::size_t size : sizes()) {
     const auto values = random_values<T>(size);
@@ -107,12 +111,16 @@ TEST(Sort, PairsAreStable) {
 }
 
 TEST(Algorithms, RefuseMisuse) {
-  expect_error([] { vkcc::Sort<float, int>(device(), kernels(), "floats"); }, "keys without values");
-  expect_error([] { vkcc::Reduce<int>(device(), kernels(), "absent"); }, "no kernel 'absent::fold'");
+  expect_error([] { vkcc::Sort<float, int>(device(), kernels(), "floats"); },
+               "keys without values");
+  expect_error([] { vkcc::Reduce<int>(device(), kernels(), "absent"); },
+               "no kernel 'absent::fold'");
   const Buffer<float> reals(device(), 3);
   expect_error([&] { vkcc::Reduce<float>(device(), kernels(), "sum")(reals, 0); }, "4-byte floats");
   const Buffer<unsigned> words(device(), 3);
-  expect_error([&] { vkcc::Scan<unsigned>(device(), kernels(), "sums").inclusive(words, words.view(1)); }, "has 2 elements, and needs 3");
+  expect_error(
+      [&] { vkcc::Scan<unsigned>(device(), kernels(), "sums").inclusive(words, words.view(1)); },
+      "has 2 elements, and needs 3");
 }
 
 } // namespace

@@ -30,7 +30,8 @@ TEST(Reduction, CombinesInEveryShape) {
   int launches = 0;
   for (const auto [x, y, z] : {std::array{1, 1, 1}, {7, 1, 1}, {37, 1, 1}, {5, 9, 1}, {3, 2, 7}}) {
     statistics(device(), groups(3).workgroup(x, y, z), in, sum, from_identity(top),
-               from_identity(mean), from_identity(parity), from_identity(product), from_identity(bins));
+               from_identity(mean), from_identity(parity), from_identity(product),
+               from_identity(bins));
     EXPECT_EQ(sum.read()[0], 1000 + ++launches * total);
     EXPECT_EQ(top.read()[0], std::ranges::max(values));
     EXPECT_EQ(mean.read()[0], total / 1024.0);
@@ -51,7 +52,8 @@ TEST(Reduction, TakesSmallAndLargeTypes) {
 
   expect_error([&] { masks(device(), groups(1), any, all.view(1), hull); }, "at least one element");
   const vkcc::Kernel untyped = embedded_module().kernel("masks");
-  expect_error([&] { untyped(device(), groups(1), any, all, from_identity(hull)); }, "no reduction with a known identity");
+  expect_error([&] { untyped(device(), groups(1), any, all, from_identity(hull)); },
+               "no reduction with a known identity");
 }
 
 TEST(LocalAccessor, SeveralLieApart) {
@@ -61,10 +63,12 @@ TEST(LocalAccessor, SeveralLieApart) {
   transpose(device(), grid, in, out, local(6), local(2, 3), local(2, 2, 3));
   EXPECT_THAT(out.read(), ElementsAre(1013, 1016, 1014, 1017, 1015, 1018));
 
-  expect_error([&] { transpose(device(), grid, in, out, local(6), local(900, 900), local(2, 2, 3)); },
-               "bytes of shared memory pass the device's limit");
+  expect_error(
+      [&] { transpose(device(), grid, in, out, local(6), local(900, 900), local(2, 2, 3)); },
+      "bytes of shared memory pass the device's limit");
   const vkcc::Kernel untyped = embedded_module().kernel("transpose");
-  expect_error([&] { untyped(device(), grid, in, out, local(6), local(6), local(2, 2, 3)); }, "takes 2 extents");
+  expect_error([&] { untyped(device(), grid, in, out, local(6), local(6), local(2, 2, 3)); },
+               "takes 2 extents");
 }
 
 } // namespace

@@ -66,7 +66,13 @@ TEST(SpecializationConstant, HasADefaultAndAName) {
   const Buffer<double> x(device(), {1.0});
   power(device(), groups(1).workgroup(1), x);
   EXPECT_EQ(x.read()[0], 2.25);
-  power(device(), groups(1).workgroup(1).constant("repeats", 3).constant("factor", 2.0).constant("negate", true), x);
+  power(device(),
+        groups(1)
+            .workgroup(1)
+            .constant("repeats", 3)
+            .constant("factor", 2.0)
+            .constant("negate", true),
+        x);
   EXPECT_EQ(x.read()[0], -18);
 }
 

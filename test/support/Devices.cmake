@@ -20,19 +20,19 @@ set(vkcc_test_environment
   VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT
   XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-set(VKCC_DRIVER_lavapipe4 ${VKCC_DRIVER_lavapipe})
-foreach(driver lavapipe lavapipe4 lavapipe26 swiftshader)
+foreach(driver lavapipe lavapipe26 swiftshader)
   if(VKCC_DRIVER_${driver})
     set(vkcc_test_environment_${driver} VK_ICD_FILENAMES=${VKCC_DRIVER_${driver}})
   endif()
 endforeach()
-list(APPEND vkcc_test_environment_lavapipe4 LP_NATIVE_VECTOR_WIDTH=128)
 # Debian's validation layer is older than the extensions that this driver has.
 if(VKCC_DRIVER_lavapipe26)
   list(APPEND vkcc_test_environment_lavapipe26 LD_LIBRARY_PATH=${VKCC_TEST_CONDA_PREFIX}/lib
     VK_LAYER_PATH=${VKCC_TEST_CONDA_PREFIX}/share/vulkan/explicit_layer.d
     VK_LAYER_ENABLES= VK_LAYER_DISABLES=)
 endif()
+set(VKCC_DRIVER_lavapipe4 ${VKCC_DRIVER_lavapipe26})
+set(vkcc_test_environment_lavapipe4 ${vkcc_test_environment_lavapipe26} LP_NATIVE_VECTOR_WIDTH=128)
 
 # vkcc_add_skipped_test(<name> <reason>)
 function(vkcc_add_skipped_test name reason)

@@ -86,8 +86,9 @@ void Argument::read_output(const Device &device, std::string_view text) {
 }
 
 vkcc_arg Argument::get() const {
-  vkcc_arg arg = buffer_ || is_null_ ? vkcc_arg_buffer(buffer_ ? buffer_->handle() : nullptr)
-                                     : vkcc_arg_bytes(bytes_.data(), bytes_.size() / (is_local_ ? 4 : 1));
+  vkcc_arg arg = buffer_ || is_null_
+                     ? vkcc_arg_buffer(buffer_ ? buffer_->handle() : nullptr)
+                     : vkcc_arg_bytes(bytes_.data(), bytes_.size() / (is_local_ ? 4 : 1));
   if (is_local_ || from_identity_)
     arg.kind = is_local_ ? VKCC_ARG_EXTENTS : VKCC_ARG_FROM_IDENTITY;
   return arg;

@@ -131,8 +131,9 @@ void describe(const Device &device) {
   fmt::print("  {}, Vulkan {}.{}, driver {}\n", kinds.at(info.kind), info.api_version >> 22,
              info.api_version >> 12 & 0x3ff, info.driver);
   std::array<std::string, 2> lists;
-  for (const char *name : {"float64", "int64", "int16", "int8", "float16", "storage8", "storage16",
-                           "float-atomics", "int64-atomics", "addresses", "fma", "rounding", "warps", "forward-progress"})
+  for (const char *name :
+       {"float64", "int64", "int16", "int8", "float16", "storage8", "storage16", "float-atomics",
+        "int64-atomics", "addresses", "fma", "rounding", "warps", "forward-progress"})
     lists[device.has(name)] += fmt::format(" {}", name);
   fmt::print("  has:{}\n  lacks:{}\n  in full: {}\n", lists[1], lists[0], info.features);
   fmt::print("  limits: workgroup {}, groups {}, shared memory {}, buffer {}, {} bindings of {}\n",

@@ -12,7 +12,8 @@ struct Setting {
   Element element;
 
   Setting(const Module &module, const std::string &text)
-      : name(text.substr(0, text.find('='))), value(text.substr(std::min(name.size() + 1, text.size()))),
+      : name(text.substr(0, text.find('='))),
+        value(text.substr(std::min(name.size() + 1, text.size()))),
         type(module.variable(name).type) {
     const vkcc_type *inner = type;
     while (vkcc_type_get_info(inner)->kind == VKCC_TYPE_ARRAY)
@@ -46,7 +47,8 @@ void get_variable(const Device &device, const Module &module, const std::string 
   if (setting.value.empty())
     fmt::print("{} = {}\n", setting.name, format_elements(setting.element, bytes));
   else if (setting.value.ends_with(".npy"))
-    write_all(setting.value, npy_header(setting.element, bytes.size() / setting.element.size) + bytes);
+    write_all(setting.value,
+              npy_header(setting.element, bytes.size() / setting.element.size) + bytes);
   else
     write_all(setting.value, bytes);
 }

@@ -19,7 +19,8 @@ using cuComplex = cuFloatComplex;
   inline C cuCfma##f(C a, C b, C c) { return cuCadd##f(cuCmul##f(a, b), c); }                      \
   inline C cuCdiv##f(C a, C b) {                                                                   \
     const T scale = 1 / (fabs##f(b.x) + fabs##f(b.y));                                             \
-    const C unit{b.x * scale, b.y * scale}, top = cuCmul##f({a.x * scale, a.y * scale}, cuConj##f(unit)); \
+    const C unit{b.x * scale, b.y * scale},                                                        \
+        top = cuCmul##f({a.x * scale, a.y * scale}, cuConj##f(unit));                              \
     const T bottom = unit.x * unit.x + unit.y * unit.y;                                            \
     return {top.x / bottom, top.y / bottom};                                                       \
   }

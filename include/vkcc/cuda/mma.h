@@ -25,7 +25,8 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
   template <class... Args>                                                                         \
   VKCC_CUDA_REFUSED("'wmma::" #name "' is not supported: vkcc has no tensor-core operations; "     \
                     "multiply the tiles in plain code")                                            \
-  float name(Args &&...);
+  float                                                                                            \
+  name(Args &&...);
 VKCC_CUDA_TENSOR(fill_fragment)
 VKCC_CUDA_TENSOR(load_matrix_sync)
 VKCC_CUDA_TENSOR(store_matrix_sync)

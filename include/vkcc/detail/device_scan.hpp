@@ -13,22 +13,22 @@ struct unchanged {
 
 /// A workgroup's tile in shared memory. Neighbours move neighbouring elements in and out, and then
 /// each thread works on a run of its own, which keeps the order.
-template <class T, class Op> class tile {
-  static constexpr unsigned items = scan_items<T>;
+template <class T, class Op, unsigned Threads = scan_threads> class tile {
+  static constexpr unsigned items = scan_items<T>, size = scan_tile<T, Threads>;
 
 public:
   template <class In, class Transform>
   tile(const In *in, unsigned available, const Transform &transform)
-      : count_(lesser(available, scan_tile<T>)) {
+      : count_(lesser(available, size)) {
     shared_barrier();
     // A tile is filled up with its last element, which comes too late to matter in a scan.
-    each(scan_tile<T>, [&](unsigned at) {
+    each(size, [&](unsigned at) {
       shared().values[at] = static_cast<T>(transform(in[full() ? at : lesser(at, count_ - 1)]));
     });
     shared_barrier();
   }
 
-  bool full() const { return count_ == scan_tile<T>; }
+  bool full() const { return count_ == size; }
 
   /// The total is right only if the tile is full.
   scanned_with_total<T> scan_runs() const {
@@ -68,7 +68,7 @@ public:
 
 private:
   struct memory {
-    T values[scan_tile<T>];
+    T values[size];
     scan_storage<T> totals;
   };
 
@@ -82,10 +82,10 @@ private:
     if (full()) {
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < items; ++i)
-        visit(i * scan_threads + __vkcc_local_index());
+        visit(i * Threads + __vkcc_local_index());
     } else {
       VKCC_DETAIL_NO_UNROLL
-      for (unsigned at = __vkcc_local_index(); at < end; at += scan_threads)
+      for (unsigned at = __vkcc_local_index(); at < end; at += Threads)
         visit(at);
     }
   }
@@ -210,15 +210,15 @@ template <class T, class Op> T look_back(unsigned *status, unsigned end, T any) 
 /// Scans in one pass. Each workgroup takes the next tile, and waits for those that took the earlier
 /// ones, so the device must have `forward-progress`. `status` starts as zeros.
 template <class T, class Op = plus<>>
-VKCC_WORKGROUP(scan_threads)
+VKCC_WORKGROUP(chain_threads)
 void scan_chained(const T *in, T *out, unsigned count, unsigned *status, T init, unsigned flags) {
   VKCC_SHARED unsigned ticket;
   VKCC_SHARED room_for<T> earlier;
   if (local_id(0) == 0)
     ticket = atomic::add(status, 1);
   shared_barrier();
-  const unsigned index = ticket, first = index * scan_tile<T>;
-  const tile<T, Op> own(in + first, count - first, unchanged{});
+  const unsigned index = ticket, first = index * scan_tile<T, chain_threads>;
+  const tile<T, Op, chain_threads> own(in + first, count - first, unchanged{});
   const scanned_with_total<T> sums = own.scan_runs();
 
   running<T> carry{init, index != 0 || (flags & scan_has_init) != 0};

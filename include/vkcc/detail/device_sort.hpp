@@ -76,7 +76,8 @@ inline void scan_counts(unsigned *counts, unsigned columns, unsigned *totals) {
     totals[group_id(0)] = row[columns - 1] + last;
 }
 
-/// For a whole subgroup: how many keys with this digit it has met before this lane's.
+/// For a whole subgroup: how many keys with this digit it has met before this lane's, times
+/// `radix`, plus the digit.
 inline unsigned rank_digit(unsigned digit, unsigned *met) {
   const unsigned lane = subgroup::lane();
   unsigned others[4] = {};
@@ -93,14 +94,18 @@ inline unsigned rank_digit(unsigned digit, unsigned *met) {
   for (unsigned word = 0; word < 4; ++word) {
     const unsigned lanes = 32 * word >= width ? 0 : width < 32 ? (1U << width) - 1 : ~0U;
     const unsigned peers = ~others[word] & lanes;
-    below += __builtin_popcount(word < at ? peers : word == at ? peers & ((1U << lane % 32) - 1) : 0);
+    below += __builtin_popcount(word < at    ? peers
+                                : word == at ? peers & ((1U << lane % 32) - 1)
+                                             : 0);
     if (word == at || peers != 0)
       last = 32 * word + 31 - __builtin_clz(peers);
   }
   unsigned earlier = 0;
   if (lane == last)
     earlier = atomic::add(&met[digit], below + 1);
-  return subgroup::shuffle(earlier, last) + below;
+  // The second shuffle stops a driver from keeping the three parts in registers until they are
+  // used.
+  return subgroup::shuffle((subgroup::shuffle(earlier, last) + below) * radix + digit, lane);
 }
 
 /// `carry` plus the values of the threads before this one. It adds them all to `carry`. A barrier
@@ -169,10 +174,12 @@ void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sort
       for (unsigned i = 0; i < sort_items; ++i)
         own[i] = keys[start + i * subgroup::size()];
     } else {
+      const Key filler = digit_of.last_key();
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < sort_items; ++i) {
         const unsigned at = start + i * subgroup::size();
-        own[i] = at < end ? keys[at] : digit_of.last_key();
+        const Key key = keys[lesser(at, end - 1)];
+        own[i] = at < end ? key : filler;
       }
     }
     for (unsigned digit = subgroup::lane(); digit < radix; digit += subgroup::size())
@@ -186,15 +193,16 @@ void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sort
 
     VKCC_DETAIL_UNROLL
     for (unsigned i = 0; i < sort_items; ++i) {
-      const unsigned place = own_met[digit_of(own[i])] + ranks[i];
+      const unsigned place = own_met[ranks[i] % radix] + ranks[i] / radix;
       tile[place] = own[i];
       if constexpr (!same<Value, void>)
         origins[place] = start + i * subgroup::size();
     }
     shared_barrier();
-    const auto write = [&](unsigned place) {
+    const auto write = [&](unsigned row) {
+      const unsigned place = row + local_id(0);
       const Key key = tile[place];
-      const unsigned target = shifts[digit_of(key)] + place;
+      const unsigned target = shifts[digit_of(key)] + local_id(0) + row;
       sorted_keys[target] = key;
       if constexpr (!same<Value, void>)
         sorted_values[target] = values[origins[place]];
@@ -202,11 +210,11 @@ void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sort
     if (full) {
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < sort_items; ++i)
-        write(i * threads + local_id(0));
+        write(i * threads);
     } else {
       VKCC_DETAIL_NO_UNROLL
-      for (unsigned place = local_id(0); place < end - base; place += threads)
-        write(place);
+      for (unsigned row = 0; row + local_id(0) < end - base; row += threads)
+        write(row);
     }
   }
 }

@@ -77,8 +77,9 @@ template <int N = 1> struct group {
     barrier();
     for (unsigned turn = 0, at = __vkcc_local_index(); at < extent(0) * plane;
          ++turn, at += detail::workgroup_size()) {
-      const auto position = id<N>::generate(
-          [&](int d) { return d == 0 ? at / plane : d == N - 1 ? at % row : at % plane / row; });
+      const auto position = id<N>::generate([&](int d) {
+        return d == 0 ? at / plane : d == N - 1 ? at % row : at % plane / row;
+      });
       function(h_item<N>({position, logical}, turn));
     }
     barrier();

@@ -91,7 +91,9 @@ public:
   static constexpr type infinity() noexcept { return type::from_bits(all_exponent); }
   // NOLINTBEGIN(readability-identifier-naming): the standard's names.
   static constexpr bool has_quiet_NaN = true, has_signaling_NaN = true;
-  static constexpr type quiet_NaN() noexcept { return type::from_bits(all_exponent | 1 << (F - 1)); }
+  static constexpr type quiet_NaN() noexcept {
+    return type::from_bits(all_exponent | 1 << (F - 1));
+  }
   static constexpr type signaling_NaN() noexcept { return type::from_bits(all_exponent | 1); }
   // NOLINTEND(readability-identifier-naming)
 };

@@ -185,7 +185,8 @@ private:
 
 template <class... Policies> struct policies {
   static_assert(
-      (one_of<Policies, traverse::Flat, traverse::Tiled, layout::Strided, layout::Contiguous> && ...),
+      (one_of<Policies, traverse::Flat, traverse::Tiled, layout::Strided, layout::Contiguous> &&
+       ...),
       "after the range come a vkcc::traverse and a vkcc::layout");
   static constexpr bool tiled = one_of<traverse::Tiled, Policies...>;
   using placement = std::conditional_t<one_of<layout::Contiguous, Policies...>, layout::Contiguous,
@@ -203,7 +204,8 @@ constexpr auto makeIdxMap(const WorkerGroup<Group...> &group, const IdxRange<T, 
   using chosen = detail::policies<Policies...>;
   constexpr unsigned walks = chosen::tiled ? N : 1;
   return detail::index_map<I, N, walks>({range.m_begin, range.m_end, range.m_stride},
-                                        group.template seats<walks>(), typename chosen::placement());
+                                        group.template seats<walks>(),
+                                        typename chosen::placement());
 }
 
 } // namespace vkcc

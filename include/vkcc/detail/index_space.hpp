@@ -66,7 +66,7 @@ public:
   }
 #define VKCC_DETAIL_ARITHMETIC(symbol)                                                             \
   VKCC_DETAIL_BINARY(symbol)                                                                       \
-  template <class T> friend constexpr Self &operator symbol##=(Self & a, const T & b) {            \
+  template <class T> friend constexpr Self &operator symbol## = (Self & a, const T &b) {           \
     return a = a symbol b;                                                                         \
   }
   // NOLINTEND(bugprone-macro-parentheses)

@@ -56,7 +56,8 @@ template <class T, unsigned N> struct Vec : detail::elements<Vec, T, N> {
   constexpr Vec(Ts... values) : detail::elements<Vec, T, N>{{static_cast<T>(values)...}} {}
   template <class U>
     requires(N > 1)
-  constexpr Vec(const Vec<U, N> &other) : Vec(Vec::generate([&](unsigned i) { return other[i]; })) {}
+  constexpr Vec(const Vec<U, N> &other)
+      : Vec(Vec::generate([&](unsigned i) { return other[i]; })) {}
 
   static constexpr unsigned dim() { return N; }
   constexpr operator T() const
@@ -76,7 +77,9 @@ template <class T, unsigned N> struct Vec : detail::elements<Vec, T, N> {
     static_assert(I < N, "this Vec has too few dimensions");
     return this->values[I];
   }
-  template <unsigned I> constexpr T &get() & { return const_cast<T &>(std::as_const(*this).template get<I>()); }
+  template <unsigned I> constexpr T &get() & {
+    return const_cast<T &>(std::as_const(*this).template get<I>());
+  }
   template <unsigned I> constexpr T get() && { return get<I>(); }
 };
 
@@ -152,11 +155,11 @@ constexpr auto generate(Function function) {
     return generate<P, N>([&](unsigned i) { return a op b[i]; });                                  \
   }                                                                                                \
   template <template <class, unsigned> class P, class A, unsigned N, class B>                      \
-  constexpr P<A, N> &operator op##=(elements<P, A, N> &a, const B &b) {                            \
-    if constexpr (has_elements<B>) \
- a = P<A, N>::generate([result = a op b](unsigned i) { return result[i]; }); \
- else \
- a = P<A, N>::generate([&](unsigned i) { return a[i] op b; }); \
+  constexpr P<A, N> &operator op## = (elements<P, A, N> & a, const B &b) {                         \
+    if constexpr (has_elements<B>)                                                                 \
+      a = P<A, N>::generate([result = a op b](unsigned i) { return result[i]; });                  \
+    else                                                                                           \
+      a = P<A, N>::generate([&](unsigned i) { return a[i] op b; });                                \
     return static_cast<P<A, N> &>(a);                                                              \
   }
 

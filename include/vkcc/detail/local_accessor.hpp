@@ -25,11 +25,11 @@ template <class T, int N> struct subscripts {
 } // namespace detail
 
 /// The host passes `vkcc::local(extents...)`. The memory starts with no value.
-template <class T, int N = 1>
-struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.local")) local_accessor {
+template <class T, int N = 1> struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.local")) local_accessor {
   static_assert(N >= 1 && N <= 3, "a local_accessor has one, two or three dimensions");
-  static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= 16,
-                "a local_accessor's elements must be trivially copyable, and aligned to at most 16");
+  static_assert(
+      std::is_trivially_copyable_v<T> && alignof(T) <= 16,
+      "a local_accessor's elements must be trivially copyable, and aligned to at most 16");
 
   using value_type = T;
   using reference = T &;

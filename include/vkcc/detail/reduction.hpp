@@ -65,7 +65,7 @@ struct reflected_identity<T, Op> {
 /// The operators that stand for `combine`, each only with its own `Op`.
 template <class Self, class T, class Op> struct combining_operators {
 #define VKCC_DETAIL_OPERATOR(symbol, ...)                                                          \
-  const Self &operator symbol(const T & value) const {                                             \
+  const Self &operator symbol(const T &value) const {                                              \
     static_assert(is_operator<Op, T, __VA_ARGS__>,                                                 \
                   "'" #symbol "' is not this reduction's operator; use combine");                  \
     static_cast<const Self &>(*this).combine(value);                                               \

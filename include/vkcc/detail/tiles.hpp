@@ -5,10 +5,14 @@
 namespace vkcc::detail {
 
 inline constexpr unsigned scan_threads = 128;
+/// A scan in one pass finishes a limited number of tiles in a second, so its tiles are larger.
+inline constexpr unsigned chain_threads = 256;
 /// Odd, so that the threads' runs start in different banks of shared memory.
 template <class T>
-inline constexpr unsigned scan_items = (sizeof(T) <= 4 ? 29 : 116 / sizeof(T) - (sizeof(T) <= 116)) | 1;
-template <class T> inline constexpr unsigned scan_tile = scan_threads * scan_items<T>;
+inline constexpr unsigned scan_items =
+    (sizeof(T) <= 4 ? 29 : 116 / sizeof(T) - (sizeof(T) <= 116)) | 1;
+template <class T, unsigned Threads = scan_threads>
+inline constexpr unsigned scan_tile = Threads * scan_items<T>;
 /// The words in which a tile publishes a value, 16 bits in each.
 template <class T> inline constexpr unsigned status_words = (sizeof(T) + 3) / 4 * 2;
 

@@ -41,7 +41,8 @@ template <level Origin, level Unit, unsigned Axis> seat seat_on_axis() {
         local_size(0) * local_size(1) * local_size(2) - subgroup::id() * subgroup::size();
     return {subgroup::lane(), left < subgroup::size() ? left : subgroup::size()};
   } else if constexpr (Unit == level::warp) {
-    const seat rows = nest(seat_on_axis<Origin, level::block, 2>(), seat_on_axis<Origin, level::block, 1>());
+    const seat rows =
+        nest(seat_on_axis<Origin, level::block, 2>(), seat_on_axis<Origin, level::block, 1>());
     const seat block = nest(rows, seat_on_axis<Origin, level::block, 0>());
     return nest(block, {subgroup::id(), subgroup::count()});
   } else if constexpr (Unit == level::block) {

@@ -3,7 +3,8 @@
 __device__ float cnd(float d) {
   float k = 1.0f / (1.0f + 0.2316419f * fabsf(d));
   float poly =
-      k * (0.31938153f + k * (-0.356563782f + k * (1.781477937f + k * (-1.821255978f + k * 1.330274429f))));
+      k * (0.31938153f +
+           k * (-0.356563782f + k * (1.781477937f + k * (-1.821255978f + k * 1.330274429f))));
   float tail = 0.39894228f * expf(-0.5f * d * d) * poly;
   return d > 0 ? 1.0f - tail : tail;
 }

@@ -8,7 +8,7 @@ __global__ void stencil3d(const float *in, float *out, float c0, float c1, int n
   size_t plane = (size_t)nx * ny;
   for (int z = 1; z < nz - 1; z++) {
     size_t i = z * plane + y * nx + x;
-    out[i] = c0 * in[i] + c1 * (in[i - 1] + in[i + 1] + in[i - nx] + in[i + nx] + in[i - plane] +
-                                in[i + plane]);
+    out[i] = c0 * in[i] +
+             c1 * (in[i - 1] + in[i + 1] + in[i - nx] + in[i + nx] + in[i - plane] + in[i + plane]);
   }
 }

@@ -9,7 +9,8 @@ __global__ void rms_norm(float *out, const float *in, int size) {
     squares += in[blockIdx.x * size + i] * in[blockIdx.x * size + i];
   using BlockReduce = cub::BlockReduce<float, 1024>;
   __shared__ typename BlockReduce::TempStorage storage;
-  squares = BlockReduce(storage).Reduce(squares, [](float a, float b) { return a + b; }, blockDim.x);
+  squares =
+      BlockReduce(storage).Reduce(squares, [](float a, float b) { return a + b; }, blockDim.x);
   if (threadIdx.x == 0)
     scale = rsqrtf(squares / size + 1e-6f);
   __syncthreads();
@@ -24,7 +25,8 @@ __global__ void arg_max(const int *in, int *out) {
     cub::BlockReduce<Pair, 70>::TempStorage pairs;
     cub::BlockReduce<int, 70>::TempStorage sums;
   } storage;
-  Pair best = cub::BlockReduce<Pair, 70>(storage.pairs).Reduce(Pair(threadIdx.x, in[threadIdx.x]), cub::ArgMax());
+  Pair best = cub::BlockReduce<Pair, 70>(storage.pairs)
+                  .Reduce(Pair(threadIdx.x, in[threadIdx.x]), cub::ArgMax());
   __syncthreads();
   int sum = cub::BlockReduce<int, 70>(storage.sums).Sum(in[threadIdx.x], 45);
   if (threadIdx.x == 0)

@@ -6,8 +6,10 @@
 __global__ void half_arithmetic(const half *in, half *out) {
   half a = in[threadIdx.x], b = in[threadIdx.x + 1], c = in[threadIdx.x + 2], sum = a;
   sum += b;
-  half results[] = {sum, __hsub(a, b), a * b, __hfma(a, b, c), -a, __habs(a), __hmax(a, b),
-                    a < b ? a : c, __hadd_sat(a, b), __hfma_relu(a, b, c), hfloor(a), (half)__hge(a, b)};
+  half results[] = {
+      sum,       __hsub(a, b),     a * b,         __hfma(a, b, c),  -a,
+      __habs(a), __hmax(a, b),     a < b ? a : c, __hadd_sat(a, b), __hfma_relu(a, b, c),
+      hfloor(a), (half)__hge(a, b)};
   for (int i = 0; i < 12; i++)
     out[12 * threadIdx.x + i] = results[i];
 }
@@ -15,7 +17,8 @@ __global__ void half_arithmetic(const half *in, half *out) {
 // launch: half_math; block=8 tolerance=2e-3; f16[8]:0.1:4 f16[56]
 __global__ void half_math(const __half *in, __half *out) {
   __half x = in[threadIdx.x];
-  __half results[] = {hexp(x), hlog(x), hsqrt(x), hrsqrt(x), hrcp(x), hsin(x), __hdiv(x, __float2half(3.0f))};
+  __half results[] = {
+      hexp(x), hlog(x), hsqrt(x), hrsqrt(x), hrcp(x), hsin(x), __hdiv(x, __float2half(3.0f))};
   for (int i = 0; i < 7; i++)
     out[7 * threadIdx.x + i] = results[i];
 }
@@ -24,10 +27,16 @@ __global__ void half_math(const __half *in, __half *out) {
 __global__ void half_conversions(const float *in, int *out) {
   float x = ldexpf(in[threadIdx.x], 3 * (int)threadIdx.x - 22);
   half h = __float2half(x);
-  int results[] = {__half_as_ushort(h), __half_as_ushort(__float2half_rz(x)), __half_as_ushort(__float2half_ru(x)),
-                   __half_as_ushort(__float2half_rd(x)), __half2int_rn(h), __half_as_short(__int2half_rn(1001 * threadIdx.x)),
-                   __float_as_int(__half2float(h)), __bfloat16_as_ushort(__float2bfloat16(x)),
-                   __bfloat16_as_ushort(__float2bfloat16_rz(x)), __half_raw(__double2half(x / 3.0)).x};
+  int results[] = {__half_as_ushort(h),
+                   __half_as_ushort(__float2half_rz(x)),
+                   __half_as_ushort(__float2half_ru(x)),
+                   __half_as_ushort(__float2half_rd(x)),
+                   __half2int_rn(h),
+                   __half_as_short(__int2half_rn(1001 * threadIdx.x)),
+                   __float_as_int(__half2float(h)),
+                   __bfloat16_as_ushort(__float2bfloat16(x)),
+                   __bfloat16_as_ushort(__float2bfloat16_rz(x)),
+                   __half_raw(__double2half(x / 3.0)).x};
   for (int i = 0; i < 10; i++)
     out[10 * threadIdx.x + i] = results[i];
 }

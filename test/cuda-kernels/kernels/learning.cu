@@ -54,7 +54,8 @@ struct Adam {
 };
 
 // launch: adamw; block=32 times=2; f32[30]:-1:1 f32[30]:-1:1 f32[30] f32[30] i64:30 i32:3
-__global__ void adamw(float *weights, const float *gradients, float *m, float *v, long n, int step) {
+__global__ void adamw(float *weights, const float *gradients, float *m, float *v, long n,
+                      int step) {
   constexpr Adam adam{1e-2f, 0.9f, 0.999f, 1e-8f};
   long i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n)

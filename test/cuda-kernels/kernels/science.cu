@@ -7,7 +7,9 @@
 inline __host__ __device__ float3 operator-(float3 a, float3 b) {
   return make_float3(a.x - b.x, a.y - b.y, a.z - b.z);
 }
-inline __host__ __device__ float dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline __host__ __device__ float dot(float3 a, float3 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 
 // launch: md::energy; block=12 tolerance=1e-4; f32[36]:0:9 f32[12] i32:12
 namespace md {

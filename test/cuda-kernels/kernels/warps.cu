@@ -57,8 +57,8 @@ __global__ void votes(const int *in, unsigned *out) {
   int t = threadIdx.x;
   unsigned mask = t < 64 ? FULL : 0x3f;
   out[t] = __ballot_sync(mask, in[t] & 1);
-  out[70 + t] = __any_sync(mask, in[t] == 7) + 2 * __all_sync(mask, in[t] > 1) +
-                4 * __uni_sync(mask, t < 40);
+  out[70 + t] =
+      __any_sync(mask, in[t] == 7) + 2 * __all_sync(mask, in[t] > 1) + 4 * __uni_sync(mask, t < 40);
   out[140 + t] = __match_any_sync(mask, in[t] / 4);
 }
 

@@ -18,7 +18,8 @@ VKCC_KERNEL void sums(const u32 *in, u32 *out) {
     const auto word = [&](u32 i) { return m.in[i]; };
     const auto value = [&](u32 i) { return Affine{m.in[i] | 1, i}; };
     EXPECT(Reduce(reduce).sum(word(m.rank)), m.fold(0U, m.size, word, plus<>{}));
-    EXPECT(Reduce(tpos{}, reduce).reduce(word(m.rank), maximum<>{}), m.fold(0U, m.size, word, maximum<>{}));
+    EXPECT(Reduce(tpos{}, reduce).reduce(word(m.rank), maximum<>{}),
+           m.fold(0U, m.size, word, maximum<>{}));
     Affine composed{};
     Scan(scan).exclusive_sum(value(m.rank), composed, {3, 4}, Compose{});
     EXPECT(composed, m.fold(Affine{3, 4}, m.rank, value, Compose{}));
@@ -33,7 +34,8 @@ TEST(sums) {
 }
 
 /// Sorts two parts by `scale % 16` and merges them. `offset` is an element's first position.
-VKCC_KERNEL void sorts(const u32 *in, Affine *data, Affine *buffer, Affine *merged, u32 split, u32 size) {
+VKCC_KERNEL void sorts(const u32 *in, Affine *data, Affine *buffer, Affine *merged, u32 split,
+                       u32 size) {
   using Sort = block_sort<u32, Affine, 8, 3>;
   using Merge = block_merge<Affine, 8, 5>;
   VKCC_SHARED Sort::storage_t sort;
@@ -46,10 +48,12 @@ VKCC_KERNEL void sorts(const u32 *in, Affine *data, Affine *buffer, Affine *merg
   const Affine *second = Sort(sort).sort(data + split, size - split, buffer + split, key);
   Merge(merge).merge(first, split, second, size - split, merged,
                      [&](const Affine &a, const Affine &b) { return key(a) < key(b); });
-  // Strictly rising pairs of key and position are a stable order of all the elements.
+  // Strictly rising pairs of key and position are a stable order of all the elements. The remainder
+  // is for lavapipe 26, which may load from a uniform address when no lane is active.
   for (u32 i = m.rank; i < size; i += m.size) {
-    assert(merged[i].offset < size && merged[i].scale == in[merged[i].offset]);
-    assert(i == 0 || (key(merged[i - 1]) << 16 | merged[i - 1].offset) < (key(merged[i]) << 16 | merged[i].offset));
+    assert(merged[i].offset < size && merged[i].scale == in[merged[i].offset % 300]);
+    assert(i == 0 || (key(merged[i - 1]) << 16 | merged[i - 1].offset) <
+                         (key(merged[i]) << 16 | merged[i].offset));
   }
 }
 TEST(sorts) {

@@ -21,7 +21,8 @@ VKCC_KERNEL void positions(u32 *out) {
   assert(item.get_local_linear_id() == flat && this_nd_item<1>().get_local_id(0) == flat);
   assert(this_nd_item<2>().get_local_id(0) == flat / local_size(0));
   assert(item.get_group().leader() == (flat == 0) && lanes.leader() == (subgroup::lane() == 0));
-  assert(lanes.get_group_linear_id() * lanes.get_max_local_range()[0] + lanes.get_local_id() == flat);
+  assert(lanes.get_group_linear_id() * lanes.get_max_local_range()[0] + lanes.get_local_id() ==
+         flat);
   assert(lanes.get_local_linear_range() == subgroup::ballot_count(true));
   out[item.get_global_linear_id()] = static_cast<u32>(item.get_group_linear_id()) << 16 | flat;
 }
@@ -69,7 +70,9 @@ VKCC_KERNEL void references(const u32 *in, u32 *words, float *reals) {
   atomic_ref<float>(reals[1]).fetch_max(static_cast<float>(x % 1000));
 
   VKCC_SHARED u32 flag;
-  const atomic_ref<u32, memory_order::seq_cst, memory_scope::work_group, access::address_space::local_space> shared(flag);
+  const atomic_ref<u32, memory_order::seq_cst, memory_scope::work_group,
+                   access::address_space::local_space>
+      shared(flag);
   shared = 7;
   atomic_fence(memory_order::release, memory_scope::work_group);
   barrier();

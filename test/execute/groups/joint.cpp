@@ -18,7 +18,8 @@ GROUP_TEST(ranges) {
   const u32 length = m.in[0] % 100;
   const auto value = [&](u32 i) { return m.in[i]; };
   EXPECT(joint_reduce(m.group, m.in, m.in + length, plus<>{}), m.fold(0U, length, value, plus<>{}));
-  EXPECT(joint_reduce(m.group, m.in, m.in + length, 5U, maximum<>{}), m.fold(5U, length, value, maximum<>{}));
+  EXPECT(joint_reduce(m.group, m.in, m.in + length, 5U, maximum<>{}),
+         m.fold(5U, length, value, maximum<>{}));
 
   u32 *out = room<u32>(m);
   const u32 probe = m.in[m.rank] % (length + 1);
@@ -42,7 +43,8 @@ GROUP_TEST(ordered_in_place) {
     group_barrier(m.group);
   };
   fill();
-  EXPECT(joint_reduce(m.group, data, data + length, init, Compose{}), m.fold(init, length, value, Compose{}));
+  EXPECT(joint_reduce(m.group, data, data + length, init, Compose{}),
+         m.fold(init, length, value, Compose{}));
   joint_exclusive_scan(m.group, data, data + length, data, init, Compose{});
   EXPECT(data[probe], m.fold(init, probe, value, Compose{}));
   fill();

@@ -14,7 +14,8 @@ GROUP_TEST(sums) {
 
 GROUP_TEST(operators) {
   const auto check = [&](auto identity, auto op, auto value) {
-    EXPECT(exclusive_scan_over_group(m.group, value(m.rank), op), m.fold(identity, m.rank, value, op));
+    EXPECT(exclusive_scan_over_group(m.group, value(m.rank), op),
+           m.fold(identity, m.rank, value, op));
   };
   check(1U, multiplies<>{}, [&](u32 i) { return m.in[i] | 1; });
   check(__builtin_inff(), minimum<>{}, [&](u32 i) { return float(i16(m.in[i])); });
@@ -30,8 +31,10 @@ GROUP_TEST(ordered) {
   const auto value = [&](u32 i) { return Affine{m.in[i] | 1, m.in[i + 1]}; };
   const Affine x = value(m.rank), init{3, 4};
   EXPECT(reduce_over_group(m.group, x, Compose{}), m.fold(Affine{1, 0}, m.size, value, Compose{}));
-  EXPECT(exclusive_scan_over_group(m.group, x, init, Compose{}), m.fold(init, m.rank, value, Compose{}));
-  EXPECT(inclusive_scan_over_group(m.group, x, Compose{}, init), m.fold(init, m.rank + 1, value, Compose{}));
+  EXPECT(exclusive_scan_over_group(m.group, x, init, Compose{}),
+         m.fold(init, m.rank, value, Compose{}));
+  EXPECT(inclusive_scan_over_group(m.group, x, Compose{}, init),
+         m.fold(init, m.rank + 1, value, Compose{}));
 }
 
 /// Those that have returned take no part.

@@ -27,4 +27,6 @@ VKCC_KERNEL void vectors(const int4 *in, short2 *out, half *halves, half scale) 
   out[global_id(0)] = make_short2(static_cast<short>(x ^ z), static_cast<short>(y & w));
   halves[global_id(0)] = scale * (x % 100);
 }
-TEST(vectors) { LAUNCH(vectors, 1, 9)(noise<int4>(9), zeros<short2>(9), zeros<half>(9), half(1.5F)); }
+TEST(vectors) {
+  LAUNCH(vectors, 1, 9)(noise<int4>(9), zeros<short2>(9), zeros<half>(9), half(1.5F));
+}

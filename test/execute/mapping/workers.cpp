@@ -20,14 +20,16 @@ struct Bounds {
   int begin[3], end[3], stride[3];
 };
 
-template <u32 N, class Group> void visit(Group group, u32 weight, const Bounds &bounds, u32 *counts) {
+template <u32 N, class Group>
+void visit(Group group, u32 weight, const Bounds &bounds, u32 *counts) {
   const auto last = [](const int (&all)[3]) {
     return Vec<int, N>::generate([&](u32 i) { return all[3 - N + i]; });
   };
   const IdxRange range{last(bounds.begin), last(bounds.end), last(bounds.stride)};
   const auto count = [&](u32 policy, auto... chosen) {
     for (const Vec<int, N> index : makeIdxMap(group, range, chosen...))
-      atomic::add(&counts[policy * cells + linearize(last({7, 9, 11}), index + last({2, 2, 2}))], weight);
+      atomic::add(&counts[policy * cells + linearize(last({7, 9, 11}), index + last({2, 2, 2}))],
+                  weight);
   };
   count(0);
   count(1, layout::contiguous);

@@ -13,8 +13,9 @@
 namespace {
 
 /// `prepare` is not timed.
-double milliseconds(const vkcc::Device &device, const std::function<void()> &work,
-                    const std::function<void()> &prepare = [] {}) {
+double milliseconds(
+    const vkcc::Device &device, const std::function<void()> &work,
+    const std::function<void()> &prepare = [] {}) {
   return 1000 * bench::median_seconds([&](int count) {
            std::vector<std::pair<vkcc::Event, vkcc::Event>> events;
            for (int i = 0; i < count; ++i) {
@@ -68,7 +69,8 @@ void time_algorithms(const vkcc::Device &device, const vkcc::Module &module, uns
   time = milliseconds(device, [&] { sort(out); }, shuffle);
   const std::vector<unsigned> sorted = out.read();
   report("sort", time, Task::sort, input,
-         std::ranges::is_sorted(sorted) && std::reduce(sorted.begin(), sorted.end()) == sums.back());
+         std::ranges::is_sorted(sorted) &&
+             std::reduce(sorted.begin(), sorted.end()) == sums.back());
 
   vkcc::Sort<unsigned, unsigned> sort_pairs(device, module, "sort_pairs");
   time = milliseconds(device, [&] { sort_pairs(out, values); }, shuffle);
@@ -83,7 +85,8 @@ void time_triads(const vkcc::Device &device, const vkcc::Module &module, unsigne
   for (const char *name : {"plain", "mapped", "Functor"}) {
     const vkcc::Kernel kernel = module.kernel(name);
     a.fill(0);
-    const double time = milliseconds(device, [&] { kernel(device, vkcc::threads(n), a, b, c, 3, n); });
+    const double time =
+        milliseconds(device, [&] { kernel(device, vkcc::threads(n), a, b, c, 3, n); });
     if (std::ranges::count(a.read(), 7.0F) != n)
       throw std::runtime_error(fmt::format("the result of {} is wrong", name));
     fmt::print("| {} | {:.4f} |\n", name, time);

@@ -25,9 +25,10 @@ VKCC_EXPORT(Calibrate);
 template <int Base> struct Positions {
   void operator()(auto &ctx, int *out) {
     const tpos &pos = ctx.pos();
-    const int all[] = {pos.thread_idx_x(), pos.thread_idx_y(), pos.thread_idx_z(), pos.block_dim_x(),
-                       pos.block_dim_y(),  pos.block_dim_z(),  pos.block_idx_x(),  pos.block_idx_y(),
-                       pos.block_idx_z(),  pos.grid_dim_x(),   pos.grid_dim_y(),   pos.grid_dim_z()};
+    const int all[] = {pos.thread_idx_x(), pos.thread_idx_y(), pos.thread_idx_z(),
+                       pos.block_dim_x(),  pos.block_dim_y(),  pos.block_dim_z(),
+                       pos.block_idx_x(),  pos.block_idx_y(),  pos.block_idx_z(),
+                       pos.grid_dim_x(),   pos.grid_dim_y(),   pos.grid_dim_z()};
     for (int i = 0; i < 12; ++i)
       atomic::max(out + i, Base + all[i]);
   }

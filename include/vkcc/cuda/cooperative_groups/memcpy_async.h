@@ -13,7 +13,8 @@ void memcpy_async(const Group &group, T *to, size_t room, const T *from, size_t 
 }
 
 /// Of bytes.
-template <class Group, class T> void memcpy_async(const Group &group, T *to, const T *from, size_t size) {
+template <class Group, class T>
+void memcpy_async(const Group &group, T *to, const T *from, size_t size) {
   size_t done = 0;
   if constexpr (!vkcc::detail::same<T, void>) {
     memcpy_async(group, to, size / sizeof(T), from, size / sizeof(T));

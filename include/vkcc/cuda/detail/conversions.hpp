@@ -29,16 +29,16 @@ template <class Integer, class Real> Integer saturate(Real x) {
 } // namespace vkcc::cuda
 
 /// Defines `name` with each of the four suffixes for rounding.
-#define VKCC_CUDA_TO_INTEGER(name, Integer, From, Real)                                           \
-  VKCC_CUDA_FUNCTION Integer name##_rz(From x) { return vkcc::cuda::saturate<Integer>(Real(x)); } \
+#define VKCC_CUDA_TO_INTEGER(name, Integer, From, Real)                                            \
+  VKCC_CUDA_FUNCTION Integer name##_rz(From x) { return vkcc::cuda::saturate<Integer>(Real(x)); }  \
   VKCC_CUDA_FUNCTION Integer name##_rn(From x) {                                                   \
-    return vkcc::cuda::saturate<Integer>(__builtin_elementwise_roundeven(Real(x)));               \
+    return vkcc::cuda::saturate<Integer>(__builtin_elementwise_roundeven(Real(x)));                \
   }                                                                                                \
   VKCC_CUDA_FUNCTION Integer name##_ru(From x) {                                                   \
-    return vkcc::cuda::saturate<Integer>(__builtin_elementwise_ceil(Real(x)));                    \
+    return vkcc::cuda::saturate<Integer>(__builtin_elementwise_ceil(Real(x)));                     \
   }                                                                                                \
   VKCC_CUDA_FUNCTION Integer name##_rd(From x) {                                                   \
-    return vkcc::cuda::saturate<Integer>(__builtin_elementwise_floor(Real(x)));                   \
+    return vkcc::cuda::saturate<Integer>(__builtin_elementwise_floor(Real(x)));                    \
   }
 VKCC_CUDA_TO_INTEGER(__float2int, int, float, float)
 VKCC_CUDA_TO_INTEGER(__float2uint, unsigned, float, float)

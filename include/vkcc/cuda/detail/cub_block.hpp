@@ -72,12 +72,15 @@ struct BlockReduce : detail::block_collective<vkcc::detail::scan_storage<T>> {
   using BlockReduce::block_collective::block_collective;
 
   template <class Op> T Reduce(T value, Op op) const {
-    return this->team().template scan<vkcc::detail::scan::reduce>(value, detail::combiner<T>(op)).value;
+    return this->team()
+        .template scan<vkcc::detail::scan::reduce>(value, detail::combiner<T>(op))
+        .value;
   }
   template <class Op> T Reduce(T value, Op op, int valid) const {
     if (valid >= int(this->team().size()))
       return Reduce(value, op);
-    const auto sums = this->team().template scan<vkcc::detail::scan::inclusive>(value, detail::combiner<T>(op));
+    const auto sums =
+        this->team().template scan<vkcc::detail::scan::inclusive>(value, detail::combiner<T>(op));
     return this->team().broadcast(sums.value, valid - 1);
   }
   template <int N, class Op> T Reduce(const T (&items)[N], Op op) const {
@@ -136,8 +139,8 @@ private:
   template <bool Exclusive, int N, class Op, class... Last>
   void run(const T (&in)[N], T (&out)[N], const T *initial, Op op, Last &...last) const {
     auto combine = detail::combiner<T>(op);
-    const auto before =
-        this->team().template scan<vkcc::detail::scan::exclusive>(detail::fold(in, combine), combine);
+    const auto before = this->team().template scan<vkcc::detail::scan::exclusive>(
+        detail::fold(in, combine), combine);
     vkcc::detail::running<T> carry{initial ? *initial : in[0], initial != nullptr};
     (report(before.total, carry, last), ...);
     if (!before.first)
@@ -160,7 +163,8 @@ struct BlockLoad : detail::block_collective<NullType> {
   void Load(In in, T (&items)[Items], int valid = INT_MAX, Default... otherwise) const {
 #pragma unroll
     for (int i = 0; i < Items; ++i)
-      if (const int at = detail::position<How == BLOCK_LOAD_STRIPED, X * Y * Z, Items>(i); at < valid)
+      if (const int at = detail::position<How == BLOCK_LOAD_STRIPED, X * Y * Z, Items>(i);
+          at < valid)
         items[i] = in[at];
       else
         ((items[i] = otherwise), ...);
@@ -175,7 +179,8 @@ struct BlockStore : detail::block_collective<NullType> {
   template <class Out> void Store(Out out, const T (&items)[Items], int valid = INT_MAX) const {
 #pragma unroll
     for (int i = 0; i < Items; ++i)
-      if (const int at = detail::position<How == BLOCK_STORE_STRIPED, X * Y * Z, Items>(i); at < valid)
+      if (const int at = detail::position<How == BLOCK_STORE_STRIPED, X * Y * Z, Items>(i);
+          at < valid)
         out[at] = items[i];
   }
 };

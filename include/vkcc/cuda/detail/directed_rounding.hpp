@@ -11,7 +11,9 @@ namespace vkcc::cuda {
 
 /// `excess` has the sign of the true result less `nearest`. `direction` is -1, 0 or 1.
 template <class T, class Excess> T step_towards(T nearest, Excess excess, int direction) {
-  const int side = direction != 0 ? direction : nearest < 0 || (nearest == 0 && excess < 0) ? 1 : -1;
+  const int side = direction != 0                                ? direction
+                   : nearest < 0 || (nearest == 0 && excess < 0) ? 1
+                                                                 : -1;
   return (side > 0 ? excess > 0 : excess < 0) ? ::nextafter(nearest, T(side * INFINITY)) : nearest;
 }
 
@@ -57,7 +59,8 @@ VKCC_CUDA_FUNCTION float fma_towards(float x, float y, float z, int direction) {
 template <class T, class Integer> T convert_towards(Integer x, int direction) {
   const T nearest = x;
   constexpr Integer top = detail::highest<Integer>();
-  const int excess = nearest >= T(top / 2 + 1) * 2 ? -1 : (x > Integer(nearest)) - (x < Integer(nearest));
+  const int excess =
+      nearest >= T(top / 2 + 1) * 2 ? -1 : (x > Integer(nearest)) - (x < Integer(nearest));
   return step_towards(nearest, excess, direction);
 }
 

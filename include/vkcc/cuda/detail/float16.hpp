@@ -14,7 +14,8 @@ template <class T, class From> T round_towards(From x, int direction) {
   if (side > 0 ? !(From(float(nearest)) < x) : !(From(float(nearest)) > x))
     return nearest;
   const unsigned short bits = __builtin_bit_cast(unsigned short, nearest);
-  return __builtin_bit_cast(T, (unsigned short)((bits >= 0x8000) == (side < 0) ? bits + 1 : bits - 1));
+  return __builtin_bit_cast(T,
+                            (unsigned short)((bits >= 0x8000) == (side < 0) ? bits + 1 : bits - 1));
 }
 
 template <class T> T add_atomically(T *address, T value) {
@@ -26,7 +27,8 @@ template <class T> T add_atomically(T *address, T value) {
   }());
   auto *place = reinterpret_cast<Bits *>(address);
   for (Bits old = 0;;) {
-    const Bits seen = atomicCAS(place, old, __builtin_bit_cast(Bits, __builtin_bit_cast(T, old) + value));
+    const Bits seen =
+        atomicCAS(place, old, __builtin_bit_cast(Bits, __builtin_bit_cast(T, old) + value));
     if (seen == old)
       return __builtin_bit_cast(T, old);
     old = seen;

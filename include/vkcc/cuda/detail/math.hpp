@@ -216,9 +216,7 @@ VKCC_CUDA_FUNCTION float __frsqrt_rn(float x) {
 
 // With operands of two types, the result has the unsigned or the wider one.
 #define VKCC_CUDA_ORDER(Result, A, B)                                                              \
-  VKCC_CUDA_FUNCTION constexpr Result min(A a, B b) {                                              \
-    return vkcc::cuda::least<Result>(a, b);                                                        \
-  }                                                                                                \
+  VKCC_CUDA_FUNCTION constexpr Result min(A a, B b) { return vkcc::cuda::least<Result>(a, b); }    \
   VKCC_CUDA_FUNCTION constexpr Result max(A a, B b) { return vkcc::cuda::greatest<Result>(a, b); }
 #define VKCC_CUDA_ORDERS(Low, High)                                                                \
   VKCC_CUDA_ORDER(Low, Low, Low)                                                                   \
@@ -247,4 +245,3 @@ VKCC_CUDA_ORDERS(int, unsigned)
 VKCC_CUDA_ORDERS(long, unsigned long)
 VKCC_CUDA_ORDERS(long long, unsigned long long)
 VKCC_CUDA_ORDERS(float, double)
-

@@ -10,7 +10,8 @@ template <class T, class Function> unsigned each_part(unsigned a, unsigned b, Fu
   unsigned result = 0;
 #pragma unroll
   for (unsigned shift = 0; shift < 32; shift += 8 * sizeof(T))
-    result |= (function(int(T(a >> shift)), int(T(b >> shift))) & ((1U << 8 * sizeof(T)) - 1)) << shift;
+    result |= (function(int(T(a >> shift)), int(T(b >> shift))) & ((1U << 8 * sizeof(T)) - 1))
+              << shift;
   return result;
 }
 
@@ -69,7 +70,9 @@ VKCC_CUDA_PACKED_SUM(u4, unsigned char)
   VKCC_CUDA_FUNCTION Word __dp2a_lo(Word a, Word b, Word sum) {                                    \
     return vkcc::cuda::dot_product<sign short, sign char>(a, b, sum);                              \
   }                                                                                                \
-  VKCC_CUDA_FUNCTION Word __dp2a_hi(Word a, Word b, Word sum) { return __dp2a_lo(a, b >> 16, sum); } \
+  VKCC_CUDA_FUNCTION Word __dp2a_hi(Word a, Word b, Word sum) {                                    \
+    return __dp2a_lo(a, b >> 16, sum);                                                             \
+  }                                                                                                \
   VKCC_CUDA_FUNCTION Word __dp4a(Bytes a, Bytes b, Word sum) {                                     \
     return __dp4a(__builtin_bit_cast(Word, a), __builtin_bit_cast(Word, b), sum);                  \
   }

@@ -144,4 +144,30 @@ cudaExtent make_cudaExtent(...);
 cudaPitchedPtr make_cudaPitchedPtr(...);
 
 VKCC_CUDA_REFUSED("a kernel cannot call CUDA's runtime API; call it from the host")
-cudaError_t cudaGetLastError(...), cudaPeekAtLastError(...), cudaGetDevice(...), cudaSetDevice(...), cudaSetDeviceFlags(...), cudaGetDeviceCount(...), cudaGetDeviceProperties(...), cudaDeviceGetAttribute(...), cudaDeviceSynchronize(...), cudaDeviceReset(...), cudaDeviceSetLimit(...), cudaDeviceGetLimit(...), cudaDeviceSetCacheConfig(...), cudaDeviceSetSharedMemConfig(...), cudaDeviceCanAccessPeer(...), cudaDeviceEnablePeerAccess(...), cudaDeviceGetStreamPriorityRange(...), cudaThreadSynchronize(...), cudaThreadExit(...), cudaDriverGetVersion(...), cudaRuntimeGetVersion(...), cudaMalloc(...), cudaMallocHost(...), cudaMallocManaged(...), cudaMallocPitch(...), cudaMalloc3D(...), cudaMallocAsync(...), cudaFree(...), cudaFreeHost(...), cudaFreeAsync(...), cudaHostAlloc(...), cudaHostRegister(...), cudaHostUnregister(...), cudaHostGetDevicePointer(...), cudaMemGetInfo(...), cudaMemAdvise(...), cudaMemPrefetchAsync(...), cudaMemcpy(...), cudaMemcpyAsync(...), cudaMemcpy2D(...), cudaMemcpy2DAsync(...), cudaMemcpy3D(...), cudaMemcpyPeer(...), cudaMemcpyPeerAsync(...), cudaMemcpyToSymbol(...), cudaMemcpyToSymbolAsync(...), cudaMemcpyFromSymbol(...), cudaMemcpyFromSymbolAsync(...), cudaGetSymbolAddress(...), cudaGetSymbolSize(...), cudaMemset(...), cudaMemsetAsync(...), cudaMemset2D(...), cudaStreamCreate(...), cudaStreamCreateWithFlags(...), cudaStreamCreateWithPriority(...), cudaStreamDestroy(...), cudaStreamSynchronize(...), cudaStreamQuery(...), cudaStreamWaitEvent(...), cudaStreamAddCallback(...), cudaStreamAttachMemAsync(...), cudaStreamBeginCapture(...), cudaStreamEndCapture(...), cudaGraphInstantiate(...), cudaGraphLaunch(...), cudaGraphDestroy(...), cudaGraphExecDestroy(...), cudaEventCreate(...), cudaEventCreateWithFlags(...), cudaEventDestroy(...), cudaEventRecord(...), cudaEventQuery(...), cudaEventSynchronize(...), cudaEventElapsedTime(...), cudaFuncSetAttribute(...), cudaFuncGetAttributes(...), cudaFuncSetCacheConfig(...), cudaFuncSetSharedMemConfig(...), cudaLaunchKernel(...), cudaLaunchKernelEx(...), cudaLaunchCooperativeKernel(...), cudaLaunchHostFunc(...), cudaOccupancyMaxActiveBlocksPerMultiprocessor(...), cudaOccupancyMaxPotentialBlockSize(...), cudaProfilerStart(...), cudaProfilerStop(...);
+cudaError_t cudaGetLastError(...), cudaPeekAtLastError(...), cudaGetDevice(...), cudaSetDevice(...),
+    cudaSetDeviceFlags(...), cudaGetDeviceCount(...), cudaGetDeviceProperties(...),
+    cudaDeviceGetAttribute(...), cudaDeviceSynchronize(...), cudaDeviceReset(...),
+    cudaDeviceSetLimit(...), cudaDeviceGetLimit(...), cudaDeviceSetCacheConfig(...),
+    cudaDeviceSetSharedMemConfig(...), cudaDeviceCanAccessPeer(...),
+    cudaDeviceEnablePeerAccess(...), cudaDeviceGetStreamPriorityRange(...),
+    cudaThreadSynchronize(...), cudaThreadExit(...), cudaDriverGetVersion(...),
+    cudaRuntimeGetVersion(...), cudaMalloc(...), cudaMallocHost(...), cudaMallocManaged(...),
+    cudaMallocPitch(...), cudaMalloc3D(...), cudaMallocAsync(...), cudaFree(...), cudaFreeHost(...),
+    cudaFreeAsync(...), cudaHostAlloc(...), cudaHostRegister(...), cudaHostUnregister(...),
+    cudaHostGetDevicePointer(...), cudaMemGetInfo(...), cudaMemAdvise(...),
+    cudaMemPrefetchAsync(...), cudaMemcpy(...), cudaMemcpyAsync(...), cudaMemcpy2D(...),
+    cudaMemcpy2DAsync(...), cudaMemcpy3D(...), cudaMemcpyPeer(...), cudaMemcpyPeerAsync(...),
+    cudaMemcpyToSymbol(...), cudaMemcpyToSymbolAsync(...), cudaMemcpyFromSymbol(...),
+    cudaMemcpyFromSymbolAsync(...), cudaGetSymbolAddress(...), cudaGetSymbolSize(...),
+    cudaMemset(...), cudaMemsetAsync(...), cudaMemset2D(...), cudaStreamCreate(...),
+    cudaStreamCreateWithFlags(...), cudaStreamCreateWithPriority(...), cudaStreamDestroy(...),
+    cudaStreamSynchronize(...), cudaStreamQuery(...), cudaStreamWaitEvent(...),
+    cudaStreamAddCallback(...), cudaStreamAttachMemAsync(...), cudaStreamBeginCapture(...),
+    cudaStreamEndCapture(...), cudaGraphInstantiate(...), cudaGraphLaunch(...),
+    cudaGraphDestroy(...), cudaGraphExecDestroy(...), cudaEventCreate(...),
+    cudaEventCreateWithFlags(...), cudaEventDestroy(...), cudaEventRecord(...), cudaEventQuery(...),
+    cudaEventSynchronize(...), cudaEventElapsedTime(...), cudaFuncSetAttribute(...),
+    cudaFuncGetAttributes(...), cudaFuncSetCacheConfig(...), cudaFuncSetSharedMemConfig(...),
+    cudaLaunchKernel(...), cudaLaunchKernelEx(...), cudaLaunchCooperativeKernel(...),
+    cudaLaunchHostFunc(...), cudaOccupancyMaxActiveBlocksPerMultiprocessor(...),
+    cudaOccupancyMaxPotentialBlockSize(...), cudaProfilerStart(...), cudaProfilerStop(...);

@@ -7,7 +7,8 @@ namespace vkcc::cuda {
 
 template <class T> T normcdf(T x) {
   // The rounding of the argument would cost the tail most of its digits.
-  constexpr T high = T(-0.70710678118654752440), low = sizeof(T) == 4 ? -1.21016171e-8 : 4.8336466567264565e-17;
+  constexpr T high = T(-0.70710678118654752440),
+              low = sizeof(T) == 4 ? -1.21016171e-8 : 4.8336466567264565e-17;
   const T y = x * high, error = ::fma(x, high, -y) + x * low, tail = ::erfc(y) / 2;
   return y > 1 && y < 30 ? tail - 2 * y * error * tail : tail;
 }
@@ -61,7 +62,8 @@ template <class T> T norm(int count, const T *values) {
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, normcdf, VKCC_CUDA_X, vkcc::cuda::normcdf(x))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, erfcx, VKCC_CUDA_X, vkcc::cuda::erfcx(x))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, erfcinv, VKCC_CUDA_X, vkcc::cuda::erfcinv(x))
-VKCC_CUDA_SPECIAL(VKCC_CUDA_1, normcdfinv, VKCC_CUDA_X, decltype(x)(-M_SQRT2) * vkcc::cuda::erfcinv(2 * x))
+VKCC_CUDA_SPECIAL(VKCC_CUDA_1, normcdfinv, VKCC_CUDA_X,
+                  decltype(x)(-M_SQRT2) * vkcc::cuda::erfcinv(2 * x))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rhypot, VKCC_CUDA_XY, vkcc::rhypot(x, y))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm3d, VKCC_CUDA_XYZ, vkcc::norm3d(x, y, z))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm3d, VKCC_CUDA_XYZ, 1 / vkcc::norm3d(x, y, z))
@@ -69,7 +71,8 @@ VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm4d, VKCC_CUDA_XYZW, vkcc::norm4d(x, y, z, w))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm4d, VKCC_CUDA_XYZW, 1 / vkcc::norm4d(x, y, z, w))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm, VKCC_CUDA_LIST, vkcc::cuda::norm(count, values))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm, VKCC_CUDA_LIST, 1 / vkcc::cuda::norm(count, values))
-VKCC_CUDA_SPECIAL(VKCC_CUDA_VOID, sincospi, VKCC_CUDA_RESULTS, void((*sine = vkcc::sinpi(x), *cosine = vkcc::cospi(x))))
+VKCC_CUDA_SPECIAL(VKCC_CUDA_VOID, sincospi, VKCC_CUDA_RESULTS,
+                  void((*sine = vkcc::sinpi(x), *cosine = vkcc::cospi(x))))
 
 inline unsigned umin(unsigned x, unsigned y) { return min(x, y); }
 inline unsigned umax(unsigned x, unsigned y) { return max(x, y); }

@@ -15,11 +15,13 @@ template <class T, int = 1, cudaTextureReadMode = cudaReadModeElementType> struc
 template <class T, int = 1> struct surface {};
 
 #define VKCC_CUDA_NO_TEXTURE(name)                                                                 \
-  VKCC_CUDA_REFUSED("'" #name "' is not supported: vkcc has no textures or surfaces; use a buffer")
+  VKCC_CUDA_REFUSED("'" #name "' is not supported: vkcc has no textures or surfaces; use a "       \
+                              "buffer")
 #define VKCC_CUDA_TEXTURE(name)                                                                    \
   template <class T = int, class... Args> VKCC_CUDA_NO_TEXTURE(name) T name(Args...);              \
   template <class T, int N, cudaTextureReadMode Mode, class... Args>                               \
-  VKCC_CUDA_NO_TEXTURE(name) T name(texture<T, N, Mode>, Args...);
+  VKCC_CUDA_NO_TEXTURE(name)                                                                       \
+  T name(texture<T, N, Mode>, Args...);
 #define VKCC_CUDA_TEXTURES(prefix, suffix)                                                         \
   VKCC_CUDA_TEXTURE(prefix##1D##suffix)                                                            \
   VKCC_CUDA_TEXTURE(prefix##2D##suffix)                                                            \

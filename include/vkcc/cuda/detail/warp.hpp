@@ -122,6 +122,6 @@ template <class T> unsigned __match_all_sync(unsigned mask, T value, int *all) {
 VKCC_CUDA_REDUCE(add, unsigned(a) + b)
 VKCC_CUDA_REDUCE(min, b < a ? b : a)
 VKCC_CUDA_REDUCE(max, a < b ? b : a)
-VKCC_CUDA_REDUCE(and, a & b)
+VKCC_CUDA_REDUCE(and, a &b)
 VKCC_CUDA_REDUCE(or, a | b)
 VKCC_CUDA_REDUCE(xor, a ^ b)
