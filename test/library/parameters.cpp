@@ -71,4 +71,14 @@ TEST(LocalAccessor, SeveralLieApart) {
                "takes 2 extents");
 }
 
+TEST(Pointers, MayOverlapOrBeUnaligned) {
+  const Buffer<int> a(device(), {1, 2, 3, 4, 5, 6, 7, 8}), b(device(), 8);
+  const vkcc::Grid one = groups(1).workgroup(1);
+  add_one(device(), one, a, b);
+  add_one(device(), one, a.view(1), b.view(3));
+  EXPECT_THAT(b.read(), ElementsAre(2, 3, 4, 3, 4, 5, 6, 0));
+  add_one(device(), one, b, b.view(1));
+  EXPECT_THAT(b.read(), ElementsAre(2, 3, 4, 5, 6, 5, 6, 0));
+}
+
 } // namespace

@@ -44,3 +44,9 @@ VKCC_KERNEL void transpose(const float *in, double *out, local_accessor<char> ma
   out[flat] = tile[flat % rows][flat / rows] + marks[other] + dynamic_shared<int>()[other] +
               cube[id(1, 0, 0)];
 }
+
+/// Has a version for distinct, aligned buffers, which loads all four before it stores.
+VKCC_KERNEL void add_one(const int *in, int *out) {
+  for (int i = 0; i < 4; ++i)
+    out[i] = in[i] + 1;
+}
