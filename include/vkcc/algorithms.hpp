@@ -100,9 +100,7 @@ public:
   Scan(const Device &device, const Module &module, const std::string &name)
       : Algorithm(device, module, name), fold_(part("fold")), scan_(part("scan")),
         chain_(part("chain")),
-        chained_(device.has("forward-progress") &&
-                 detail::chain_threads <= device.info().max_workgroup_size &&
-                 chain_.info(device).shared_bytes <= device.info().max_shared_bytes) {}
+        chained_(device.has("forward-progress")) {}
 
   /// Queues `out[i] = in[0] op ... op in[i]`.
   void inclusive(const BufferView<T> &in, const BufferView<T> &out) {
@@ -117,13 +115,11 @@ public:
 private:
   void run(const BufferView<T> &in, const BufferView<T> &out, const Arg &init, unsigned flags) {
     const unsigned count = length(in.size(), out.size());
-    const Chunks chunks =
-        chained_ ? Chunks(count, detail::scan_tile<T, detail::chain_threads>, UINT32_MAX)
-                 : Chunks(count, detail::scan_tile<T>, 2048);
+    const Chunks chunks(count, detail::scan_tile<T>, chained_ ? UINT32_MAX : 8192);
     if (count == 0)
       return;
     if (chained_) {
-      const auto status = room(status_, std::size_t{chunks.count + 1} * detail::status_words<T>);
+      const auto status = room(status_, std::size_t{chunks.count + 1} * detail::status_stride<T>);
       status.fill(0);
       chain_(queue_, groups(chunks.count), in, out, count, status, init, flags);
     } else {

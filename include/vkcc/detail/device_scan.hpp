@@ -13,8 +13,8 @@ struct unchanged {
 
 /// A workgroup's tile in shared memory. Neighbours move neighbouring elements in and out, and then
 /// each thread works on a run of its own, which keeps the order.
-template <class T, class Op, unsigned Threads = scan_threads> class tile {
-  static constexpr unsigned items = scan_items<T>, size = scan_tile<T, Threads>;
+template <class T, class Op> class tile {
+  static constexpr unsigned items = scan_items<T>, size = scan_tile<T>;
 
 public:
   template <class In, class Transform>
@@ -82,10 +82,10 @@ private:
     if (full()) {
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < items; ++i)
-        visit(i * Threads + __vkcc_local_index());
+        visit(i * scan_threads + __vkcc_local_index());
     } else {
       VKCC_DETAIL_NO_UNROLL
-      for (unsigned at = __vkcc_local_index(); at < end; at += Threads)
+      for (unsigned at = __vkcc_local_index(); at < end; at += scan_threads)
         visit(at);
     }
   }
@@ -161,7 +161,7 @@ template <class T> struct tile_status {
   enum kind : unsigned { nothing, own_total, running_total };
   unsigned *words;
 
-  tile_status(unsigned *all, unsigned index) : words(all + status_words<T> * (index + 1)) {}
+  tile_status(unsigned *all, unsigned index) : words(all + status_stride<T> * (index + 1)) {}
 
   void publish(kind what, const T &value) const {
     unsigned parts[words_in<T>];
@@ -192,11 +192,9 @@ template <class T, class Op> T look_back(unsigned *status, unsigned end, T any) 
     // The lanes are in the order of their tiles.
     const bool exists = end + lane >= width;
     T value = any;
-    auto what = tiles::own_total;
-    do {
-      if (exists)
-        what = tiles(status, end + lane - width).read(value);
-    } while (subgroup::any(what == tiles::nothing));
+    auto what = exists ? tiles::nothing : tiles::own_total;
+    while (what == tiles::nothing)
+      what = tiles(status, end + lane - width).read(value);
     const unsigned start = subgroup::max(what == tiles::running_total ? lane + 1 : 0);
     if (lane + 1 >= start)
       value = scan_lanes<scan::reduce>(subgroup_lanes{}, value, combiner<T>(Op{}));
@@ -210,15 +208,15 @@ template <class T, class Op> T look_back(unsigned *status, unsigned end, T any) 
 /// Scans in one pass. Each workgroup takes the next tile, and waits for those that took the earlier
 /// ones, so the device must have `forward-progress`. `status` starts as zeros.
 template <class T, class Op = plus<>>
-VKCC_WORKGROUP(chain_threads)
+VKCC_WORKGROUP(scan_threads)
 void scan_chained(const T *in, T *out, unsigned count, unsigned *status, T init, unsigned flags) {
   VKCC_SHARED unsigned ticket;
   VKCC_SHARED room_for<T> earlier;
   if (local_id(0) == 0)
     ticket = atomic::add(status, 1);
   shared_barrier();
-  const unsigned index = ticket, first = index * scan_tile<T, chain_threads>;
-  const tile<T, Op, chain_threads> own(in + first, count - first, unchanged{});
+  const unsigned index = ticket, first = index * scan_tile<T>;
+  const tile<T, Op> own(in + first, count - first, unchanged{});
   const scanned_with_total<T> sums = own.scan_runs();
 
   running<T> carry{init, index != 0 || (flags & scan_has_init) != 0};

@@ -5,16 +5,16 @@
 namespace vkcc::detail {
 
 inline constexpr unsigned scan_threads = 128;
-/// A scan in one pass finishes a limited number of tiles in a second, so its tiles are larger.
-inline constexpr unsigned chain_threads = 256;
 /// Odd, so that the threads' runs start in different banks of shared memory.
 template <class T>
 inline constexpr unsigned scan_items =
     (sizeof(T) <= 4 ? 29 : 116 / sizeof(T) - (sizeof(T) <= 116)) | 1;
-template <class T, unsigned Threads = scan_threads>
-inline constexpr unsigned scan_tile = Threads * scan_items<T>;
+template <class T>
+inline constexpr unsigned scan_tile = scan_threads * scan_items<T>;
 /// The words in which a tile publishes a value, 16 bits in each.
 template <class T> inline constexpr unsigned status_words = (sizeof(T) + 3) / 4 * 2;
+/// Tiles that poll the same line of the cache would wait for each other.
+template <class T> inline constexpr unsigned status_stride = (status_words<T> + 31) / 32 * 32;
 
 /// Flags of a scan.
 inline constexpr unsigned scan_has_init = 1, scan_is_exclusive = 2;
