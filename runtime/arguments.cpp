@@ -99,10 +99,12 @@ void Launch::set_local(const Type &type, const vkcc_arg &arg, std::byte *stored)
     refuse("its type, '", type.info.name, "', takes ", dimensions, " extents, as in vkcc::local");
 
   std::uint64_t size = type.info.element->info.stored_size;
-  for (const std::uint32_t extent : std::span(words).subspan(1))
-    if ((size *= extent) > UINT32_MAX)
+  for (const std::uint32_t extent : std::span(words).subspan(1)) {
+    size *= extent;
+    if (size > UINT32_MAX)
       fail(VKCC_ERROR_LIMIT, "4 GiB of shared memory pass the device's limit of ",
            device_->info().max_shared_bytes);
+  }
   dynamic_shared_ = round_up(dynamic_shared_, 16);
   words[0] = dynamic_shared_;
   dynamic_shared_ += size;

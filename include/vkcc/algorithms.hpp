@@ -99,8 +99,7 @@ template <class T> class Scan : public detail::Algorithm {
 public:
   Scan(const Device &device, const Module &module, const std::string &name)
       : Algorithm(device, module, name), fold_(part("fold")), scan_(part("scan")),
-        chain_(part("chain")),
-        chained_(device.has("forward-progress")) {}
+        chain_(part("chain")), chained_(device.has("forward-progress")) {}
 
   /// Queues `out[i] = in[0] op ... op in[i]`.
   void inclusive(const BufferView<T> &in, const BufferView<T> &out) {

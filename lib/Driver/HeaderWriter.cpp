@@ -298,6 +298,7 @@ std::string writeHeader(StringRef Stem, ArrayRef<CompiledModule> Modules) {
 
 #include <vkcc/launcher.hpp>
 
+// NOLINTBEGIN
 namespace {0} {{
 // Keeps apart files of the same name, and builds of one file with other options.
 inline namespace build_{1:016x} {{
@@ -313,6 +314,7 @@ inline const ::vkcc::Module &embedded_module() {{
 
 {4}}} // namespace build_{1:016x}
 }} // namespace {0}
+// NOLINTEND
 )",
                      identifier((Stem + "_kernels").str(), /*FromSource=*/false), xxh3_64bits(Code),
                      Types.text(), Code, Launchers);

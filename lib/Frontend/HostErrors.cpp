@@ -17,6 +17,7 @@ bool isOnDevice(const clang::Decl &D) {
 
 const clang::Decl &withoutTemplate(const clang::Decl &D) {
   const auto *Template = dyn_cast<clang::TemplateDecl>(&D);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): declarations are never temporaries.
   return Template && Template->getTemplatedDecl() ? *Template->getTemplatedDecl() : D;
 }
 
@@ -163,6 +164,7 @@ void HostErrors::spoilNames() {
       for (const auto &[D, Extent] : Declarations)
         if (any_of(Each.Places, [&](SourceLocation Place) { return holds(Extent, Place); }))
           spoil(*D, Index);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t Next = 0; Next != SpoiledMentions.size(); ++Next)
     for (const auto [Place, Cause] = SpoiledMentions[Next]; const auto &[D, Extent] : Declarations)
       if (holds(Extent, Place))

@@ -26,6 +26,7 @@ SmallVector<const Value *> writtenObjects(const Function &Kernel);
 struct OriginAliasing : AnalysisInfoMixin<OriginAliasing> {
   // NOLINTBEGIN(readability-identifier-naming): LLVM's names.
   struct Result : AAResultBase {
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): as LLVM intends.
     AliasResult alias(const MemoryLocation &X, const MemoryLocation &Y, AAQueryInfo &,
                       const Instruction *);
     bool invalidate(Function &, const PreservedAnalyses &, FunctionAnalysisManager::Invalidator &) {

@@ -53,7 +53,8 @@ public:
     for (const BasicBlock *Block : Order)
       for (const Instruction &I : *Block) {
         const std::optional<unsigned> Own = costOf(I);
-        if (!Own || (Cost += *Own) > MaxCost)
+        Cost += Own.value_or(0);
+        if (!Own || Cost > MaxCost)
           return false;
         append_range(Writes, writtenPointers(I));
       }

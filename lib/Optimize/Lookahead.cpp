@@ -1,6 +1,7 @@
 #include "Optimize/Lookahead.h"
 
 #include "Optimize/Aliasing.h"
+#include "Support/Builtins.h"
 
 namespace vkcc {
 
@@ -31,9 +32,13 @@ bool Lookahead::canCompute(Value *V) {
     return Counters.contains(Phi);
   if (const auto Found = Known.find(I); Found != Known.end())
     return Found->second;
+  // Positions in a workgroup come from dividing by its sizes.
+  const bool DividesSafely = is_contained({Instruction::UDiv, Instruction::URem}, I->getOpcode()) &&
+                             builtinOf(I->getOperand(1)) == Builtin::SpecConstant &&
+                             isKnownNonZero(I->getOperand(1), I->getDataLayout());
   // A copy of a freeze may choose another value.
   const bool Result = !I->mayReadOrWriteMemory() && !isa<FreezeInst>(I) &&
-                      isSafeToSpeculativelyExecute(I) &&
+                      (DividesSafely || isSafeToSpeculativelyExecute(I)) &&
                       all_of(I->operand_values(), [&](Value *Each) { return canCompute(Each); });
   return Known[I] = Result;
 }

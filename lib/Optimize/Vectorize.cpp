@@ -90,14 +90,17 @@ size_t countFilling(ArrayRef<Piece> Pieces, int64_t Size) {
   for (const auto [Index, Each] : enumerate(Pieces)) {
     if (Each.Offset != Pieces.front().Offset + Filled || Filled % sizeOf(Each) != 0)
       return 0;
-    if ((Filled += sizeOf(Each)) >= Size)
+    Filled += sizeOf(Each);
+    if (Filled >= Size)
       return Filled == Size ? Index + 1 : 0;
   }
   return 0;
 }
 
 void mergeWithin(Run &Whole) {
-  stable_sort(Whole.Pieces, [](const Piece &X, const Piece &Y) { return X.Offset < Y.Offset; });
+  sort(Whole.Pieces, [](const Piece &X, const Piece &Y) {
+    return X.Offset != Y.Offset ? X.Offset < Y.Offset : X.Access->comesBefore(Y.Access);
+  });
   const Piece &Best = *max_element(Whole.Pieces, [](const Piece &X, const Piece &Y) {
     return getLoadStoreAlignment(X.Access) < getLoadStoreAlignment(Y.Access);
   });

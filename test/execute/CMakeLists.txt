@@ -27,5 +27,9 @@ vkcc_add_execution_tests(O2 lavapipe lavapipe26)
 vkcc_add_device_test(execute.O2 DRIVERS lavapipe4
   COMMAND vkcc-execute --variant O2 groups/ mapping/ parallel/)
 set_tests_properties(execute.O2.lavapipe4 PROPERTIES FIXTURES_REQUIRED execute.O2)
-vkcc_add_execution_tests(O0 lavapipe)
+# lavapipe 22 takes many minutes to compile the collectives' tests at -O0.
+vkcc_add_execution_tests(O0 lavapipe26)
+vkcc_add_device_test(execute.O0 COMMAND
+  vkcc-execute --variant O0 arithmetic/ basic/ calls/ control/ library/ memory/ parallel/ reports/)
+set_tests_properties(execute.O0.lavapipe PROPERTIES FIXTURES_REQUIRED execute.O0)
 vkcc_add_execution_tests(baseline swiftshader)

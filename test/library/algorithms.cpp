@@ -3,6 +3,7 @@
 
 #include <vkcc/algorithms.hpp>
 
+#include <list>
 #include <numeric>
 
 namespace {
@@ -105,7 +106,9 @@ TEST(Sort, PairsAreStable) {
     std::ranges::transform(values, keys.begin(), key_of);
     const Buffer<Affine> sorted(device(), values);
     sort(Buffer(device(), keys), sorted);
-    std::ranges::stable_sort(values, {}, key_of);
+    std::list stable(values.begin(), values.end());
+    stable.sort([&](const auto &a, const auto &b) { return key_of(a) < key_of(b); });
+    values.assign(stable.begin(), stable.end());
     EXPECT_TRUE(sorted.read() == values) << size;
   }
 }

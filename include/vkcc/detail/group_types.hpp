@@ -28,11 +28,13 @@ unsigned position_in(int dimension, Position position, Size size) {
 } // namespace detail
 
 // Declares `name()`, which gathers `name(dimension)` in a `type`.
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a template.
 #define VKCC_DETAIL_PER_DIMENSION(type, name, value)                                               \
   std::size_t name(int dimension) const { return value; }                                          \
   type<N> name() const {                                                                           \
     return type<N>::generate([this](int dimension) { return name(dimension); });                   \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <int N> class h_item;
 

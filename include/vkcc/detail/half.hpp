@@ -78,6 +78,7 @@ concept float16_operands =
 
 namespace vkcc {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `op` is an operator.
 #define VKCC_DETAIL_OPERATOR(op)                                                                   \
   template <class A, class B>                                                                      \
     requires detail::float16_operands<basic_float16, A, B>                                         \
@@ -87,6 +88,7 @@ namespace vkcc {
   template <class T> constexpr basic_float16 &operator op## = (T other) {                          \
     return *this = basic_float16(*this op other);                                                  \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Converts from any number and to float. Every operation is rounded once, to nearest even.
 template <int Fraction> struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.number")) basic_float16 {

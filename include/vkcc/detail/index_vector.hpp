@@ -183,7 +183,9 @@ constexpr auto operator-(const elements<P, T, N> &a) {
 } // namespace vkcc
 // NOLINTEND(readability-identifier-naming)
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): structured bindings need these.
 template <class T, unsigned N>
 struct std::tuple_size<vkcc::Vec<T, N>> : std::integral_constant<std::size_t, N> {};
 template <std::size_t I, class T, unsigned N>
 struct std::tuple_element<I, vkcc::Vec<T, N>> : std::type_identity<T> {};
+// NOLINTEND(bugprone-std-namespace-modification)

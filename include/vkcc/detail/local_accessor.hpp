@@ -40,9 +40,7 @@ template <class T, int N = 1> struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.local"
   unsigned offset;
   unsigned extents[N];
 
-  T *data() const {
-    return static_cast<T *>(static_cast<void *>(dynamic_shared<unsigned[4]>() + offset / 16));
-  }
+  T *data() const { return reinterpret_cast<T *>(dynamic_shared<unsigned[4]>() + offset / 16); }
   T *get_pointer() const { return data(); }
   T *begin() const { return data(); }
   T *end() const { return data() + size(); }

@@ -9,8 +9,7 @@ inline constexpr unsigned scan_threads = 128;
 template <class T>
 inline constexpr unsigned scan_items =
     (sizeof(T) <= 4 ? 29 : 116 / sizeof(T) - (sizeof(T) <= 116)) | 1;
-template <class T>
-inline constexpr unsigned scan_tile = scan_threads * scan_items<T>;
+template <class T> inline constexpr unsigned scan_tile = scan_threads * scan_items<T>;
 /// The words in which a tile publishes a value, 16 bits in each.
 template <class T> inline constexpr unsigned status_words = (sizeof(T) + 3) / 4 * 2;
 /// Tiles that poll the same line of the cache would wait for each other.

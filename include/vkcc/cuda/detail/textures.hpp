@@ -15,8 +15,7 @@ template <class T, int = 1, cudaTextureReadMode = cudaReadModeElementType> struc
 template <class T, int = 1> struct surface {};
 
 #define VKCC_CUDA_NO_TEXTURE(name)                                                                 \
-  VKCC_CUDA_REFUSED("'" #name "' is not supported: vkcc has no textures or surfaces; use a "       \
-                              "buffer")
+  VKCC_CUDA_REFUSED("'" #name "' is not supported: vkcc has no textures; use a buffer")
 #define VKCC_CUDA_TEXTURE(name)                                                                    \
   template <class T = int, class... Args> VKCC_CUDA_NO_TEXTURE(name) T name(Args...);              \
   template <class T, int N, cudaTextureReadMode Mode, class... Args>                               \
