@@ -76,31 +76,38 @@ public:
   void apply() {
     BasicBlock *Header = L.getHeader();
     BasicBlock *Before = L.getLoopPreheader();
+    BasicBlock *Guard = newBlock("batch.guard");
     BasicBlock *Test = newBlock("batch");
     BasicBlock *Rest = newBlock("batch.rest");
-    Before->getTerminator()->replaceSuccessorWith(Header, Test);
-    BranchInst::Create(Header, Rest);
-    IRBuilder<> B(Test);
+    Before->getTerminator()->replaceSuccessorWith(Header, Guard);
+
+    // Many loops run once, and should not pay for the whole test.
+    IRBuilder<> B(Guard);
+    Lookahead::Iteration First =
+        Ahead.start([&](PHINode &Old) { return Old.getIncomingValueForBlock(Before); });
+    Lookahead::Iteration Second = Ahead.next(B, First);
+    Value *Starts = Ahead.runs(B, First);
+    B.CreateCondBr(B.CreateLogicalAnd(Starts, Ahead.runs(B, Second)), Test, Rest);
+
+    B.SetInsertPoint(Test);
     DenseMap<PHINode *, Value *> State;
     SmallVector<PHINode *> Phis;
     for (PHINode &Old : Header->phis()) {
-      State[&Old] = Phis.emplace_back(B.CreatePHI(Old.getType(), 2));
       const int Entry = Old.getBasicBlockIndex(Before);
-      Phis.back()->addIncoming(Old.getIncomingValue(Entry), Before);
-      Old.setIncomingValue(Entry, Phis.back());
+      State[&Old] = Phis.emplace_back(B.CreatePHI(Old.getType(), 2));
+      Phis.back()->addIncoming(Old.getIncomingValue(Entry), Guard);
+      PHINode *Resumed = PHINode::Create(Old.getType(), 2, "", Rest);
+      Resumed->addIncoming(Old.getIncomingValue(Entry), Guard);
+      Resumed->addIncoming(Phis.back(), Test);
+      Old.setIncomingValue(Entry, Resumed);
       Old.setIncomingBlock(Entry, Rest);
     }
+    BranchInst::Create(Header, Rest);
 
     SmallVector<Lookahead::Iteration> Iterations{
         Ahead.start([&](PHINode &Old) { return State[&Old]; })};
     Value *AllRun = Ahead.runs(B, Iterations.back());
     while (Iterations.size() != Count) {
-      // Many loops run once, and should not pay for the whole test.
-      if (Iterations.size() == 2) {
-        BasicBlock *Further = newBlock("batch.further");
-        B.CreateCondBr(std::exchange(AllRun, B.getTrue()), Further, Rest);
-        B.SetInsertPoint(Further);
-      }
       Iterations.push_back(Ahead.next(B, Iterations.back()));
       AllRun = B.CreateLogicalAnd(AllRun, Ahead.runs(B, Iterations.back()));
     }

@@ -39,7 +39,7 @@ TEST(Modules, RefuseDamage) {
 }
 
 TEST(Modules, RefuseANewerVersionButNotNewerFields) {
-  EXPECT_FAILURE(INVALID_MODULE, "ABI version 2", from_words(seal(R"({"abi":2})")));
+  EXPECT_FAILURE(INVALID_MODULE, "ABI version 3", from_words(seal(R"({"abi":3})")));
   EXPECT_THAT(from_words(seal(R"({"abi":1,"new":0.5,"kernels":[{"name":"k"}]})")).kernel_names(),
               ElementsAre("k"));
 }
