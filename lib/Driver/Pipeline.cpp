@@ -68,6 +68,7 @@ constexpr PipelineStep Steps[] = {
     {"add-apart-versions", addApartVersions},
     {"expose-pointers", exposePointerArguments},
     {"optimize", optimize},
+    {"check-warps", checkWarps},
     {"narrow-counters", narrowCounters},
 
     // Loads move while each division is still one instruction, and loops are small.
