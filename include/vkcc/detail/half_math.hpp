@@ -66,6 +66,7 @@ basic_float16<F> fma(basic_float16<F> x, detail::plain<basic_float16<F>> y,
 
 } // namespace vkcc
 
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the standard allows this specialization.
 template <int F> class std::numeric_limits<vkcc::basic_float16<F>> {
   using type = vkcc::basic_float16<F>;
   static constexpr int bias = (1 << (14 - F)) - 1;
