@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <optional>
 #include <utility>
 
 namespace vkcc::rt {
@@ -43,6 +44,21 @@ std::vector<VkQueueFamilyProperties> queue_families(VkPhysicalDevice device) {
   return families;
 }
 
+/// Prefers a family without graphics, on which NVIDIA's kernels get more of the first-level cache,
+/// but not at the price of timestamps.
+std::optional<std::uint32_t> compute_family(VkPhysicalDevice device) {
+  const auto families = queue_families(device);
+  const auto rank = [&](std::uint32_t index) {
+    return std::pair(families[index].timestampValidBits == 0,
+                     families[index].queueFlags & VK_QUEUE_GRAPHICS_BIT);
+  };
+  std::optional<std::uint32_t> best;
+  for (std::uint32_t i = 0; i < families.size(); ++i)
+    if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) && (!best || rank(i) < rank(*best)))
+      best = i;
+  return best;
+}
+
 struct Candidate {
   VkPhysicalDevice device;
   VkPhysicalDeviceProperties properties;
@@ -63,14 +79,11 @@ std::vector<Candidate> candidates(VkInstance instance) {
        enumerate<VkPhysicalDevice>(listed, vkEnumeratePhysicalDevices, instance)) {
     if (!device)
       continue;
-    Candidate candidate{device, {}, 0};
-    vkGetPhysicalDeviceProperties(device, &candidate.properties);
-    const auto families = queue_families(device);
-    while (candidate.family < families.size() &&
-           !(families[candidate.family].queueFlags & VK_QUEUE_COMPUTE_BIT))
-      ++candidate.family;
-    if (candidate.properties.apiVersion >= VK_API_VERSION_1_1 && candidate.family < families.size())
-      usable.push_back(candidate);
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(device, &properties);
+    const std::optional<std::uint32_t> family = compute_family(device);
+    if (properties.apiVersion >= VK_API_VERSION_1_1 && family)
+      usable.push_back({device, properties, *family});
   }
   return usable;
 }

@@ -77,8 +77,13 @@ Allocator::Blocks::iterator Allocator::add_block(Place place, std::uint64_t size
   vkGetBufferMemoryRequirements(device, block.buffer, &needs);
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  // Without this, NVIDIA's driver maps the memory so that scattered reads take up to twice as long.
+  const VkMemoryDedicatedAllocateInfo one_buffer{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+      .pNext = addresses ? &flags : nullptr,
+      .buffer = block.buffer};
   const VkMemoryAllocateInfo memory{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                    .pNext = addresses ? &flags : nullptr,
+                                    .pNext = &one_buffer,
                                     .allocationSize = needs.size,
                                     .memoryTypeIndex = memory_type(place, needs.memoryTypeBits)};
   const std::uint32_t heap = context_->memory.memoryTypes[memory.memoryTypeIndex].heapIndex;

@@ -30,7 +30,7 @@ typedef struct vkcc_vulkan_buffer {
 VKCC_API vkcc_status vkcc_device_adopt(const vkcc_vulkan_device *vulkan,
                                        const VkDeviceCreateInfo *created_with,
                                        const vkcc_device_options *options, vkcc_device **device);
-/* With the VkQueue of the default queue. */
+/* With the VkQueue of the default queue. Unless the device was adopted, it may lack graphics. */
 VKCC_API vkcc_status vkcc_device_get_vulkan(const vkcc_device *device, vkcc_vulkan_device *vulkan);
 
 /* A raw buffer over the program's own, which must outlive the work that uses it. It needs storage

@@ -110,6 +110,14 @@ TEST(Memory, IsJoinedAgainWhenFreed) {
   EXPECT_EQ(driver.calls["vkAllocateMemory"], allocations);
 }
 
+TEST(Memory, IsDedicatedToItsBuffer) {
+  Driver driver;
+  const Device device;
+  const Buffer<char> small(device, 1), large(device, 20 << 20);
+  EXPECT_GE(driver.dedicated_allocations, 2);
+  EXPECT_EQ(driver.dedicated_allocations, driver.calls["vkAllocateMemory"]);
+}
+
 TEST(Memory, HasALimit) {
   const Device &device = shared_device();
   EXPECT_FAILURE(LIMIT, "allocation limit",

@@ -58,6 +58,24 @@ TEST(Devices, EnableThePortabilitySubset) {
   EXPECT_THAT(driver.extensions, testing::Contains("VK_KHR_portability_subset"));
 }
 
+TEST(Devices, PreferAQueueWithoutGraphicsIfItHasTimestamps) {
+  const auto chosen = [](std::vector<VkQueueFamilyProperties> families) {
+    Driver driver;
+    driver.queue_families = std::move(families);
+    EXPECT_THROW(Device(), Error);
+    return driver.queue_family;
+  };
+  const auto family = [](VkQueueFlags flags, std::uint32_t timestamp_bits = 64) {
+    return VkQueueFamilyProperties{flags, 1, timestamp_bits, {1, 1, 1}};
+  };
+  const auto both = family(VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
+  const auto copies = family(VK_QUEUE_TRANSFER_BIT);
+  EXPECT_EQ(chosen({both, copies, family(VK_QUEUE_COMPUTE_BIT)}), 2);
+  EXPECT_EQ(chosen({copies, both, both}), 1);
+  EXPECT_EQ(chosen({family(VK_QUEUE_COMPUTE_BIT, 0), both}), 1);
+  EXPECT_EQ(chosen({copies, family(VK_QUEUE_COMPUTE_BIT, 0)}), 1);
+}
+
 TEST(Devices, ShareAModuleButNoBuffers) {
   const Kernel append = load("basic").kernel("append");
   const Device other;

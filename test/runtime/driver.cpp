@@ -26,6 +26,15 @@ void call(PFN_vkGetPhysicalDeviceProperties real, VkPhysicalDevice device,
     driver->edit_properties(*properties);
 }
 
+void call(PFN_vkGetPhysicalDeviceQueueFamilyProperties real, VkPhysicalDevice device,
+          std::uint32_t *count, VkQueueFamilyProperties *families) {
+  if (driver->queue_families.empty())
+    return real(device, count, families);
+  *count = driver->queue_families.size();
+  if (families)
+    std::ranges::copy(driver->queue_families, families);
+}
+
 VkResult call(PFN_vkEnumerateDeviceExtensionProperties real, VkPhysicalDevice device,
               const char *layer, std::uint32_t *count, VkExtensionProperties *extensions) {
   const VkResult result = real(device, layer, count, extensions);
@@ -38,6 +47,9 @@ VkResult call(PFN_vkEnumerateDeviceExtensionProperties real, VkPhysicalDevice de
 
 VkResult call(PFN_vkCreateDevice real, VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
               const VkAllocationCallbacks *allocator, VkDevice *device) {
+  driver->queue_family = info->pQueueCreateInfos->queueFamilyIndex;
+  if (!driver->queue_families.empty())
+    return VK_ERROR_INITIALIZATION_FAILED;
   std::vector names(info->ppEnabledExtensionNames,
                     info->ppEnabledExtensionNames + info->enabledExtensionCount);
   driver->extensions.assign(names.begin(), names.end());
@@ -51,6 +63,14 @@ VkResult call(PFN_vkCreateDevice real, VkPhysicalDevice physical, const VkDevice
   plain.enabledExtensionCount = names.size();
   plain.ppEnabledExtensionNames = names.data();
   return real(physical, &plain, allocator, device);
+}
+
+VkResult call(PFN_vkAllocateMemory real, VkDevice device, const VkMemoryAllocateInfo *info,
+              const VkAllocationCallbacks *allocator, VkDeviceMemory *memory) {
+  for (auto *part = static_cast<const VkBaseInStructure *>(info->pNext); part; part = part->pNext)
+    driver->dedicated_allocations +=
+        part->sType == VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO;
+  return real(device, info, allocator, memory);
 }
 
 VkResult call(PFN_vkCreateShaderModule real, VkDevice device, const VkShaderModuleCreateInfo *info,
@@ -175,6 +195,7 @@ WRAP(vkEnumeratePhysicalDevices, 3)
 WRAP(vkFreeMemory, 3)
 WRAP(vkGetFenceStatus, 2)
 WRAP(vkGetPhysicalDeviceProperties, 2)
+WRAP(vkGetPhysicalDeviceQueueFamilyProperties, 3)
 WRAP(vkGetPipelineCacheData, 4)
 WRAP(vkGetQueryPoolResults, 8)
 WRAP(vkMapMemory, 6)

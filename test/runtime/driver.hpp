@@ -22,6 +22,8 @@ public:
   std::function<VkResult(const std::string &)> fault;
   std::function<void(VkPhysicalDeviceProperties &)> edit_properties;
   std::function<void(std::span<std::uint32_t>)> edit_shader;
+  /// If there are any, they replace the device's, and it cannot be opened.
+  std::vector<VkQueueFamilyProperties> queue_families;
   /// Offers VK_KHR_portability_subset.
   bool portability = false;
   bool drops_barriers = false;
@@ -30,6 +32,8 @@ public:
 
   std::map<std::string, int> calls;
   int live_objects = 0;
+  int dedicated_allocations = 0;
+  std::uint32_t queue_family = UINT32_MAX;
   VkInstanceCreateFlags instance_flags = 0;
   std::vector<std::string> extensions;
   VkPhysicalDeviceFeatures features{};
