@@ -1,5 +1,7 @@
 #include "program.hpp"
 
+#include "masked_loads.hpp"
+
 #include <algorithm>
 
 namespace vkcc::rt {
@@ -105,11 +107,13 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
   const abi::Kernel &kernel = entry.kernel;
   const VkPhysicalDeviceFloatControlsProperties &floats = device_.context->float_controls;
   const bool strict = !entry.variant.reflection.fast_math;
-  const Words words =
+  Words words =
       cut_kernel(entry.variant.words, kernel,
                  {strict && floats.shaderSignedZeroInfNanPreserveFloat32,
                   strict && floats.shaderSignedZeroInfNanPreserveFloat64,
                   uses_subgroups(kernel) && device_.features.contains("maximal-reconvergence")});
+  if (device_.context->properties.vendorID == VK_VENDOR_ID_MESA)
+    words = with_masked_loads(words);
   PipelineSource source{words, entry.name, kernel.name, bindings_of(kernel), constants};
   const Probes &probes = device_.probes;
   source.constants.insert(source.constants.end(),

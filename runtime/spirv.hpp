@@ -1,4 +1,4 @@
-// The little that the runtime does to SPIR-V: find the reflection, and cut one kernel out.
+// Finds the reflection in a SPIR-V module, and cuts one kernel out.
 #pragma once
 
 #include "abi/reflection.hpp"

@@ -33,3 +33,5 @@ vkcc_add_device_test(execute.O0 COMMAND
   vkcc-execute --variant O0 arithmetic/ basic/ calls/ control/ library/ memory/ parallel/ reports/)
 set_tests_properties(execute.O0.lavapipe PROPERTIES FIXTURES_REQUIRED execute.O0)
 vkcc_add_execution_tests(baseline swiftshader)
+# The longest test starts early.
+set_tests_properties(execute.baseline.compile execute.baseline.swiftshader PROPERTIES COST 1000)

@@ -48,10 +48,9 @@ VKCC_KERNEL void sorts(const u32 *in, Affine *data, Affine *buffer, Affine *merg
   const Affine *second = Sort(sort).sort(data + split, size - split, buffer + split, key);
   Merge(merge).merge(first, split, second, size - split, merged,
                      [&](const Affine &a, const Affine &b) { return key(a) < key(b); });
-  // Strictly rising pairs of key and position are a stable order of all the elements. The remainder
-  // is for lavapipe 26, which may load from a uniform address when no lane is active.
+  // Strictly rising pairs of key and position are a stable order of all the elements.
   for (u32 i = m.rank; i < size; i += m.size) {
-    assert(merged[i].offset < size && merged[i].scale == in[merged[i].offset % 300]);
+    assert(merged[i].offset < size && merged[i].scale == in[merged[i].offset]);
     assert(i == 0 || (key(merged[i - 1]) << 16 | merged[i - 1].offset) <
                          (key(merged[i]) << 16 | merged[i].offset));
   }
