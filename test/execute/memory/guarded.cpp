@@ -5,9 +5,10 @@
 
 constexpr u32 size = 16, none = 0x1fffffff;
 
+/// A link of 0 ends a chain, since the idle lanes of lavapipe 22 load 0 and must end as well.
 inline u32 follow(const u32 *next, u32 first) {
   u32 sum = 0;
-  for (u32 i = first; i != none; i = next[i])
+  for (u32 i = first; i != none; i = next[i] ^ none)
     sum = sum * 31 + i + next[i];
   return sum;
 }
@@ -33,7 +34,7 @@ VKCC_KERNEL void load_if_present(const u32 *in, u32 index, u32 *out) {
 TEST(guarded_loads) {
   u32 *next = zeros<u32>(size), *out = zeros<u32>(3 * 8);
   for (u32 i = 0; i < size; ++i)
-    next[i] = i + 3 < size ? i + 3 : none;
+    next[i] = i + 3 < size ? (i + 3) ^ none : 0;
   for (const u32 lanes : {1, 8})
     for (const u32 first : {u32{2}, none}) {
       LAUNCH(follow_chains, 1, lanes)(next, first, out);
