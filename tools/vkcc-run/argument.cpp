@@ -1,13 +1,11 @@
 #include "argument.hpp"
 
-#include "files.hpp"
-#include "npy.hpp"
-
 #include <charconv>
 
 namespace vkcc::run {
 
-Argument::Argument(const Device &device, const vkcc_field &parameter, const std::string &text)
+Argument::Argument(const Device &device, const vkcc_field &parameter, const std::string &text,
+                   Files &files)
     : name_(parameter.name) {
   const vkcc_type_info &type = *vkcc_type_get_info(parameter.type);
   if (type.role == VKCC_ROLE_LOCAL) {
@@ -17,11 +15,11 @@ Argument::Argument(const Device &device, const vkcc_field &parameter, const std:
   const bool is_pointer = type.kind == VKCC_TYPE_POINTER || type.role != VKCC_ROLE_NONE;
   element_ = flatten(is_pointer ? type.element : parameter.type);
   const bool is_list = text.starts_with('[') || text.starts_with('{');
-  const std::string after_colon = text.substr(text.find(':') + 1);
+  const std::optional<Source> source = Source::parse(text);
 
   if (!is_pointer) {
-    if (text.starts_with("in:"))
-      read_file(after_colon);
+    if (source && !source->written_back)
+      bytes_ = files.read(*source, element_).elements();
     else if (text.find(':') == text.npos && is_list == element_.compound)
       bytes_ = parse_elements(element_, text);
     else
@@ -37,26 +35,20 @@ Argument::Argument(const Device &device, const vkcc_field &parameter, const std:
   if (text == "null") {
     is_null_ = true;
   } else if (text.starts_with("out:")) {
-    read_output(device, after_colon);
+    read_output(device, std::string_view(text).substr(4), files);
     from_identity_ = type.role == VKCC_ROLE_REDUCTION;
+  } else if (source) {
+    buffer_ = files.buffer(device, *source, element_, type.const_element, user());
+  } else if (is_list) {
+    const std::string elements = parse_elements(element_, text);
+    buffer_ = std::make_shared<Buffer<std::byte>>(device, std::as_bytes(std::span(elements)));
+    printed_ = !type.const_element;
   } else {
-    if (is_list)
-      bytes_ = parse_elements(element_, text);
-    else if (text.starts_with("in:") || text.starts_with("inout:"))
-      read_file(after_colon);
-    else
-      fail("its type is '{}', which takes [VALUES], in:FILE, inout:FILE, out:COUNT or null, not "
-           "'{}'",
-           type.name, text);
-    printed_ = is_list && !type.const_element;
-    result_path_ = text.starts_with("inout:") ? after_colon : "";
-    buffer_.emplace(device, std::as_bytes(std::span(bytes_)));
-    bytes_ = std::string();
+    fail(
+        "its type is '{}', which takes [VALUES], in:FILE, inout:FILE, raw:FILE, out:COUNT or null, "
+        "not '{}'",
+        type.name, text);
   }
-}
-
-void Argument::read_file(const std::string &path) {
-  bytes_ = read_elements(element_, path, result_header_);
 }
 
 void Argument::read_extents(const vkcc_type_info &type, const std::string &text) {
@@ -64,25 +56,23 @@ void Argument::read_extents(const vkcc_type_info &type, const std::string &text)
   if (!text.starts_with(prefix))
     fail("its type is '{}', which takes local:EXTENT[,EXTENT...], not '{}'", type.name, text);
   element_ = flatten(vkcc_type_get_scalar(VKCC_TYPE_UNSIGNED, 4, VKCC_POLICY_NATIVE));
-  bytes_ = parse_elements(element_, "[" + text.substr(prefix.size()) + "]");
+  bytes_ = parse_elements(element_, fmt::format("[{}]", text.substr(prefix.size())));
   is_local_ = true;
 }
 
-void Argument::read_output(const Device &device, std::string_view text) {
+void Argument::read_output(const Device &device, std::string_view text, Files &files) {
   const std::string_view digits = text.substr(0, text.find(':'));
   std::uint32_t count = 0;
   const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), count);
   if (read.ec != std::errc() || read.ptr != digits.data() + digits.size())
     fail("'{}' is not a count from 0 to {}", digits, UINT32_MAX);
   printed_ = digits.size() == text.size();
-  if (!printed_) {
-    result_path_ = text.substr(digits.size() + 1);
-    if (result_path_.empty())
-      fail("out:{} lacks its file", text);
-  }
-  if (result_path_.ends_with(".npy"))
-    result_header_ = npy_header(element_, count);
-  buffer_.emplace(device, count * element_.size);
+  if (text.size() == digits.size() + 1)
+    fail("out:{} lacks its file", text);
+  buffer_ = std::make_shared<Buffer<std::byte>>(device, count * element_.size);
+  if (!printed_)
+    files.write_later(std::string(text.substr(digits.size() + 1)), element_, user(),
+                      [buffer = buffer_] { return contents(*buffer); });
 }
 
 vkcc_arg Argument::get() const {
@@ -94,16 +84,9 @@ vkcc_arg Argument::get() const {
   return arg;
 }
 
-void Argument::deliver() const {
-  if (!printed_ && result_path_.empty())
-    return;
-  std::string bytes = result_header_;
-  bytes.resize(bytes.size() + buffer_->size());
-  buffer_->read(std::as_writable_bytes(std::span(bytes)).last(buffer_->size()));
+void Argument::print() const {
   if (printed_)
-    fmt::print("{} = {}\n", name_, format_elements(element_, bytes));
-  else
-    write_all(result_path_, bytes);
+    fmt::print("{} = {}\n", name_, format_elements(element_, contents(*buffer_)));
 }
 
 } // namespace vkcc::run

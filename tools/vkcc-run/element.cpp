@@ -16,22 +16,43 @@ namespace {
 
 using Wide = unsigned __int128;
 
-void add_scalars(const vkcc_type *type, std::size_t offset, const std::string &name,
+Type tree_of(const vkcc_type *handle) {
+  const vkcc_type_info &info = *vkcc_type_get_info(handle);
+  Type type{info.kind, info.size, info.name};
+  if (info.kind == VKCC_TYPE_ARRAY) {
+    type.parts.push_back(tree_of(info.element));
+    type.count = info.count;
+  } else if (info.kind == VKCC_TYPE_RECORD) {
+    for (const vkcc_field &field : std::span(info.fields, info.count)) {
+      Type &part = type.parts.emplace_back(tree_of(field.type));
+      part.field = field.name;
+      part.offset = field.offset;
+    }
+  }
+  return type;
+}
+
+void add_scalars(const Type &type, std::size_t offset, const std::string &name,
                  std::vector<Scalar> &out) {
-  const vkcc_type_info &info = *vkcc_type_get_info(type);
-  if (info.kind == VKCC_TYPE_RECORD)
-    for (const vkcc_field &field : std::span(info.fields, info.count))
-      add_scalars(field.type, offset + field.offset, name + (name.empty() ? "" : ".") + field.name,
+  if (type.kind == VKCC_TYPE_RECORD) {
+    for (const Type &part : type.parts) {
+      // The bytes of two anonymous unions need different names.
+      const std::string field = part.field.empty() && part.kind == VKCC_TYPE_BYTES
+                                    ? fmt::format("union{}", offset + part.offset)
+                                    : part.field;
+      add_scalars(part, offset + part.offset,
+                  name + (name.empty() || field.empty() ? "" : ".") + field, out);
+    }
+  } else if (type.kind == VKCC_TYPE_ARRAY) {
+    for (std::size_t i = 0; i < type.count; ++i)
+      add_scalars(type.parts[0], offset + i * type.parts[0].size, fmt::format("{}[{}]", name, i),
                   out);
-  else if (info.kind == VKCC_TYPE_ARRAY)
-    for (std::size_t i = 0; i < info.count; ++i)
-      add_scalars(info.element, offset + i * (info.size / info.count),
-                  fmt::format("{}[{}]", name, i), out);
-  else if (info.kind == VKCC_TYPE_BYTES)
-    for (std::size_t i = 0; i < info.size; ++i)
-      out.push_back({info.kind, 1, offset + i, fmt::format("{}[{}]", name, i)});
-  else
-    out.push_back({info.kind, info.size, offset, name});
+  } else if (type.kind == VKCC_TYPE_BYTES) {
+    for (std::size_t i = 0; i < type.size; ++i)
+      out.push_back({type.kind, 1, offset + i, fmt::format("{}[{}]", name, i)});
+  } else {
+    out.push_back({type.kind, type.size, offset, name, type.name == "char"});
+  }
 }
 
 bool is_float(const Scalar &scalar) {
@@ -40,15 +61,6 @@ bool is_float(const Scalar &scalar) {
 
 rt::SmallFloat small_format(const Scalar &scalar) {
   return scalar.kind == VKCC_TYPE_FLOAT ? rt::half_format : rt::bfloat_format;
-}
-
-std::string describe(const Scalar &scalar) {
-  if (scalar.kind == VKCC_TYPE_BOOL)
-    return "a bool";
-  return fmt::format("{} {}-bit {}", scalar.size == 1 ? "an" : "a", scalar.size * 8,
-                     is_float(scalar)                  ? "float"
-                     : scalar.kind == VKCC_TYPE_SIGNED ? "signed integer"
-                                                       : "unsigned integer");
 }
 
 template <class T> Wide bits_of(T value) {
@@ -105,6 +117,17 @@ std::optional<Wide> parse_integer(const Scalar &scalar, std::string_view word) {
   return negative ? -value : value;
 }
 
+} // namespace
+
+std::string describe(const Scalar &scalar) {
+  if (scalar.kind == VKCC_TYPE_BOOL)
+    return "a bool";
+  return fmt::format("{} {}-bit {}", scalar.size == 1 ? "an" : "a", scalar.size * 8,
+                     is_float(scalar)                  ? "float"
+                     : scalar.kind == VKCC_TYPE_SIGNED ? "signed integer"
+                                                       : "unsigned integer");
+}
+
 std::string format_scalar(const Scalar &scalar, const char *bytes) {
   Wide bits = 0;
   std::memcpy(&bits, bytes, scalar.size);
@@ -121,25 +144,26 @@ std::string format_scalar(const Scalar &scalar, const char *bytes) {
                           : fmt::to_string(value_of<double>(bits));
 }
 
-} // namespace
-
 bool Element::opaque() const {
   return std::ranges::all_of(scalars, [](const Scalar &s) { return s.kind == VKCC_TYPE_BYTES; });
 }
 
-bool Element::uniform() const {
-  return !scalars.empty() && scalars.size() * scalars[0].size == size &&
+bool Element::alike() const {
+  return !scalars.empty() &&
          std::ranges::all_of(scalars, [&](const Scalar &s) { return s.same_type(scalars[0]); });
 }
 
-Element flatten(const vkcc_type *type) {
-  const vkcc_type_info &info = *vkcc_type_get_info(type);
-  Element element{info.name, std::max<std::size_t>(info.size, 1), {}};
+bool Element::uniform() const { return alike() && scalars.size() * scalars[0].size == size; }
+
+Element flatten(const Type &type) {
+  Element element{type, std::max<std::size_t>(type.size, 1), {}};
   add_scalars(type, 0, "", element.scalars);
   element.compound =
-      info.kind == VKCC_TYPE_RECORD || info.kind == VKCC_TYPE_ARRAY || element.scalars.size() != 1;
+      type.kind == VKCC_TYPE_RECORD || type.kind == VKCC_TYPE_ARRAY || element.scalars.size() != 1;
   return element;
 }
+
+Element flatten(const vkcc_type *type) { return flatten(tree_of(type)); }
 
 std::string parse_elements(const Element &element, std::string_view list) {
   constexpr std::string_view separators = "[]{}, \t\r\n";
@@ -150,7 +174,7 @@ std::string parse_elements(const Element &element, std::string_view list) {
   std::size_t values = 0;
   for (std::size_t at = list.find_first_not_of(separators); at != list.npos; ++values) {
     if (element.scalars.empty())
-      fail("'{}' holds no values", element.name);
+      fail("'{}' holds no values", element.type.name);
     const std::string word(list.substr(at, list.find_first_of(separators, at) - at));
     const std::size_t end = at + word.size();
     at = list.find_first_not_of(separators, end);
@@ -165,7 +189,7 @@ std::string parse_elements(const Element &element, std::string_view list) {
     std::memcpy(&bytes[bytes.size() - element.size + scalar.offset], &*bits, scalar.size);
   }
   if (values != 0 && values % element.scalars.size() != 0)
-    fail("each '{}' takes {} values, but there are {}", element.name, element.scalars.size(),
+    fail("each '{}' takes {} values, but there are {}", element.type.name, element.scalars.size(),
          values);
   return bytes;
 }

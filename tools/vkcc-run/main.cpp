@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <csignal>
 #include <filesystem>
 
 namespace vkcc::run {
@@ -18,6 +19,7 @@ constexpr const char *argument_help = R"(After --, one ARG for each of the kerne
   {1,2.5}               a struct
   [1,2,3]               a buffer; printed after the run unless it is const
   in:FILE  inout:FILE   a buffer or a struct from a .npy or raw file; inout is written back
+  raw:FILE              the bytes of any file, as they are
   out:COUNT[:FILE]      COUNT zeroed elements, printed or written
   null                  a null pointer
   local:EXTENT,...      the extents of a local_accessor)";
@@ -159,7 +161,7 @@ void list_devices(const Options &options) {
 }
 
 std::vector<Argument> make_arguments(const Device &device, const vkcc_kernel_info &kernel,
-                                     const std::vector<std::string> &texts) {
+                                     const std::vector<std::string> &texts, Files &files) {
   const std::span parameters(kernel.parameters, kernel.parameter_count);
   if (texts.size() != parameters.size()) {
     std::vector<std::string> signature;
@@ -172,7 +174,7 @@ std::vector<Argument> make_arguments(const Device &device, const vkcc_kernel_inf
   std::vector<Argument> arguments;
   for (std::size_t i = 0; i < texts.size(); ++i) {
     try {
-      arguments.emplace_back(device, parameters[i], texts[i]);
+      arguments.emplace_back(device, parameters[i], texts[i], files);
     } catch (const std::runtime_error &error) {
       fail("kernel '{}': argument '{}': {}", kernel.name, parameters[i].name, error.what());
     }
@@ -190,6 +192,11 @@ void check_files(const Options &options) {
       fail("there is no file '{}'; the kernel's arguments go after --", file);
 }
 
+void flush_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout))
+    fail("cannot write to standard output");
+}
+
 void launch(Options &options) {
   check_files(options);
   const Module module = Module::load(options.files);
@@ -203,21 +210,28 @@ void launch(Options &options) {
   if (options.time && !device.info().timestamps)
     fail("{} has no timestamps for --time", device.info().name);
 
-  const std::vector<Argument> arguments = make_arguments(device, info, options.arguments);
+  Files files;
+  const std::vector<Argument> arguments = make_arguments(device, info, options.arguments, files);
   std::vector<vkcc_arg> values(arguments.size());
   std::ranges::transform(arguments, values.begin(), &Argument::get);
   for (const std::string &text : options.set)
-    set_variable(device, module, text);
+    set_variable(device, module, text, files);
+  for (const std::string &text : options.get)
+    plan_variable(device, module, text, files);
+  files.finish_reading();
   kernel.launch(device, grid, values);
   device.wait();
   for (const Argument &argument : arguments)
-    argument.deliver();
+    argument.print();
   for (const std::string &text : options.get)
-    get_variable(device, module, text);
+    print_variable(device, module, text);
   if (options.time) {
     const std::vector<vkcc_kernel_time> times = device.times();
     fmt::print("time: {:.3f} ms\n", times.empty() ? 0 : times[0].seconds * 1e3);
   }
+  // The files come last, so that a run that fails in any way leaves them alone.
+  flush_output();
+  files.write();
 }
 
 } // namespace
@@ -226,6 +240,7 @@ void launch(Options &options) {
 int main(int argc, char **argv) {
   using namespace vkcc::run;
   CLI::App app("Launches a kernel that vkcc compiled.", "vkcc-run");
+  std::signal(SIGXFSZ, SIG_IGN); // A file that is too large is an error like a full disk.
   try {
     Options options;
     declare(app, options);
@@ -236,8 +251,7 @@ int main(int argc, char **argv) {
       list_devices(options);
     else
       launch(options);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout))
-      fail("cannot write to standard output");
+    flush_output();
     return 0;
   } catch (const CLI::Success &request) {
     return app.exit(request);

@@ -1,0 +1,3 @@
+__device__ float table[2][3];
+
+__global__ void bump(float *first) { *first = ++table[0][0]; }
