@@ -12,9 +12,11 @@ public:
   /// The lanes of a part of a warp, or 0 for the block.
   explicit thread_group(unsigned lanes) : lanes_(lanes) {}
 
-  unsigned size() const { return lanes_ == 0 ? vkcc::cuda::block_threads() : __popc(lanes_); }
-  unsigned num_threads() const { return size(); }
-  unsigned thread_rank() const {
+  unsigned long long size() const {
+    return lanes_ == 0 ? vkcc::cuda::block_threads() : __popc(lanes_);
+  }
+  unsigned long long num_threads() const { return size(); }
+  unsigned long long thread_rank() const {
     return lanes_ == 0 ? __vkcc_local_index() : __popc(lanes_ & vkcc::cuda::lanes_below());
   }
   void sync() const {
@@ -40,6 +42,11 @@ struct thread_block : thread_group {
   static dim3 thread_index() { return threadIdx; }
   static dim3 group_dim() { return blockDim; }
   static dim3 dim_threads() { return blockDim; }
+
+  /// The whole barrier is in the wait, as in CUDA.
+  struct arrival_token {};
+  static arrival_token barrier_arrive() { return {}; }
+  static void barrier_wait(arrival_token &&) { sync(); }
 };
 
 namespace details {
@@ -50,6 +57,9 @@ public:
   warp_part(unsigned lanes, unsigned index, unsigned count)
       : thread_group(lanes), index_(index), count_(count) {}
 
+  unsigned size() const { return __popc(lanes()); }
+  unsigned num_threads() const { return size(); }
+  unsigned thread_rank() const { return __popc(lanes() & vkcc::cuda::lanes_below()); }
   unsigned meta_group_rank() const { return index_; }
   unsigned meta_group_size() const { return count_; }
   void sync() const { __syncwarp(lanes()); }
@@ -126,6 +136,13 @@ struct grid_group {
   static dim3 block_index() { return blockIdx; }
   static dim3 dim_blocks() { return gridDim; }
   static dim3 group_dim() { return gridDim; }
+  static dim3 dim_threads() {
+    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
+  }
+  static dim3 thread_index() {
+    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+            blockIdx.z * blockDim.z + threadIdx.z};
+  }
   static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
   static unsigned long long block_rank() {
     return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -157,23 +174,37 @@ template <unsigned Size, class Parent>
 thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
   return {parent.thread_rank() / Size, (parent.size() + Size - 1) / Size};
 }
-template <class Parent> coalesced_group tiled_partition(const Parent &parent, unsigned size) {
-  assert(size <= 32 && "a tile has at most 32 threads");
-  const unsigned index = parent.thread_rank() / size, count = (parent.size() + size - 1) / size;
+VKCC_CUDA_FUNCTION thread_group tiled_partition(const thread_group &parent, unsigned size) {
+  assert(size <= 32 && __popc(size) == 1 && "a tile has 1, 2, 4, 8, 16 or 32 threads");
   if (parent.lanes() != 0)
-    return {__match_any_sync(parent.lanes(), index), index, count};
-  const unsigned left = parent.size() - (__vkcc_local_index() & -32);
-  return {details::tile_lanes(size) & (left < 32 ? (1U << left) - 1 : ~0U), index, count};
+    return thread_group(__match_any_sync(parent.lanes(), unsigned(parent.thread_rank()) / size));
+  const unsigned left = thread_block::size() - (__vkcc_local_index() & -32);
+  return thread_group(details::tile_lanes(size) & (left < 32 ? (1U << left) - 1 : ~0U));
 }
-template <class Parent, class Label>
-coalesced_group labeled_partition(const Parent &parent, Label label) {
-  const unsigned own = __match_any_sync(parent.lanes(), label);
-  const unsigned leaders = __ballot_sync(parent.lanes(), (own & vkcc::cuda::lanes_below()) == 0);
-  return {own, unsigned(__popc(leaders & ((own & -own) - 1))), unsigned(__popc(leaders))};
+/// A group that fits in one tile stays as it is, and so keeps its place among its own siblings.
+VKCC_CUDA_FUNCTION coalesced_group tiled_partition(const coalesced_group &parent, unsigned size) {
+  const unsigned lanes = tiled_partition(thread_group(parent), size).lanes();
+  if (parent.size() <= size)
+    return parent;
+  return {lanes, parent.thread_rank() / size, (parent.size() + size - 1) / size};
 }
+
+/// The side that is false comes first. If all lanes agree, there is only one group.
 template <class Parent> coalesced_group binary_partition(const Parent &parent, bool side) {
   const unsigned set = __ballot_sync(parent.lanes(), side), all = __ballot_sync(parent.lanes(), 1);
-  return {side ? set : all & ~set, side, 2};
+  const bool split = set != 0 && set != all;
+  return {side ? set : all & ~set, split && side, split ? 2U : 1U};
+}
+/// The groups are in the order of their first lanes, unless the label is a `bool`.
+template <class Parent, class Label>
+coalesced_group labeled_partition(const Parent &parent, Label label) {
+  if constexpr (vkcc::detail::same<Label, bool>) {
+    return binary_partition(parent, label);
+  } else {
+    const unsigned own = __match_any_sync(parent.lanes(), label);
+    const unsigned leaders = __ballot_sync(parent.lanes(), (own & vkcc::cuda::lanes_below()) == 0);
+    return {own, unsigned(__popc(leaders & ((own & -own) - 1))), unsigned(__popc(leaders))};
+  }
 }
 
 template <class Group> void sync(const Group &group) { group.sync(); }

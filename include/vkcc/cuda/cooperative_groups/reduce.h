@@ -1,4 +1,5 @@
-// Reductions and scans over a part of a warp.
+// Reductions and scans over a part of a warp. They combine values in CUDA's order, a lane's own
+// value first, so that sums of floats and operators that do not commute give CUDA's results.
 #pragma once
 
 #include "../cooperative_groups.h"
@@ -22,7 +23,7 @@ T inclusive_scan(const Group &group, T value, Op op = {}) {
   for (unsigned reach = 1; reach < group.size(); reach *= 2) {
     const T earlier = group.shfl_up(value, reach);
     if (group.thread_rank() >= reach)
-      value = op(earlier, value);
+      value = op(value, earlier);
   }
   return value;
 }
@@ -42,8 +43,17 @@ auto reduce(const thread_block_tile<Size, Parent> &tile, T value, Op op) {
   return result;
 }
 
+/// A whole warp reduces as a tile does. Any other group scans, and takes its last lane's result.
 template <class T, class Op> T reduce(const coalesced_group &group, T value, Op op) {
-  return vkcc::cuda::reduce_members(group.lanes(), value, op);
+  const unsigned rank = group.thread_rank();
+  const bool whole = group.size() == 32;
+  for (unsigned reach = 1, bit = 16; reach < group.size(); reach *= 2, bit /= 2) {
+    const unsigned from = whole ? rank ^ bit : rank >= reach ? rank - reach : rank;
+    const T other = group.shfl(value, from);
+    if (from != rank)
+      value = op(value, other);
+  }
+  return group.shfl(value, whole ? rank : group.size() - 1);
 }
 
 } // namespace cooperative_groups
