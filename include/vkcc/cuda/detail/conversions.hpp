@@ -1,4 +1,4 @@
-// Reinterpretation of bits, and conversions that need no correction of their rounding.
+// Reinterpretation of bits, and conversions between integers and floating point.
 #pragma once
 
 #include "math.hpp"
@@ -19,11 +19,34 @@ namespace vkcc::cuda {
 
 /// Truncates as CUDA does: a value out of range gives the nearest limit, and NaN gives 0 if both
 /// types have 32 bits or fewer, and otherwise only the top bit.
-template <class Integer, class Real> Integer saturate(Real x) {
+template <class Integer, class Real> constexpr Integer saturate(Real x) {
   constexpr Integer top = Integer(1) << (8 * sizeof(Integer) - 1);
   constexpr Integer low = detail::is_unsigned<Integer> ? 0 : top, high = ~low;
   constexpr Integer nan = sizeof(Integer) > 4 || sizeof(Real) > 4 ? top : 0;
   return x >= Real(high) ? high : x > Real(low) ? Integer(x) : x == x ? low : nan;
+}
+
+/// The absolute value of a 32- or 64-bit integer, in a type that always holds it.
+template <class Integer> constexpr auto magnitude_of(Integer x) {
+  if constexpr (sizeof(Integer) == 4)
+    return x < 0 ? 0U - x : 0U + x;
+  else
+    return x < 0 ? 0ULL - x : 0ULL + x;
+}
+
+/// What the last digit of a Real near `x` is worth, or 1 if that is more.
+template <class Real, class Integer> constexpr Integer last_digit(Integer x) {
+  constexpr int width = 8 * sizeof(Integer), digits = sizeof(Real) == 4 ? 24 : 53;
+  return Integer(1) << greatest(width - __builtin_clzg(magnitude_of(x), width) - digits, 0);
+}
+
+/// `x` as a float or double, rounded down, towards zero or up as `direction` is -1, 0 or 1.
+template <class Real, class Integer> Real convert_towards(Integer x, int direction) {
+  const auto magnitude = magnitude_of(x), unit = last_digit<Real>(magnitude),
+             kept = magnitude & -unit;
+  const bool away = kept != magnitude && direction == (x < 0 ? -1 : 1);
+  const Real rounded = Real(kept) + Real(away ? unit : 0);
+  return x < 0 ? -rounded : rounded;
 }
 
 } // namespace vkcc::cuda

@@ -17,16 +17,17 @@ template <class T, class Excess> T step_towards(T nearest, Excess excess, int di
   return (side > 0 ? excess > 0 : excess < 0) ? ::nextafter(nearest, T(side * INFINITY)) : nearest;
 }
 
-/// After an overflow the remainder is no number, but the true result is nearer to zero.
-template <class T> T unless_overflown(T remainder, T result, T x, T y) {
-  return ::isinf(result) && ::isfinite(x) && ::isfinite(y) && y != 0 ? -result : remainder;
+/// What the rounding of `x + y` loses. Starting from the larger operand, no step can overflow.
+template <class T> T lost_in_sum(T x, T y) {
+  const bool ordered = ::fabs(x) >= ::fabs(y);
+  return (ordered ? y : x) - ((x + y) - (ordered ? x : y));
 }
 
 template <class T> T add_towards(T x, T y, int direction) {
-  const T sum = x + y, part = sum - x;
+  const T sum = x + y;
   if (sum == 0 && direction < 0)
     return -(-x - y);
-  return step_towards(sum, unless_overflown((x - (sum - part)) + (y - part), sum, x, y), direction);
+  return step_towards(sum, lost_in_sum(x, y), direction);
 }
 
 /// The remainders are those of the operands' fractions, which cannot underflow.
@@ -48,20 +49,34 @@ template <class T> T root_towards(T x, int direction) {
   return step_towards(root, ::fma(-root * scale, root * scale, x * scale * scale), direction);
 }
 
-/// In double, the product is exact, and a sum that is rounded the same way does no harm.
-VKCC_CUDA_FUNCTION float narrow_towards(double x, int direction) {
-  return step_towards(float(x), x - float(x), direction);
-}
-VKCC_CUDA_FUNCTION float fma_towards(float x, float y, float z, int direction) {
-  return narrow_towards(add_towards<double>(double(x) * y, z, direction), direction);
+/// `x * y + z - nearest` up to a positive factor, for finite operands and a product other than
+/// zero. The terms are scaled to bring the product near 1, and summed as in Boldo and Muller's
+/// ErrFma.
+template <class T> T fma_excess(T x, T y, T z, T nearest) {
+  constexpr int digits = sizeof(T) == 4 ? 24 : 53;
+  int x_exponent = 0, y_exponent = 0, z_exponent = 0;
+  const T a = ::frexp(x, &x_exponent), b = ::frexp(y, &y_exponent), c = ::frexp(z, &z_exponent);
+  const int scale = x_exponent + y_exponent, gap = z_exponent - scale;
+  const T high = a * b, low = ::fma(a, b, -high);
+  if (z != 0 && gap > digits + 2) // The product is too small to move `z`.
+    return high;
+  // Of a `z` far below the product's last digit, only the sign matters.
+  const T addend = ::ldexp(c, greatest(gap, -3 * digits)), tail = addend + low;
+  return ((high + tail) - ::ldexp(nearest, -scale) + lost_in_sum(high, tail)) +
+         lost_in_sum(addend, low);
 }
 
-template <class T, class Integer> T convert_towards(Integer x, int direction) {
-  const T nearest = x;
-  constexpr Integer top = detail::highest<Integer>();
-  const int excess =
-      nearest >= T(top / 2 + 1) * 2 ? -1 : (x > Integer(nearest)) - (x < Integer(nearest));
+template <class T> T fma_towards(T x, T y, T z, int direction) {
+  const T nearest = ::fma(x, y, z);
+  const bool exact = x == 0 || y == 0 || !::isfinite(x) || !::isfinite(y) || !::isfinite(z);
+  const T excess = exact ? 0 : ::isinf(nearest) ? -nearest : fma_excess(x, y, z, nearest);
+  if (nearest == 0 && excess == 0 && direction < 0)
+    return -::fma(-x, y, -z);
   return step_towards(nearest, excess, direction);
+}
+
+VKCC_CUDA_FUNCTION float narrow_towards(double x, int direction) {
+  return step_towards(float(x), x - float(x), direction);
 }
 
 } // namespace vkcc::cuda
@@ -81,6 +96,9 @@ template <class T, class Integer> T convert_towards(Integer x, int direction) {
 VKCC_CUDA_DIRECTED_ARITHMETIC(float, f)
 VKCC_CUDA_DIRECTED_ARITHMETIC(double, d)
 VKCC_CUDA_DIRECTED(float, __fmaf, (float x, float y, float z), fma_towards, x, y, z)
+VKCC_CUDA_DIRECTED(float, __fmaf_ieee, (float x, float y, float z), fma_towards, x, y, z)
+VKCC_CUDA_FUNCTION float __fmaf_ieee_rn(float x, float y, float z) { return __fmaf_rn(x, y, z); }
+VKCC_CUDA_DIRECTED(double, __fma, (double x, double y, double z), fma_towards, x, y, z)
 VKCC_CUDA_DIRECTED(float, __double2float, (double x), narrow_towards, x)
 VKCC_CUDA_DIRECTED(float, __int2float, (int x), convert_towards<float>, x)
 VKCC_CUDA_DIRECTED(float, __uint2float, (unsigned x), convert_towards<float>, x)

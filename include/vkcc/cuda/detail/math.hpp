@@ -183,7 +183,7 @@ inline void __sincosf(float x, float *sine, float *cosine) noexcept {
 }
 inline float __fdividef(float x, float y) { return vkcc::native::divide(x, y); }
 inline float fdividef(float x, float y) { return x / y; }
-inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+inline float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
 
 // Each of these rounds once, and is never fused with its neighbour, whatever the options.
 #pragma float_control(precise, on, push)
