@@ -12,6 +12,8 @@ using half = __half;
 using half2 = __half2;
 using __nv_half = __half;
 using __nv_half2 = __half2;
+using __nv_half_raw = __half_raw;
+using __nv_half2_raw = __half2_raw;
 using nv_half = __half;
 using nv_half2 = __half2;
 

@@ -1,21 +1,39 @@
-// What <cuda_fp16.h> and <cuda_bf16.h> have in common. Each expands these macros for its own type.
+// The functions of <cuda_fp16.h> and <cuda_bf16.h>. Each expands these macros for its own type.
 // Arithmetic is done in float and rounded, which gives the correctly rounded 16-bit result.
 #pragma once
 
 #include "../../detail/half_math.hpp"
-#include "../cuda_runtime.h"
+#include "float16_types.hpp"
 
 namespace vkcc::cuda {
 
 /// `x` as a T that is rounded towards minus infinity, zero or plus infinity: -1, 0 or 1.
-template <class T, class From> T round_towards(From x, int direction) {
+template <class T> T round_towards(float x, int direction) {
   const T nearest = x;
   const int side = direction != 0 ? direction : x < 0 ? 1 : -1;
-  if (side > 0 ? !(From(float(nearest)) < x) : !(From(float(nearest)) > x))
+  if (side > 0 ? !(float(nearest) < x) : !(float(nearest) > x))
     return nearest;
   const unsigned short bits = __builtin_bit_cast(unsigned short, nearest);
   return __builtin_bit_cast(T,
                             (unsigned short)((bits >= 0x8000) == (side < 0) ? bits + 1 : bits - 1));
+}
+
+/// Rounding twice in the same direction is the same as rounding once.
+template <class T, detail::whole_number Integer> T round_towards(Integer x, int direction) {
+  return round_towards<T>(convert_towards<float>(+x, direction), direction);
+}
+
+/// The greater operand if `Sign` is 1, and the lesser if it is -1, where -0 is less than +0. One
+/// NaN gives the other operand, unless `NanWins`. A NaN that is returned has CUDA's bits.
+template <int Sign, bool NanWins, class T> T extreme(T a, T b) {
+  const int x = __builtin_bit_cast(short, a), y = __builtin_bit_cast(short, b);
+  constexpr int infinity = __builtin_bit_cast(short, T(INFINITY));
+  const bool x_nan = (x & 0x7fff) > infinity, y_nan = (y & 0x7fff) > infinity;
+  // As integers, the bits are in the order of the numbers, but for two negative ones.
+  const bool x_greater = (x > y) != ((x & y) < 0);
+  const int chosen = y_nan || (!x_nan && x_greater == (Sign > 0)) ? x : y;
+  return __builtin_bit_cast(T,
+                            short((NanWins ? x_nan || y_nan : x_nan && y_nan) ? 0x7fff : chosen));
 }
 
 template <class T> T add_atomically(T *address, T value) {
@@ -39,50 +57,31 @@ template <class T> T add_atomically(T *address, T value) {
 
 // clang-format off
 
-/// The types: T, its pair T2, and the bits of each.
-#define VKCC_CUDA_FLOAT16_TYPES(T, T2, Native)                                                     \
-  struct alignas(2) T##_raw { unsigned short x; };                                                 \
-  struct alignas(4) T2##_raw { unsigned short x, y; };                                             \
-  struct __attribute__((annotate("vkcc.number"))) T {                                              \
-    Native __value;                                                                                \
-    T() = default;                                                                                 \
-    template <vkcc::detail::float16_source From> constexpr T(From x) : __value(Native(x)) {}       \
-    template <class From> requires(sizeof(From::__value) == 2)                                     \
-    constexpr explicit T(From x) : T(float(x)) {}                                                  \
-    constexpr T(const T##_raw &raw) : __value(__builtin_bit_cast(Native, raw.x)) {}                \
-    constexpr operator T##_raw() const { return {__builtin_bit_cast(unsigned short, __value)}; }   \
-    constexpr operator float() const { return float(__value); }                                    \
-    operator float() const volatile { return float(__value); }                                     \
-    template <int = 0> void operator=(T other) volatile { __value = other.__value; }               \
-  };                                                                                               \
-  struct alignas(4) T2 {                                                                           \
-    T x, y;                                                                                        \
-    T2() = default;                                                                                \
-    constexpr T2(T low, T high) : x(low), y(high) {}                                               \
-    constexpr T2(const T2##_raw &raw) : x(T##_raw{raw.x}), y(T##_raw{raw.y}) {}                    \
-    constexpr operator T2##_raw() const { return __builtin_bit_cast(T2##_raw, *this); }            \
-  };
-
 /// A function of two operands, and the same on pairs.
 #define VKCC_CUDA_FLOAT16_BINARY(T, T2, name, name2, result)                                       \
   VKCC_CUDA_FUNCTION T name(T a, T b) { const float x = a, y = b; return result; }                 \
   VKCC_CUDA_FUNCTION T2 name2(T2 a, T2 b) { return {name(a.x, b.x), name(a.y, b.y)}; }
+#define VKCC_CUDA_FLOAT16_EXTREME(T, T2, name, suffix, sign, nan_wins)                             \
+  VKCC_CUDA_FUNCTION T name##suffix(T a, T b) {                                                    \
+    return vkcc::cuda::extreme<sign, nan_wins>(a, b);                                              \
+  }                                                                                                \
+  VKCC_CUDA_FUNCTION T2 name##2##suffix(T2 a, T2 b) {                                              \
+    return {name##suffix(a.x, b.x), name##suffix(a.y, b.y)};                                       \
+  }
 #define VKCC_CUDA_FLOAT16_UNARY(T, T2, name, name2, result)                                        \
   VKCC_CUDA_FUNCTION T name(T a) { const float x = a; return result; }                             \
   VKCC_CUDA_FUNCTION T2 name2(T2 a) { return {name(a.x), name(a.y)}; }
-#define VKCC_CUDA_FLOAT16_MATH(T, T2, name) VKCC_CUDA_FLOAT16_UNARY(T, T2, h##name, h2##name, name##f(x))
+#define VKCC_CUDA_FLOAT16_MATH(T, T2, name)                                                        \
+  VKCC_CUDA_FLOAT16_UNARY(T, T2, h##name, h2##name, name##f(x))
 #define VKCC_CUDA_FLOAT16_FMA(T2, suffix)                                                          \
   VKCC_CUDA_FUNCTION T2 __hfma2##suffix(T2 a, T2 b, T2 c) {                                        \
     return {__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)};                         \
   }
 
-/// With a number of another type, the operation is that of float, through the conversion.
 #define VKCC_CUDA_FLOAT16_OPERATOR(T, T2, symbol, name)                                            \
   VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name, __h##name##2, x symbol y)                             \
   VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name##_rn, __h##name##2_rn, x symbol y)                     \
   VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name##_sat, __h##name##2_sat, __saturatef(x symbol y))      \
-  template <class A, class B> requires(__is_same(A, T) && __is_same(B, T))                         \
-  constexpr T operator symbol(A a, B b) { return float(a) symbol float(b); }                       \
   VKCC_CUDA_FUNCTION T2 operator symbol(T2 a, T2 b) { return __h##name##2(a, b); }                 \
   VKCC_CUDA_FUNCTION T &operator symbol##=(T &a, T b) { return a = a symbol b; }                   \
   VKCC_CUDA_FUNCTION T2 &operator symbol##=(T2 &a, T2 b) { return a = a symbol b; }
@@ -105,30 +104,37 @@ template <class T> T add_atomically(T *address, T value) {
     return float(a.x) symbol float(b.x) && float(a.y) symbol float(b.y);                           \
   }
 
-/// From `Source` with each rounding, by way of the exact type `Wide`.
-#define VKCC_CUDA_FLOAT16_FROM(T, function, Source, Wide)                                          \
+/// From `Source` with each rounding.
+#define VKCC_CUDA_FLOAT16_FROM(T, function, Source)                                                \
   VKCC_CUDA_FUNCTION T function##_rn(Source x) { return x; }                                       \
-  VKCC_CUDA_FUNCTION T function##_rd(Source x) { return vkcc::cuda::round_towards<T>(Wide(x), -1); } \
-  VKCC_CUDA_FUNCTION T function##_rz(Source x) { return vkcc::cuda::round_towards<T>(Wide(x), 0); } \
-  VKCC_CUDA_FUNCTION T function##_ru(Source x) { return vkcc::cuda::round_towards<T>(Wide(x), 1); }
-#define VKCC_CUDA_FLOAT16_INTEGER(T, name, other, Integer, Wide)                                   \
-  VKCC_CUDA_FLOAT16_FROM(T, __##other##2##name, Integer, Wide)                                     \
+  VKCC_CUDA_FUNCTION T function##_rd(Source x) { return vkcc::cuda::round_towards<T>(x, -1); }     \
+  VKCC_CUDA_FUNCTION T function##_rz(Source x) { return vkcc::cuda::round_towards<T>(x, 0); }      \
+  VKCC_CUDA_FUNCTION T function##_ru(Source x) { return vkcc::cuda::round_towards<T>(x, 1); }
+#define VKCC_CUDA_FLOAT16_INTEGER(T, name, other, Integer)                                         \
+  VKCC_CUDA_FLOAT16_FROM(T, __##other##2##name, Integer)                                           \
   VKCC_CUDA_TO_INTEGER(__##name##2##other, Integer, T, float)
+
+#define VKCC_CUDA_FLOAT16_STEPS(T, one)                                                            \
+  VKCC_CUDA_FUNCTION T operator+(T a) { return a; }                                                \
+  VKCC_CUDA_FUNCTION T &operator++(T &a) { return a += one; }                                      \
+  VKCC_CUDA_FUNCTION T &operator--(T &a) { return a -= one; }                                      \
+  VKCC_CUDA_FUNCTION T operator++(T &a, int) { const T old = a; ++a; return old; }                 \
+  VKCC_CUDA_FUNCTION T operator--(T &a, int) { const T old = a; --a; return old; }
 
 /// All the functions. `name` is how they spell the type.
 #define VKCC_CUDA_FLOAT16_FUNCTIONS(T, T2, name, Library)                                          \
   VKCC_CUDA_FUNCTION T __float2##name(float x) { return x; }                                       \
   VKCC_CUDA_FUNCTION T __double2##name(double x) { return x; }                                     \
   VKCC_CUDA_FUNCTION float __##name##2float(T x) { return x; }                                     \
-  VKCC_CUDA_FLOAT16_FROM(T, __float2##name, float, float)                                          \
-  VKCC_CUDA_FLOAT16_INTEGER(T, name, short, short, float)                                          \
-  VKCC_CUDA_FLOAT16_INTEGER(T, name, ushort, unsigned short, float)                                \
-  VKCC_CUDA_FLOAT16_INTEGER(T, name, int, int, double)                                             \
-  VKCC_CUDA_FLOAT16_INTEGER(T, name, uint, unsigned, double)                                       \
-  VKCC_CUDA_TO_INTEGER(__##name##2ll, long long, T, float)                                         \
-  VKCC_CUDA_TO_INTEGER(__##name##2ull, unsigned long long, T, float)                               \
-  VKCC_CUDA_FUNCTION T __ll2##name##_rn(long long x) { return x; }                                 \
-  VKCC_CUDA_FUNCTION T __ull2##name##_rn(unsigned long long x) { return x; }                       \
+  VKCC_CUDA_FLOAT16_FROM(T, __float2##name, float)                                                 \
+  VKCC_CUDA_FUNCTION signed char __##name##2char_rz(T x) { return x; }                             \
+  VKCC_CUDA_FUNCTION unsigned char __##name##2uchar_rz(T x) { return x; }                          \
+  VKCC_CUDA_FLOAT16_INTEGER(T, name, short, short)                                                 \
+  VKCC_CUDA_FLOAT16_INTEGER(T, name, ushort, unsigned short)                                       \
+  VKCC_CUDA_FLOAT16_INTEGER(T, name, int, int)                                                     \
+  VKCC_CUDA_FLOAT16_INTEGER(T, name, uint, unsigned)                                               \
+  VKCC_CUDA_FLOAT16_INTEGER(T, name, ll, long long)                                                \
+  VKCC_CUDA_FLOAT16_INTEGER(T, name, ull, unsigned long long)                                      \
   VKCC_CUDA_FUNCTION short __##name##_as_short(T x) { return __builtin_bit_cast(short, x); }       \
   VKCC_CUDA_FUNCTION unsigned short __##name##_as_ushort(T x) { return __##name##_as_short(x); }   \
   VKCC_CUDA_FUNCTION T __short_as_##name(short x) { return __builtin_bit_cast(T, x); }             \
@@ -160,15 +166,11 @@ template <class T> T add_atomically(T *address, T value) {
   VKCC_CUDA_FLOAT16_UNARY(T, T2, __habs, __habs2, fabsf(x))                                        \
   VKCC_CUDA_FUNCTION T operator-(T a) { return __hneg(a); }                                        \
   VKCC_CUDA_FUNCTION T2 operator-(T2 a) { return __hneg2(a); }                                     \
-  VKCC_CUDA_FUNCTION T operator+(T a) { return a; }                                                \
-  VKCC_CUDA_FUNCTION T &operator++(T &a) { return a += 1; }                                        \
-  VKCC_CUDA_FUNCTION T &operator--(T &a) { return a -= 1; }                                        \
-  VKCC_CUDA_FUNCTION T operator++(T &a, int) { const T old = a; ++a; return old; }                 \
-  VKCC_CUDA_FUNCTION T operator--(T &a, int) { const T old = a; --a; return old; }                 \
-  VKCC_CUDA_FLOAT16_BINARY(T, T2, __hmax, __hmax2, fmaxf(x, y))                                    \
-  VKCC_CUDA_FLOAT16_BINARY(T, T2, __hmin, __hmin2, fminf(x, y))                                    \
-  VKCC_CUDA_FLOAT16_BINARY(T, T2, __hmax_nan, __hmax2_nan, __builtin_elementwise_maximum(x, y))    \
-  VKCC_CUDA_FLOAT16_BINARY(T, T2, __hmin_nan, __hmin2_nan, __builtin_elementwise_minimum(x, y))    \
+  VKCC_CUDA_FLOAT16_STEPS(T, T(1)) VKCC_CUDA_FLOAT16_STEPS(T2, T2(1, 1))                           \
+  VKCC_CUDA_FLOAT16_EXTREME(T, T2, __hmax, , 1, false)                                             \
+  VKCC_CUDA_FLOAT16_EXTREME(T, T2, __hmin, , -1, false)                                            \
+  VKCC_CUDA_FLOAT16_EXTREME(T, T2, __hmax, _nan, 1, true)                                          \
+  VKCC_CUDA_FLOAT16_EXTREME(T, T2, __hmin, _nan, -1, true)                                         \
   VKCC_CUDA_FUNCTION T __hfma(T a, T b, T c) {                                                     \
     const auto own = [](T x) { return __builtin_bit_cast(Library, x); };                           \
     return __builtin_bit_cast(T, vkcc::fma(own(a), own(b), own(c)));                               \
@@ -177,6 +179,9 @@ template <class T> T add_atomically(T *address, T value) {
   VKCC_CUDA_FUNCTION T __hfma_relu(T a, T b, T c) { return __hmax_nan(__hfma(a, b, c), T(0)); }    \
   VKCC_CUDA_FLOAT16_FMA(T2, ) VKCC_CUDA_FLOAT16_FMA(T2, _sat)                                      \
   VKCC_CUDA_FLOAT16_FMA(T2, _relu)                                                                 \
+  VKCC_CUDA_FUNCTION T2 __hcmadd(T2 a, T2 b, T2 c) {                                               \
+    return {__hfma(-a.y, b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};    \
+  }                                                                                                \
                                                                                                    \
   VKCC_CUDA_FLOAT16_COMPARISON(T, T2, ==, eq) VKCC_CUDA_FLOAT16_COMPARISON(T, T2, !=, ne)          \
   VKCC_CUDA_FLOAT16_COMPARISON(T, T2, <, lt) VKCC_CUDA_FLOAT16_COMPARISON(T, T2, <=, le)           \
@@ -193,6 +198,7 @@ template <class T> T add_atomically(T *address, T value) {
   VKCC_CUDA_FLOAT16_MATH(T, T2, tanh) VKCC_CUDA_FLOAT16_MATH(T, T2, floor)                         \
   VKCC_CUDA_FLOAT16_MATH(T, T2, ceil) VKCC_CUDA_FLOAT16_MATH(T, T2, trunc)                         \
   VKCC_CUDA_FLOAT16_MATH(T, T2, rint) VKCC_CUDA_FLOAT16_UNARY(T, T2, hrcp, h2rcp, 1 / x)           \
+  VKCC_CUDA_FLOAT16_UNARY(T, T2, htanh_approx, h2tanh_approx, tanhf(x))                            \
                                                                                                    \
   VKCC_CUDA_FUNCTION T atomicAdd(T *address, T value) {                                            \
     return vkcc::cuda::add_atomically(address, value);                                             \

@@ -1,0 +1,83 @@
+// The types of <cuda_fp16.h> and <cuda_bf16.h>, and the operators that both scalars share.
+#pragma once
+
+#include "../../detail/half.hpp"
+#include "../cuda_runtime.h"
+
+namespace vkcc::cuda {
+
+template <class T>
+concept float16 = __is_class(T) && sizeof(T::__value) == 2;
+
+template <class T>
+concept clamped_integer = detail::whole_number<T> && !detail::same<T, bool>;
+
+/// At least one operand has 16 bits, and the other is a number too.
+template <class A, class B>
+concept float16_and_number = (float16<A> && (float16<B> || detail::float16_source<B>)) ||
+                             (detail::float16_source<A> && float16<B>);
+
+template <class T> constexpr auto widened(const T &x) {
+  if constexpr (float16<T>)
+    return float(x);
+  else
+    return x;
+}
+
+} // namespace vkcc::cuda
+
+// clang-format off
+
+/// T, its pair T2, and the bits of each. A conversion to an integer truncates and clamps.
+#define VKCC_CUDA_FLOAT16_TYPES(T, T2, Native)                                                     \
+  struct alignas(2) T##_raw { unsigned short x; };                                                 \
+  struct alignas(4) T2##_raw { unsigned short x, y; };                                             \
+  struct __attribute__((annotate("vkcc.number"))) T {                                              \
+    Native __value;                                                                                \
+    T() = default;                                                                                 \
+    template <vkcc::detail::float16_source From> constexpr T(From x) : __value(Native(x)) {}       \
+    template <vkcc::cuda::float16 From> constexpr explicit T(From x) : T(float(x)) {}              \
+    constexpr T(const T##_raw &raw) : __value(__builtin_bit_cast(Native, raw.x)) {}                \
+    constexpr operator T##_raw() const { return {__builtin_bit_cast(unsigned short, __value)}; }   \
+    operator T##_raw() const volatile { return __builtin_bit_cast(T##_raw, Native(__value)); }     \
+    constexpr operator float() const { return float(__value); }                                    \
+    operator float() const volatile { return float(__value); }                                     \
+    template <vkcc::cuda::clamped_integer To> constexpr operator To() const {                      \
+      return vkcc::cuda::saturate<To>(float(__value));                                             \
+    }                                                                                              \
+    template <int = 0> void operator=(T other) volatile { __value = other.__value; }               \
+  };                                                                                               \
+  struct alignas(4) T2 {                                                                           \
+    T x, y;                                                                                        \
+    T2() = default;                                                                                \
+    constexpr T2(T low, T high) : x(low), y(high) {}                                               \
+    constexpr T2(const T2##_raw &raw) : x(T##_raw{raw.x}), y(T##_raw{raw.y}) {}                    \
+    constexpr operator T2##_raw() const { return __builtin_bit_cast(T2##_raw, *this); }            \
+  };
+
+// The conversions to integers make the built-in operators ambiguous, so these stand in for them. A
+// 16-bit operand counts as a float, but arithmetic on two of one type is rounded to that type.
+#define VKCC_CUDA_FLOAT16_RELATION(symbol)                                                         \
+  template <class A, class B> requires vkcc::cuda::float16_and_number<A, B>                        \
+  constexpr bool operator symbol(const A &a, const B &b) {                                         \
+    return vkcc::cuda::widened(a) symbol vkcc::cuda::widened(b);                                   \
+  }
+#define VKCC_CUDA_FLOAT16_ARITHMETIC(symbol)                                                       \
+  template <class A, class B> requires vkcc::cuda::float16_and_number<A, B>                        \
+  constexpr auto operator symbol(const A &a, const B &b) {                                         \
+    const auto result = vkcc::cuda::widened(a) symbol vkcc::cuda::widened(b);                      \
+    if constexpr (__is_same(vkcc::detail::plain<A>, vkcc::detail::plain<B>))                       \
+      return vkcc::detail::plain<A>(result);                                                       \
+    else                                                                                           \
+      return result;                                                                               \
+  }                                                                                                \
+  template <vkcc::detail::float16_source A, vkcc::cuda::float16 B>                                 \
+  constexpr A &operator symbol##=(A &a, const B &b) { a = a symbol float(b); return a; }
+
+VKCC_CUDA_FLOAT16_RELATION(==) VKCC_CUDA_FLOAT16_RELATION(!=)
+VKCC_CUDA_FLOAT16_RELATION(<) VKCC_CUDA_FLOAT16_RELATION(<=)
+VKCC_CUDA_FLOAT16_RELATION(>) VKCC_CUDA_FLOAT16_RELATION(>=)
+VKCC_CUDA_FLOAT16_ARITHMETIC(+) VKCC_CUDA_FLOAT16_ARITHMETIC(-)
+VKCC_CUDA_FLOAT16_ARITHMETIC(*) VKCC_CUDA_FLOAT16_ARITHMETIC(/)
+
+    // clang-format on
