@@ -114,6 +114,7 @@ concept just_float = detail::same<T, float>;
 } // namespace vkcc::cuda
 VKCC_CUDA_MIXED(ldexp, double, float, int)
 VKCC_CUDA_MIXED(scalbn, double, float, int)
+VKCC_CUDA_MIXED(scalbln, double, float, long)
 VKCC_CUDA_MIXED(frexp, double, float, int *)
 VKCC_CUDA_MIXED(ilogb, int, int)
 VKCC_CUDA_MIXED(lrint, long, long)
@@ -124,10 +125,28 @@ VKCC_CUDA_MIXED(llround, long long, long long)
 extern "C" {
 double modf(double, double *) noexcept;
 float modff(float, float *) noexcept;
+double remquo(double, double, int *) noexcept;
+float remquof(float, float, int *) noexcept;
 void sincos(double, double *, double *) noexcept;
 void sincosf(float, float *, float *) noexcept;
 }
+VKCC_CUDA_FUNCTION float modf(float x, float *whole) { return modff(x, whole); }
+template <vkcc::cuda::just_float T> float remquo(T x, T y, int *n) { return remquof(x, y, n); }
 VKCC_CUDA_FUNCTION void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+
+#ifndef __VKCC_FULL_PRELUDE__
+// Only the full prelude defines these, but <math.h> declares them. With the attribute, a call is an
+// error even then, and the error brings in the full prelude.
+extern "C" {
+__attribute__((unavailable)) double j0(double) noexcept, j1(double) noexcept,
+    jn(int, double) noexcept, y0(double) noexcept, y1(double) noexcept, yn(int, double) noexcept;
+__attribute__((unavailable)) float j0f(float) noexcept, j1f(float) noexcept,
+    jnf(int, float) noexcept, y0f(float) noexcept, y1f(float) noexcept, ynf(int, float) noexcept;
+__attribute__((unavailable)) int __finite(double) noexcept, __isinf(double) noexcept,
+    __isnan(double) noexcept, __signbit(double) noexcept, __finitef(float) noexcept,
+    __isinff(float) noexcept, __isnanf(float) noexcept, __signbitf(float) noexcept;
+}
+#endif
 
 #define VKCC_CUDA_TEST(name)                                                                       \
   template <class... T, class Real = decltype((vkcc::cuda::real_of(T()) + ...))>                   \

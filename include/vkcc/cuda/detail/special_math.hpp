@@ -1,6 +1,7 @@
 // The rarer functions of CUDA's math library.
 #pragma once
 
+#include "bessel.hpp"
 #include "math.hpp"
 
 namespace vkcc::cuda {
@@ -26,7 +27,7 @@ template <class T> T erfcx(T x) {
 
 template <class T> T erfcinv(T x) {
   if (!(x > 0 && x < T(0.25)))
-    return vkcc::erfinv(1 - x);
+    return x < 0 ? NAN : vkcc::erfinv(1 - x);
   // Newton's method on the logarithm of erfc, which is nearly a parabola.
   const T wanted = ::log(x);
   T y = ::sqrt(-wanted);
@@ -36,6 +37,8 @@ template <class T> T erfcinv(T x) {
   }
   return y;
 }
+
+template <class T> T normcdfinv(T x) { return x == T(0.5) ? 0 : T(-M_SQRT2) * erfcinv(2 * x); }
 
 template <class T> T norm(int count, const T *values) {
   T length = 0;
@@ -59,11 +62,16 @@ template <class T> T norm(int count, const T *values) {
 #define VKCC_CUDA_LIST(T) int count, const T *values
 #define VKCC_CUDA_RESULTS(T) T x, T *sine, T *cosine
 
-VKCC_CUDA_SPECIAL(VKCC_CUDA_1, normcdf, VKCC_CUDA_X, vkcc::cuda::normcdf(x))
-VKCC_CUDA_SPECIAL(VKCC_CUDA_1, erfcx, VKCC_CUDA_X, vkcc::cuda::erfcx(x))
-VKCC_CUDA_SPECIAL(VKCC_CUDA_1, erfcinv, VKCC_CUDA_X, vkcc::cuda::erfcinv(x))
-VKCC_CUDA_SPECIAL(VKCC_CUDA_1, normcdfinv, VKCC_CUDA_X,
-                  decltype(x)(-M_SQRT2) * vkcc::cuda::erfcinv(2 * x))
+/// A function of one argument, whose name without the `f` takes a float as a float.
+#define VKCC_CUDA_OVERLOADED(name, result)                                                         \
+  VKCC_CUDA_SPECIAL(VKCC_CUDA_1, name, VKCC_CUDA_X, result) VKCC_CUDA_OVERLOADS(name)
+
+VKCC_CUDA_OVERLOADED(normcdf, vkcc::cuda::normcdf(x))
+VKCC_CUDA_OVERLOADED(erfcx, vkcc::cuda::erfcx(x))
+VKCC_CUDA_OVERLOADED(erfcinv, vkcc::cuda::erfcinv(x))
+VKCC_CUDA_OVERLOADED(normcdfinv, vkcc::cuda::normcdfinv(x))
+VKCC_CUDA_OVERLOADED(cyl_bessel_i0, vkcc::cuda::bessel_i(0, x))
+VKCC_CUDA_OVERLOADED(cyl_bessel_i1, vkcc::cuda::bessel_i(1, x))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rhypot, VKCC_CUDA_XY, vkcc::rhypot(x, y))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm3d, VKCC_CUDA_XYZ, vkcc::norm3d(x, y, z))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm3d, VKCC_CUDA_XYZ, 1 / vkcc::norm3d(x, y, z))
@@ -73,6 +81,30 @@ VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm, VKCC_CUDA_LIST, vkcc::cuda::norm(count, val
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm, VKCC_CUDA_LIST, 1 / vkcc::cuda::norm(count, values))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_VOID, sincospi, VKCC_CUDA_RESULTS,
                   void((*sine = vkcc::sinpi(x), *cosine = vkcc::cospi(x))))
+VKCC_CUDA_FUNCTION void sincospi(float x, float *sine, float *cosine) {
+  sincospif(x, sine, cosine);
+}
+inline double fdivide(double x, double y) { return x / y; }
+
+// <math.h> declares these names too, so they are C functions.
+#define VKCC_CUDA_C_FUNCTION(Result, name, parameters, result)                                     \
+  extern "C" inline Result(float) name##f(parameters(float)) noexcept { return result; }           \
+  extern "C" inline Result(double) name(parameters(double)) noexcept { return result; }
+#define VKCC_CUDA_INT(T) int
+#define VKCC_CUDA_NX(T) int n, T x
+#define VKCC_CUDA_BESSEL(kind)                                                                     \
+  VKCC_CUDA_C_FUNCTION(VKCC_CUDA_1, kind##0, VKCC_CUDA_X, vkcc::cuda::bessel_##kind(0, x))         \
+  VKCC_CUDA_C_FUNCTION(VKCC_CUDA_1, kind##1, VKCC_CUDA_X, vkcc::cuda::bessel_##kind(1, x))         \
+  VKCC_CUDA_C_FUNCTION(VKCC_CUDA_1, kind##n, VKCC_CUDA_NX, vkcc::cuda::bessel_##kind(n, x))        \
+  VKCC_CUDA_OVERLOADS(kind##0)                                                                     \
+  VKCC_CUDA_OVERLOADS(kind##1)                                                                     \
+  template <vkcc::cuda::just_float T> float kind##n(int n, T x) { return kind##nf(n, x); }
+VKCC_CUDA_BESSEL(j)
+VKCC_CUDA_BESSEL(y)
+VKCC_CUDA_C_FUNCTION(VKCC_CUDA_INT, __finite, VKCC_CUDA_X, isfinite(x))
+VKCC_CUDA_C_FUNCTION(VKCC_CUDA_INT, __isinf, VKCC_CUDA_X, isinf(x))
+VKCC_CUDA_C_FUNCTION(VKCC_CUDA_INT, __isnan, VKCC_CUDA_X, isnan(x))
+VKCC_CUDA_C_FUNCTION(VKCC_CUDA_INT, __signbit, VKCC_CUDA_X, signbit(x))
 
 inline unsigned umin(unsigned x, unsigned y) { return min(x, y); }
 inline unsigned umax(unsigned x, unsigned y) { return max(x, y); }
