@@ -66,18 +66,26 @@ VKCC_CUDA_PACKED_SUM(u2, unsigned short)
 VKCC_CUDA_PACKED_SUM(s4, unsigned char)
 VKCC_CUDA_PACKED_SUM(u4, unsigned char)
 
-#define VKCC_CUDA_DOT_PRODUCTS(Word, sign, Bytes)                                                  \
+#define VKCC_CUDA_DOT_OF_VECTORS(Word, name, A, B)                                                 \
+  VKCC_CUDA_FUNCTION Word name(A a, B b, Word sum) {                                               \
+    return name(__builtin_bit_cast(Word, a), __builtin_bit_cast(Word, b), sum);                    \
+  }
+#define VKCC_CUDA_DOT_PRODUCTS(Word, sign, Halves, Bytes)                                          \
   VKCC_CUDA_FUNCTION Word __dp2a_lo(Word a, Word b, Word sum) {                                    \
     return vkcc::cuda::dot_product<sign short, sign char>(a, b, sum);                              \
   }                                                                                                \
   VKCC_CUDA_FUNCTION Word __dp2a_hi(Word a, Word b, Word sum) {                                    \
     return __dp2a_lo(a, b >> 16, sum);                                                             \
   }                                                                                                \
-  VKCC_CUDA_FUNCTION Word __dp4a(Bytes a, Bytes b, Word sum) {                                     \
-    return __dp4a(__builtin_bit_cast(Word, a), __builtin_bit_cast(Word, b), sum);                  \
-  }
-VKCC_CUDA_DOT_PRODUCTS(int, signed, char4)
-VKCC_CUDA_DOT_PRODUCTS(unsigned, unsigned, uchar4)
+  VKCC_CUDA_DOT_OF_VECTORS(Word, __dp2a_lo, Halves, Bytes)                                         \
+  VKCC_CUDA_DOT_OF_VECTORS(Word, __dp2a_hi, Halves, Bytes)                                         \
+  VKCC_CUDA_DOT_OF_VECTORS(Word, __dp4a, Bytes, Bytes)
+VKCC_CUDA_DOT_PRODUCTS(int, signed, short2, char4)
+VKCC_CUDA_DOT_PRODUCTS(unsigned, unsigned, ushort2, uchar4)
+
+inline unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+inline unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+inline unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
 
 /// The position of the `offset`th set bit from `base`, up or down, or all ones.
 VKCC_CUDA_FUNCTION unsigned __fns(unsigned mask, unsigned base, int offset) {
