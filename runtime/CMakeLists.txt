@@ -8,8 +8,8 @@ add_subdirectory(abi)
 
 add_library(rt-vk-objects OBJECT
   api_buffer.cpp api_device.cpp api_module.cpp arguments.cpp batch.cpp buffer.cpp context.cpp device.cpp
-  disk_cache.cpp error.cpp features.cpp launch.cpp layout.cpp log.cpp masked_loads.cpp memory.cpp
-  module.cpp pipeline.cpp probes.cpp program.cpp queue.cpp report.cpp settings.cpp spirv.cpp type.cpp
+  disk_cache.cpp error.cpp execution_modes.cpp features.cpp launch.cpp layout.cpp log.cpp masked_loads.cpp memory.cpp
+  module.cpp pipeline.cpp probes.cpp program.cpp queue.cpp report.cpp settings.cpp spirv.cpp storage.cpp type.cpp
   variables.cpp)
 target_include_directories(rt-vk-objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(rt-vk-objects PUBLIC vkcc-abi Vulkan::Vulkan SPIRV-Headers::SPIRV-Headers)
@@ -33,6 +33,8 @@ endfunction()
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/probes)
 vkcc_add_probe(atomics32 atomics float)
 vkcc_add_probe(atomics64 atomics double)
+vkcc_add_probe(arithmetic32 arithmetic float)
+vkcc_add_probe(arithmetic64 arithmetic double)
 vkcc_add_probe(conversion conversion uint)
 vkcc_add_probe(exp2 exp2 float)
 vkcc_add_probe(fma32 fma float)

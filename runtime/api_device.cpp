@@ -6,8 +6,7 @@
 struct vkcc_event {
   std::shared_ptr<vkcc::rt::Device> device;
   std::shared_ptr<vkcc::rt::Queue> queue;
-  std::shared_ptr<std::uint64_t> ticks;
-  vkcc::rt::Ticket ticket;
+  std::shared_ptr<vkcc::rt::Event> point;
 };
 
 namespace vkcc::rt {
@@ -34,8 +33,11 @@ vkcc_device *open(std::shared_ptr<Context> context, const Settings &settings) {
 Stream &stream_of(vkcc_queue *queue) { return *given(queue, "queue").stream; }
 
 void wait_for(const vkcc_event &event) {
-  event.queue->wait(event.ticket);
-  event.queue->raise();
+  event.queue->wait(event.point->ticket);
+  if (const std::shared_ptr<KernelFailure> &failure = event.point->failure) {
+    event.queue->forget(failure);
+    failure->report();
+  }
 }
 
 } // namespace
@@ -138,8 +140,13 @@ vkcc_status vkcc_device_wait(vkcc_device *device) {
   return guard([&] {
     Device &all = *given(device, "device").device();
     all.wait();
-    for (const auto &queue : all.queues())
-      queue->raise();
+    const auto queues = all.queues();
+    for (const auto &queue : queues)
+      if (const std::shared_ptr<KernelFailure> failure = queue->failure()) {
+        for (const auto &each : queues)
+          each->forget(failure);
+        failure->report();
+      }
   });
 }
 
@@ -188,7 +195,7 @@ vkcc_status vkcc_queue_wait_for(vkcc_queue *queue, vkcc_event *event) {
     Queue &waiting = *stream_of(queue).queue();
     if (given(event, "event").device != queue->stream->device())
       refuse("the event belongs to another device");
-    waiting.follow(*event->queue, event->ticket);
+    waiting.follow(event->point);
   });
 }
 
@@ -218,16 +225,15 @@ void vkcc_sequence_destroy(vkcc_sequence *sequence) { delete sequence; }
 vkcc_status vkcc_event_create(vkcc_queue *queue, vkcc_event **event) {
   return produce(event, [&] {
     Stream &stream = stream_of(queue);
-    const auto ticks = std::make_shared<std::uint64_t>();
-    const Ticket ticket = stream.queue()->stamp(ticks);
-    return new vkcc_event{stream.device(), stream.queue(), ticks, ticket};
+    const std::shared_ptr<Event> point = stream.queue()->add_event();
+    return new vkcc_event{stream.device(), stream.queue(), point};
   });
 }
 
 void vkcc_event_destroy(vkcc_event *event) { delete event; }
 
 vkcc_status vkcc_event_is_done(vkcc_event *event, int *done) {
-  return produce(done, [&] { return given(event, "event").queue->reached(event->ticket); });
+  return produce(done, [&] { return given(event, "event").queue->reached(event->point->ticket); });
 }
 
 vkcc_status vkcc_event_wait(vkcc_event *event) {
@@ -242,6 +248,6 @@ vkcc_status vkcc_event_get_seconds(vkcc_event *start, vkcc_event *end, double *s
       fail(VKCC_ERROR_UNSUPPORTED, end->device->info().name, " has no timestamps");
     wait_for(*start);
     wait_for(*end);
-    return seconds_between(end->device->context(), *start->ticks, *end->ticks);
+    return seconds_between(end->device->context(), *start->point->ticks, *end->point->ticks);
   });
 }

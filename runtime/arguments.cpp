@@ -60,11 +60,6 @@ void Launch::set_arguments(Variables &variables, std::span<const vkcc_arg> args)
       }));
   }
   check_conflicts();
-  for (Target &target : targets_) {
-    target.overwritten = target.buffer && target.size == target.buffer->size() && copied_.empty();
-    for (std::size_t i = 0; target.overwritten && i < targets_.size(); ++i)
-      target.overwritten = targets_[i].buffer != target.buffer || !entry_->slots[i].reads;
-  }
 }
 
 void Launch::set_argument(const vkcc_field &parameter, const vkcc_arg &arg) {

@@ -5,37 +5,13 @@
 namespace vkcc::rt {
 namespace {
 
-/// Unlike a vector, it is not zeroed first.
-using Bytes = std::unique_ptr<std::byte[]>;
-
-Bytes make_bytes(std::size_t size) { return std::make_unique_for_overwrite<std::byte[]>(size); }
-
 bool is_float(vkcc_type_kind kind) { return kind == VKCC_TYPE_FLOAT || kind == VKCC_TYPE_BFLOAT; }
 
-void read_as_host(Queue &queue, const Storage &storage, std::uint64_t offset,
-                  std::span<std::byte> data) {
-  if (!storage.layout)
-    return queue.read(storage.range.part(offset, data.size()), data.data());
-  const std::uint64_t unit = storage.layout->size();
-  const std::uint64_t first = offset / unit * unit;
-  const std::uint64_t size = round_up(offset + data.size(), unit) - first;
-  const Bytes stored = make_bytes(storage.stored(size));
-  queue.read(storage.part(first, size), stored.get());
-  if (size == data.size())
-    return storage.layout->to_host(stored.get(), data.data(), size / unit);
-  const Bytes whole = make_bytes(size);
-  storage.layout->to_host(stored.get(), whole.get(), size / unit);
-  std::copy_n(&whole[offset - first], data.size(), data.data());
-}
-
-/// Null if `data` is not whole elements at `offset`, or does not fit them.
-Bytes try_narrowing(const Storage &storage, std::uint64_t offset, std::span<const std::byte> data) {
-  if (!storage.splits_at(offset) || !storage.splits_at(data.size()))
-    return nullptr;
-  Bytes stored = make_bytes(storage.stored(data.size()));
-  if (storage.layout->to_stored(data.data(), stored.get(), data.size() / storage.layout->size()))
-    return nullptr;
-  return stored;
+/// `data` holds the bytes that `use` reads. Elements are counted from the start of those.
+void refuse_misfits(const Use &use, const std::byte *data) {
+  const Layout &layout = *use.type->layout;
+  if (const auto bad = layout.first_misfit(data, use.read_size / layout.size()))
+    refuse_misfit(*use.type, data, *bad, true);
 }
 
 constexpr std::string_view misfit = "the data is not whole elements that fit its narrowed type";
@@ -118,27 +94,39 @@ Storage Buffer::use(Queue &queue) {
   return storage_;
 }
 
-Storage Buffer::use_as(Queue &queue, const Type *type, bool reads) {
+Storage Buffer::use_as(Queue &queue, const Use &use) {
   const std::scoped_lock lock(mutex_);
-  if (const LayoutRef before = storage_.layout; !same(before, type ? type->layout : nullptr)) {
-    const bool lossy = before && before->rounds() && reads && !all_zero_;
-    convert(queue, type, reads);
+  if (!same(storage_.layout, use.type ? use.type->layout : nullptr)) {
+    const bool lossy = storage_.rounded && use.read_size != 0;
+    convert(queue, use);
     if (lossy && !storage_.layout && !warned_) {
       warned_ = true;
       device_->log().send(VKCC_MESSAGE_WARNING,
-                          "a kernel reads doubles from a buffer that was narrowed for another, so "
+                          "a kernel reads doubles from a buffer that a narrowed kernel wrote, so "
                           "they have only a float's precision");
     }
+  } else if (storage_.may_have_misfits(use.read_offset, use.read_size)) {
+    require_fitting(queue, use);
   }
   prepare(queue);
+  if (storage_.layout && use.writes) {
+    storage_.rounded |= storage_.layout->rounds();
+    storage_.widen_max |= use.writes_max;
+    if (use.marks_writes && storage_.originals && !storage_.marks.memory && !fixed_)
+      add_marks(queue);
+  }
   return storage_;
 }
 
 void Buffer::store_as(const Type &type) {
   require_elements(type);
+  Queue &queue = *device_->default_queue();
+  const Use whole{.type = &type, .read_size = size_};
   const std::scoped_lock lock(mutex_);
   if (!same(storage_.layout, type.layout))
-    convert(*device_->default_queue(), &type, true);
+    convert(queue, whole);
+  else if (storage_.may_have_misfits(0, size_))
+    require_fitting(queue, whole);
 }
 
 Storage Buffer::use_host_layout(Queue &queue, std::string_view why) {
@@ -146,71 +134,121 @@ Storage Buffer::use_host_layout(Queue &queue, std::string_view why) {
   if (storage_.layout && fixed_)
     fail(VKCC_ERROR_OVERFLOW, "the buffer must stay narrowed because ", fixed_, ", and ", why);
   if (storage_.layout)
-    convert(queue, nullptr, true);
+    convert(queue, {});
   prepare(queue);
   return storage_;
 }
 
-void Buffer::convert(Queue &queue, const Type *type, bool reads) {
-  const LayoutRef layout = type ? type->layout : nullptr;
+void Buffer::replace_memory(Storage replacement) {
+  device_->allocator().drop(*storage_.range.memory);
+  storage_ = std::move(replacement);
+}
+
+void Buffer::convert(Queue &queue, const Use &use) {
+  const LayoutRef layout = use.type ? use.type->layout : nullptr;
   if (fixed_)
     refuse("the buffer is ", storage_.layout ? "narrowed" : "in the host's layout", ", but ",
-           layout ? text("narrowed '", type->info.name, "' is") : "the host's layout is",
+           layout ? text("narrowed '", use.type->info.name, "' is") : "the host's layout is",
            " needed, and it cannot be converted because ", fixed_,
            "; use emulate for narrow, or call vkcc_buffer_store_as first");
   if (layout && size_ % layout->size() != 0)
-    refuse("a buffer of ", size_, " bytes is not a whole number of '", type->info.name, "'");
+    refuse("a buffer of ", size_, " bytes is not a whole number of '", use.type->info.name, "'");
+  if (all_zero_)
+    return replace_memory(zeroed(layout));
 
+  device_->wait();
+  Bytes data = make_bytes(size_);
+  storage_.read(queue, 0, {data.get(), size_});
   Storage converted{{}, layout};
-  if (all_zero_) {
-    converted = zeroed(layout);
-  } else {
-    device_->wait();
-    Bytes data = make_bytes(size_);
-    read_as_host(queue, storage_, 0, {data.get(), size_});
-    if (layout) {
-      Bytes stored = make_bytes(converted.stored(size_));
-      const auto bad = layout->to_stored(data.get(), stored.get(), size_ / layout->size());
-      if (bad && reads)
-        refuse_misfit(*type, data.get(), *bad, true);
-      data = std::move(stored);
+  if (layout) {
+    Narrowed narrowed(*layout, {data.get(), size_});
+    if (narrowed.first_misfit) {
+      refuse_misfits(use, data.get() + use.read_offset);
+      const std::uint64_t unit = layout->size();
+      converted.misfits_begin = *narrowed.first_misfit;
+      for (converted.misfits_end = size_;
+           !layout->first_misfit(&data[converted.misfits_end - unit], 1);)
+        converted.misfits_end -= unit;
     }
-    converted.range = device_->allocate(place_, converted.stored(size_));
-    queue.write(converted.range, data.get());
-    queue.wait(); // Other queues may use it next.
+    if (!narrowed.exact)
+      converted.originals = std::move(data);
+    data = std::move(narrowed.stored);
   }
-  device_->allocator().drop(*storage_.range.memory);
-  storage_ = std::move(converted);
+  converted.range = device_->allocate(place_, converted.stored(size_));
+  queue.write(converted.range, data.get());
+  queue.wait(); // Other queues may use it next.
+  replace_memory(std::move(converted));
+}
+
+/// Kernels or the host may have replaced the integers that did not fit.
+void Buffer::require_fitting(Queue &queue, const Use &use) {
+  device_->wait();
+  const Bytes data = make_bytes(use.read_size);
+  storage_.read(queue, use.read_offset, {data.get(), use.read_size});
+  refuse_misfits(use, data.get());
+  if (use.read_offset <= storage_.misfits_begin &&
+      use.read_offset + use.read_size >= storage_.misfits_end)
+    storage_.misfits_end = 0;
+}
+
+void Buffer::add_marks(Queue &queue) {
+  const std::uint64_t size = storage_.range.size;
+  const std::uint64_t distance = round_up(size, 16);
+  const Range both = device_->allocate(place_, 2 * distance);
+  Storage marked = storage_;
+  marked.range = both.part(0, size);
+  marked.marks = both.part(distance, distance);
+  device_->wait();
+  queue.copy(marked.range, storage_.range);
+  queue.fill(marked.marks, std::array<std::byte, 1>{});
+  queue.wait(); // Other queues may use it next.
+  replace_memory(std::move(marked));
+}
+
+/// Repeats `elements` over bytes of a narrowed buffer. Returns false, having done nothing, if the
+/// buffer is not narrowed, or these are not whole elements that fit.
+bool Buffer::try_narrowed_fill(Queue &queue, std::uint64_t offset, std::uint64_t size,
+                               std::span<const std::byte> elements) {
+  Storage storage = use(queue);
+  if (!storage.layout || !storage.splits_at(offset) || !storage.splits_at(size) ||
+      !storage.splits_at(elements.size()))
+    return false;
+  const Narrowed narrowed(*storage.layout, elements);
+  if (narrowed.first_misfit)
+    return false;
+  // Without an original, a FLT_MAX from the host would come back as DBL_MAX.
+  if (!storage.originals && (!narrowed.exact || storage.widen_max)) {
+    const std::scoped_lock lock(mutex_);
+    if (!storage_.originals)
+      storage_.originals = std::make_unique<std::byte[]>(size_);
+    storage = storage_;
+  }
+  storage.set_originals(queue, offset, size, elements);
+  if (elements.size() == size)
+    queue.write(storage.part(offset, size), narrowed.stored.get());
+  else
+    queue.fill(storage.part(offset, size),
+               {narrowed.stored.get(), storage.stored(elements.size())});
+  return true;
 }
 
 void Buffer::write(Queue &queue, std::uint64_t offset, std::span<const std::byte> data) {
-  Storage storage = use(queue);
-  if (storage.layout) {
-    if (const Bytes stored = try_narrowing(storage, offset, data))
-      return queue.write(storage.part(offset, data.size()), stored.get());
-    // The launch that needs these values narrowed can name the argument in its refusal.
-    storage = use_host_layout(queue, misfit);
-  }
-  queue.write(storage.part(offset, data.size()), data.data());
+  // The launch that needs these values narrowed can name the argument in its refusal.
+  if (!try_narrowed_fill(queue, offset, data.size(), data))
+    queue.write(use_host_layout(queue, misfit).part(offset, data.size()), data.data());
 }
 
 void Buffer::read(Queue &queue, std::uint64_t offset, std::span<std::byte> data) {
-  read_as_host(queue, use(queue), offset, data);
+  use(queue).read(queue, offset, data);
 }
 
 void Buffer::fill(Queue &queue, std::uint64_t offset, std::uint64_t size,
                   std::span<const std::byte> pattern) {
-  Storage storage = use(queue);
-  if (storage.layout) {
-    std::vector<std::byte> whole(pattern.begin(), pattern.end());
-    while (!storage.splits_at(whole.size()) && whole.size() < size)
-      whole.insert(whole.end(), pattern.begin(), pattern.end());
-    if (const Bytes stored = try_narrowing(storage, offset, whole);
-        stored && storage.splits_at(size))
-      return queue.fill(storage.part(offset, size), {stored.get(), storage.stored(whole.size())});
-    storage = use_host_layout(queue, misfit);
-  }
-  queue.fill(storage.part(offset, size), pattern);
+  std::vector<std::byte> whole(pattern.begin(), pattern.end());
+  for (const Storage storage = use(queue); !storage.splits_at(whole.size()) && whole.size() < size;)
+    whole.insert(whole.end(), pattern.begin(), pattern.end());
+  if (!try_narrowed_fill(queue, offset, size, whole))
+    queue.fill(use_host_layout(queue, misfit).part(offset, size), pattern);
 }
 
 void Buffer::copy(Queue &queue, std::uint64_t offset, Buffer &from, std::uint64_t from_offset,
@@ -218,10 +256,14 @@ void Buffer::copy(Queue &queue, std::uint64_t offset, Buffer &from, std::uint64_
   const Storage source = from.use(queue);
   const Storage target = use(queue);
   if (same(source.layout, target.layout) && source.splits_at(from_offset) &&
-      source.splits_at(offset) && source.splits_at(size))
+      source.splits_at(offset) && source.splits_at(size) && !source.originals &&
+      source.widen_max == target.widen_max) {
+    if (target.originals)
+      target.set_originals(queue, offset, size, std::vector<std::byte>(target.layout->size()));
     return queue.copy(target.part(offset, size), source.part(from_offset, size));
+  }
   const Bytes data = make_bytes(size);
-  read_as_host(queue, source, from_offset, {data.get(), size});
+  source.read(queue, from_offset, {data.get(), size});
   write(queue, offset, {data.get(), size});
 }
 

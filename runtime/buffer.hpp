@@ -2,22 +2,19 @@
 // host's layout. A buffer starts in that, and is converted when a launch needs another.
 #pragma once
 
-#include "device.hpp"
+#include "storage.hpp"
 
 namespace vkcc::rt {
 
-struct Storage {
-  Range range;
-  LayoutRef layout;
-
-  /// Whether a host offset falls between elements.
-  bool splits_at(std::uint64_t offset) const { return !layout || offset % layout->size() == 0; }
-  std::uint64_t stored(std::uint64_t offset) const {
-    return layout ? offset / layout->size() * layout->stored_size() : offset;
-  }
-  Range part(std::uint64_t offset, std::uint64_t size) const {
-    return range.part(stored(offset), stored(size));
-  }
+/// What a command does with a buffer.
+struct Use {
+  const Type *type = nullptr; ///< of the elements, or null for bytes
+  /// The bytes whose integers must fit if they are narrowed.
+  std::uint64_t read_offset = 0;
+  std::uint64_t read_size = 0;
+  bool writes = false;
+  bool marks_writes = false;
+  bool writes_max = false; ///< FLT_MAX for DBL_MAX
 };
 
 class Buffer : public std::enable_shared_from_this<Buffer> {
@@ -34,9 +31,8 @@ public:
   void require_inside(std::uint64_t offset, std::uint64_t size) const;
   void require_elements(const Type &type) const;
 
-  /// For a command on `queue` that needs elements of `type`, or bytes if that is null. Values that
-  /// the command does not read need not fit.
-  Storage use_as(Queue &queue, const Type *type, bool reads);
+  /// Converts the buffer, if it has to, for a command on `queue`.
+  Storage use_as(Queue &queue, const Use &use);
   void store_as(const Type &type);
 
   void write(Queue &queue, std::uint64_t offset, std::span<const std::byte> data);
@@ -56,7 +52,12 @@ private:
   void prepare(Queue &queue);
   Storage use(Queue &queue);
   Storage use_host_layout(Queue &queue, std::string_view why);
-  void convert(Queue &queue, const Type *type, bool reads);
+  void convert(Queue &queue, const Use &use);
+  void require_fitting(Queue &queue, const Use &use);
+  void add_marks(Queue &queue);
+  void replace_memory(Storage replacement);
+  bool try_narrowed_fill(Queue &queue, std::uint64_t offset, std::uint64_t size,
+                         std::span<const std::byte> elements);
 
   std::shared_ptr<Device> device_;
   vkcc_type_kind kind_ = VKCC_TYPE_BYTES;

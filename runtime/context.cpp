@@ -155,6 +155,10 @@ Context::Context(const Settings &settings, const vkcc_vulkan_device &adopted,
   if (vulkan.queue_family >= families.size() ||
       !(families[vulkan.queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT))
     refuse("queue family ", vulkan.queue_family, " cannot run compute shaders");
+  if (lacks_device_scope(created_with))
+    fail(VKCC_ERROR_UNSUPPORTED,
+         "a device to adopt that enables vulkanMemoryModel must also enable "
+         "vulkanMemoryModelDeviceScope, which atomics and fences need");
   features = enabled_features(created_with, version);
   settle_features(settings);
   read_properties();
@@ -189,6 +193,7 @@ void Context::read_properties() {
   vkGetPhysicalDeviceProperties2(vulkan.physical_device, &all);
   vkGetPhysicalDeviceMemoryProperties(vulkan.physical_device, &memory);
 
+  driver_id = names.driverID;
   driver = names.driverName;
   join(driver, names.driverInfo[0] ? names.driverInfo : text(properties.driverVersion), " ");
   // Kernels index with 32 bits.

@@ -63,6 +63,7 @@ public:
   std::uint32_t version = 0; ///< that both the instance and the device have
   Features features;
   std::string quirks;
+  VkDriverId driver_id = VK_DRIVER_ID_MAX_ENUM;
   std::string driver;
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};

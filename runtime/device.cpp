@@ -41,6 +41,8 @@ void Device::describe() {
     if (features != vulkan.features)
       join(quirks_, "float atomics did not pass their probe", "\n");
   }
+  if (!probes.keeps_denormals)
+    features.erase("denormals");
   if ((probes.subgroup_size != 32 && probes.subgroup_size != 64) ||
       probes.subgroup_size != vulkan.subgroups.subgroupSize)
     features.erase("warps");
@@ -81,7 +83,8 @@ void Device::describe() {
       .precise_exp2 = probes.precise_exp2 != 0,
       .float_atomics = probes.float_atomics != 0,
       .loops_capped = probes.loops_capped != 0,
-      .exact_conversion = probes.exact_conversion != 0};
+      .exact_conversion = probes.exact_conversion != 0,
+      .rounds_to_nearest = probes.rounds_to_nearest != 0};
 }
 
 bool Device::has(std::string_view feature) const {

@@ -75,6 +75,7 @@ const std::array rows{
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
   Row{"apart", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // only so that it can be disabled
+  Row{"denormals", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probe agrees
   Row{"float-controls", {}, "", VK_API_VERSION_1_2, "VK_KHR_shader_float_controls", {}, {}},
   Row{"portability-subset", {}, "", never_core, "VK_KHR_portability_subset", {}, {}},
 };
@@ -147,6 +148,14 @@ Features enabled_features(const VkDeviceCreateInfo &info, std::uint32_t version)
   return those_set(offered(extensions, version), &basic);
 }
 
+bool lacks_device_scope(const VkDeviceCreateInfo &info) {
+#define VKCC_ENABLES(member)                                                                       \
+  (is_set_in_chain(info.pNext, VKCC_FLAG(VULKAN_1_2_FEATURES, Vulkan12Features, member)) ||        \
+   is_set_in_chain(info.pNext,                                                                     \
+                   VKCC_FLAG(VULKAN_MEMORY_MODEL_FEATURES, VulkanMemoryModelFeatures, member)))
+  return VKCC_ENABLES(vulkanMemoryModel) && !VKCC_ENABLES(vulkanMemoryModelDeviceScope);
+}
+
 void disable_feature(Features &features, std::string_view name) {
   bool known = name == "fma" || name == "rounding"; // These two override probes.
   for (const Row &row : rows)
@@ -157,8 +166,8 @@ void disable_feature(Features &features, std::string_view name) {
   if (!known)
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
-           "float-atomics, int64-atomics, addresses, fma, rounding, warps, forward-progress and "
-           "apart");
+           "float-atomics, int64-atomics, addresses, fma, rounding, denormals, warps, "
+           "forward-progress and apart");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

@@ -21,6 +21,9 @@ Features supported_features(VkPhysicalDevice device, std::uint32_t version);
 /// What a device of the program's own was created with.
 Features enabled_features(const VkDeviceCreateInfo &info, std::uint32_t version);
 
+/// Whether such a device rejects the device scope, which kernels' atomics and fences use.
+bool lacks_device_scope(const VkDeviceCreateInfo &info);
+
 /// Removes the features that a name of VKCC_DISABLE stands for. Refuses an unknown name.
 void disable_feature(Features &features, std::string_view name);
 

@@ -156,20 +156,35 @@ std::uint64_t Launch::place(const Range &range, std::int32_t binding, Dispatch &
   return (index + 1) << 32 | (lead + range.offset);
 }
 
+Use Launch::use_of(const Slot &slot, const Target &target) const {
+  Use use{.type = slot.element,
+          .writes = slot.writes,
+          .writes_max = std::ranges::count(entry_->kernel.limits, abi::Limits::float64) != 0};
+  // An address says nothing of how far the kernel goes.
+  if (slot.reads) {
+    use.read_offset = target.stored ? 0 : target.offset;
+    use.read_size = target.stored ? target.buffer->size() : target.size;
+  }
+  return use;
+}
+
 void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, std::byte *block,
                           Dispatch &dispatch) const {
   std::uint64_t pointer = 0;
   std::memcpy(&pointer, block + slot.offset, sizeof pointer);
   std::array<std::uint32_t, 2> bounds{};
+  std::array<std::uint32_t, 2> marks{};
   if (target.buffer) {
-    const Storage storage = target.buffer->use_as(queue, slot.element, !target.overwritten);
-    if (!target.stored && !storage.splits_at(target.offset))
+    if (!target.stored && slot.element &&
+        !Storage{{}, slot.element->layout}.splits_at(target.offset))
       refuse("offset ", target.offset, " lies inside a narrowed element");
+    const Storage storage = target.buffer->use_as(queue, use_of(slot, target));
     const Range range = target.stored
                             ? storage.range.part(target.offset, storage.range.size - target.offset)
                             : storage.part(target.offset, target.size);
     pointer = place(range, slot.binding, dispatch);
     bounds = {static_cast<std::uint32_t>(range.offset), static_cast<std::uint32_t>(range.size)};
+    marks = {bounds[0], static_cast<std::uint32_t>(storage.marks.offset)};
   } else if (descriptors_ && slot.binding != abi::no_binding) {
     place(device_->allocator().allocate(Place::device, 16), slot.binding, dispatch);
   } else if (pointer != 0) {
@@ -178,6 +193,8 @@ void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, 
   std::memcpy(block + slot.offset, &pointer, sizeof pointer);
   if (slot.bounds >= 0)
     std::memcpy(block + slot.bounds, bounds.data(), sizeof bounds);
+  if (slot.marks >= 0)
+    std::memcpy(block + slot.marks, marks.data(), sizeof marks);
 }
 
 void Launch::run(Queue &queue) const {
@@ -203,6 +220,13 @@ void Launch::dispatch(Queue &queue) const {
   std::ranges::copy(block_, block);
 
   within(in_kernel(*entry_), [&] {
+    // Adding marks moves a buffer, which an earlier argument may lie in too.
+    for (std::size_t i = 0; i < targets_.size(); ++i)
+      if (const Slot &slot = entry_->slots[i]; slot.marks >= 0 && targets_[i].buffer)
+        within(in_argument(slot), [&] {
+          targets_[i].buffer->use_as(
+              queue, {.type = slot.element, .writes = slot.writes, .marks_writes = true});
+        });
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       const Slot &slot = entry_->slots[i];
       within(in_argument(slot), [&] { place_target(queue, slot, targets_[i], block, dispatch); });
@@ -215,7 +239,7 @@ void Launch::dispatch(Queue &queue) const {
     }
     if (indirect_.buffer)
       dispatch.indirect =
-          indirect_.buffer->use_as(queue, nullptr, true).part(indirect_.offset, indirect_.size);
+          indirect_.buffer->use_as(queue, {}).part(indirect_.offset, indirect_.size);
     queue.dispatch(dispatch);
   });
 }

@@ -36,7 +36,6 @@ private:
     bool stored = false;             ///< it came as an address, so `offset` is a stored one
     bool interior = false;           ///< the kernel may access memory before it
     bool aligned = false;            ///< to 16 bytes
-    bool overwritten = false;        ///< the whole buffer, and the kernel reads none of it
     const Type *reduction = nullptr; ///< whose identity fills it first
   };
 
@@ -55,6 +54,7 @@ private:
   Constants constants(const vkcc_grid &grid, const Groups &workgroup) const;
 
   void dispatch(Queue &queue) const;
+  Use use_of(const Slot &slot, const Target &target) const;
   void place_target(Queue &queue, const Slot &slot, const Target &target, std::byte *block,
                     Dispatch &dispatch) const;
   std::uint64_t place(const Range &range, std::int32_t binding, Dispatch &dispatch) const;

@@ -1,7 +1,9 @@
 #include "layout.hpp"
 
+#include "narrow_numbers.hpp"
+
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cstring>
 #include <type_traits>
 
@@ -11,42 +13,89 @@ namespace {
 /// Records are converted a field at a time, in pieces that stay in the first-level cache.
 constexpr std::size_t piece_bytes = 8192;
 
-/// Returns whether every integer fitted. Constant strides let the compiler vectorise it.
-template <class From, class To, class FromStride, class ToStride>
-bool convert_values(const std::byte *from, std::byte *to, std::size_t count, FromStride from_stride,
-                    ToStride to_stride) {
-  std::uint64_t lost = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    From value;
-    std::memcpy(&value, from + i * from_stride, sizeof value);
-    const auto result = static_cast<To>(value);
-    std::memcpy(to + i * to_stride, &result, sizeof result);
-    if constexpr (std::is_integral_v<From> && sizeof(To) < sizeof(From))
-      lost |= static_cast<std::uint64_t>(value) + (std::is_signed_v<From> ? 0x80000000 : 0);
-  }
-  return lost >> 32 == 0;
+template <class T> T load(const std::byte *from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
 }
 
-template <class Wide, class Small, bool Narrow>
+template <class T> void store(std::byte *to, T value) { std::memcpy(to, &value, sizeof value); }
+
+/// Calls `body` with the description of a kind other than `record`.
+template <class Body> auto with_number(Layout::Kind kind, const Body &body) {
+  constexpr int codes = 3;
+  switch (kind) {
+  case Layout::Kind::signed64:
+    return body(NarrowInteger<std::int64_t, std::int32_t, 0>());
+  case Layout::Kind::unsigned64:
+    return body(NarrowInteger<std::uint64_t, std::uint32_t, 0>());
+  case Layout::Kind::signed64_with_limits:
+    return body(NarrowInteger<std::int64_t, std::int32_t, codes>());
+  case Layout::Kind::unsigned64_with_limits:
+    return body(NarrowInteger<std::uint64_t, std::uint32_t, codes>());
+  default:
+    return body(NarrowDouble());
+  }
+}
+
+/// Returns whether every integer fitted. Constant strides let the compiler vectorise it.
+template <class Number, bool Narrow, class FromStride, class ToStride>
+bool convert_values(const std::byte *from, std::byte *to, std::size_t count, FromStride from_stride,
+                    ToStride to_stride) {
+  unsigned lost = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    if constexpr (Narrow) {
+      const auto value = load<typename Number::Wide>(from + i * from_stride);
+      store(to + i * to_stride, Number::narrow(value));
+      lost |= !Number::fits(value);
+    } else {
+      store(to + i * to_stride,
+            Number::widen(load<typename Number::Small>(from + i * from_stride)));
+    }
+  }
+  return lost == 0;
+}
+
+template <class Number, bool Narrow>
 bool convert_scalars(const std::byte *from, std::byte *to, std::size_t count,
                      std::size_t from_stride, std::size_t to_stride) {
-  using From = std::conditional_t<Narrow, Wide, Small>;
-  using To = std::conditional_t<Narrow, Small, Wide>;
-  if (from_stride == sizeof(From) && to_stride == sizeof(To))
-    return convert_values<From, To>(from, to, count,
-                                    std::integral_constant<std::size_t, sizeof(From)>(),
-                                    std::integral_constant<std::size_t, sizeof(To)>());
-  return convert_values<From, To>(from, to, count, from_stride, to_stride);
+  constexpr std::integral_constant<std::size_t, Narrow ? 8 : 4> dense_from;
+  constexpr std::integral_constant<std::size_t, Narrow ? 4 : 8> dense_to;
+  if (from_stride == dense_from && to_stride == dense_to)
+    return convert_values<Number, Narrow>(from, to, count, dense_from, dense_to);
+  return convert_values<Number, Narrow>(from, to, count, from_stride, to_stride);
+}
+
+template <class Number>
+void update_scalars(const std::byte *stored, const std::byte *marks, std::byte *host,
+                    std::size_t count, bool widen_max) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto before = Number::narrow(load<typename Number::Wide>(host + 8 * i));
+    if (std::bit_cast<std::uint32_t>(before) == load<std::uint32_t>(stored + 4 * i) &&
+        (!marks || load<std::uint32_t>(marks + 4 * i) == 0))
+      continue;
+    auto value = Number::widen(load<typename Number::Small>(stored + 4 * i));
+    if constexpr (std::is_same_v<Number, NarrowDouble>)
+      if (widen_max && std::fabs(value) == FLT_MAX)
+        value = std::copysign(DBL_MAX, value);
+    store(host + 8 * i, value);
+  }
+}
+
+template <class T>
+void copy_values(const std::byte *from, std::byte *to, std::size_t count, std::size_t from_stride,
+                 std::size_t to_stride) {
+  for (std::size_t i = 0; i < count; ++i)
+    store(to + i * to_stride, load<T>(from + i * from_stride));
 }
 
 void copy_strided(const std::byte *from, std::byte *to, std::size_t bytes, std::size_t count,
                   std::size_t from_stride, std::size_t to_stride) {
   std::size_t done = 0;
   for (; bytes <= 16 && done + 4 <= bytes; done += 4)
-    convert_values<std::uint32_t, std::uint32_t>(from + done, to + done, count, from_stride,
-                                                 to_stride);
+    copy_values<std::uint32_t>(from + done, to + done, count, from_stride, to_stride);
   for (; bytes <= 16 && done < bytes; ++done)
-    convert_values<char, char>(from + done, to + done, count, from_stride, to_stride);
+    copy_values<char>(from + done, to + done, count, from_stride, to_stride);
   for (std::size_t i = 0; done < bytes && i < count; ++i)
     std::memcpy(to + i * to_stride, from + i * from_stride, bytes);
 }
@@ -103,18 +152,10 @@ template <bool Narrow>
 bool Layout::convert(const std::byte *from, std::byte *to, std::size_t count,
                      Strides strides) const {
   const auto [from_stride, to_stride] = strides;
-  switch (kind_) {
-  case Kind::float64:
-    return convert_scalars<double, float, Narrow>(from, to, count, from_stride, to_stride);
-  case Kind::signed64:
-    return convert_scalars<std::int64_t, std::int32_t, Narrow>(from, to, count, from_stride,
-                                                               to_stride);
-  case Kind::unsigned64:
-    return convert_scalars<std::uint64_t, std::uint32_t, Narrow>(from, to, count, from_stride,
-                                                                 to_stride);
-  case Kind::record:
-    break;
-  }
+  if (kind_ != Kind::record)
+    return with_number(kind_, [&]<class Number>(Number) {
+      return convert_scalars<Number, Narrow>(from, to, count, strides.from, strides.to);
+    });
   bool fits = true;
   for (const Run &run : runs_) {
     const std::byte *source = from + (Narrow ? run.offset : run.stored_offset);
@@ -153,12 +194,9 @@ bool Layout::convert_all(const std::byte *from, std::byte *to, std::size_t count
 
 std::optional<std::size_t> Layout::first_misfit(const std::byte *host, std::size_t count) const {
   for (std::size_t at = 0; at < count * size_; at += size_) {
-    std::array<std::byte, 4> unused;
-    if (kind_ == Kind::signed64 &&
-        !convert_values<std::int64_t, std::int32_t>(host + at, unused.data(), 1, 0, 0))
-      return at;
-    if (kind_ == Kind::unsigned64 &&
-        !convert_values<std::uint64_t, std::uint32_t>(host + at, unused.data(), 1, 0, 0))
+    if (kind_ != Kind::record && !with_number(kind_, [&]<class Number>(Number) {
+          return Number::fits(load<typename Number::Wide>(host + at));
+        }))
       return at;
     for (const Run &run : runs_)
       if (run.layout)
@@ -175,6 +213,24 @@ std::optional<std::size_t> Layout::to_stored(const std::byte *host, std::byte *s
 
 void Layout::to_host(const std::byte *stored, std::byte *host, std::size_t count) const {
   convert_all<false>(stored, host, count);
+}
+
+void Layout::update_host(const std::byte *stored, const std::byte *marks, std::byte *host,
+                         std::size_t count, bool widen_max) const {
+  if (kind_ != Kind::record)
+    return with_number(kind_, [&]<class Number>(Number) {
+      update_scalars<Number>(stored, marks, host, count, widen_max);
+    });
+  for (std::size_t i = 0; i < count; ++i)
+    for (const Run &run : runs_) {
+      const std::size_t at = i * stored_size_ + run.stored_offset;
+      std::byte *target = host + i * size_ + run.offset;
+      if (run.layout)
+        run.layout->update_host(stored + at, marks ? marks + at : nullptr, target, run.count,
+                                widen_max);
+      else
+        std::memcpy(target, stored + at, run.count);
+    }
 }
 
 } // namespace vkcc::rt

@@ -15,7 +15,16 @@ using LayoutRef = std::shared_ptr<const Layout>;
 
 class Layout {
 public:
-  enum class Kind : std::uint8_t { float64, signed64, unsigned64, record };
+  /// In the two kinds `with_limits`, the last three 32-bit values at each end stand for the limits
+  /// of the 64-bit type.
+  enum class Kind : std::uint8_t {
+    float64,
+    signed64,
+    unsigned64,
+    signed64_with_limits,
+    unsigned64_with_limits,
+    record
+  };
 
   /// `count` elements of `layout`, or bytes if that is null.
   struct Run {
@@ -35,6 +44,12 @@ public:
   std::optional<std::size_t> to_stored(const std::byte *host, std::byte *stored,
                                        std::size_t count) const;
   void to_host(const std::byte *stored, std::byte *host, std::size_t count) const;
+  /// Like `to_host`, but a number in `host` stays if it narrows to the stored one and its bytes in
+  /// `marks`, which may be null, are zero. With `widen_max`, FLT_MAX stands for DBL_MAX.
+  void update_host(const std::byte *stored, const std::byte *marks, std::byte *host,
+                   std::size_t count, bool widen_max) const;
+  /// The host offset of the first integer that does not fit.
+  std::optional<std::size_t> first_misfit(const std::byte *host, std::size_t count) const;
 
   std::uint32_t size() const { return size_; }
   std::uint32_t stored_size() const { return stored_size_; }
@@ -55,7 +70,6 @@ private:
   bool convert_all(const std::byte *from, std::byte *to, std::size_t count) const;
   template <bool Narrow>
   bool convert(const std::byte *from, std::byte *to, std::size_t count, Strides strides) const;
-  std::optional<std::size_t> first_misfit(const std::byte *host, std::size_t count) const;
 
   Kind kind_;
   std::vector<Run> runs_;

@@ -30,12 +30,12 @@ std::string options_of(const abi::Mode &mode) {
               " --small-storage=", name(mode.small_storage, {"native", "words"}));
 }
 
-/// Exact results come before speed.
+/// Exact results come before speed. Of a kernel's versions, the later is the faster.
 auto cost(const Entry *entry) {
   const abi::Mode &mode = entry->variant.reflection.mode;
   return std::tuple(entry->kernel.narrowed_float64, entry->kernel.narrowed_int64,
                     entry->kernel.shared_per_invocation, mode.float64, mode.int64, mode.pointers,
-                    mode.float_atomics, mode.small_storage, entry->variant.index);
+                    mode.float_atomics, mode.small_storage, entry->variant.index, -entry->position);
 }
 
 void check_bindings(const abi::Kernel &kernel) {
@@ -80,6 +80,16 @@ std::vector<const Type *> find_linked_narrow_types(const std::vector<Slot> &slot
       visit(field.type);
   }
   return found;
+}
+
+const std::vector<Type> &types_for(Variant &variant, const abi::Kernel &kernel) {
+  require(kernel.limits.size() <= 3, "a kernel has too many limits");
+  if (kernel.limits.empty())
+    return variant.types;
+  const auto [found, added] = variant.types_with_limits.try_emplace(kernel.limits);
+  if (added)
+    found->second = resolve_types(variant.reflection.types, kernel.limits);
+  return found->second;
 }
 
 bool same_arguments(const abi::Kernel &a, const abi::Kernel &b) {
@@ -128,8 +138,9 @@ const Item &find_named(const std::vector<Item> &items, std::string_view name, co
 
 } // namespace
 
-Entry::Entry(const Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected)
-    : variant(owner), kernel(reflected), name(main.name) {
+Entry::Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected)
+    : variant(owner), kernel(reflected), name(main.name), types(types_for(owner, main)),
+      position(&main == &reflected ? 0 : &reflected - main.alternatives.data() + 1) {
   const auto inside = [&](std::uint64_t offset, std::uint64_t size) {
     return offset + size <= kernel.arguments_size;
   };
@@ -149,8 +160,7 @@ Entry::Entry(const Variant &owner, const abi::Kernel &main, const abi::Kernel &r
       require(written++ == parameters.size(), "a parameter follows a variable");
     else
       check_variable(variant, parameter);
-    parameters.push_back(
-        {parameter.name.c_str(), &variant.types[parameter.type], 0, parameter.offset});
+    parameters.push_back({parameter.name.c_str(), &types[parameter.type], 0, parameter.offset});
   }
   for (const abi::PointerSlot &pointer : kernel.pointers) {
     const auto holder = std::ranges::find_if(parameters, [&](const vkcc_field &parameter) {
@@ -158,7 +168,8 @@ Entry::Entry(const Variant &owner, const abi::Kernel &main, const abi::Kernel &r
              pointer.offset - parameter.stored_offset < parameter.type->info.stored_size;
     });
     require(holder != parameters.end() && inside(pointer.offset, 8) &&
-                (pointer.bounds < 0 || inside(pointer.bounds, 8)),
+                (pointer.bounds < 0 || inside(pointer.bounds, 8)) &&
+                (pointer.marks < 0 || inside(pointer.marks, 8)),
             "a pointer lies outside its argument block");
     const std::uint32_t position = holder - parameters.begin();
     const Member member = member_at(*holder->type, pointer.offset - holder->stored_offset, true);

@@ -5,6 +5,7 @@
 #include "type.hpp"
 
 #include <deque>
+#include <map>
 
 namespace vkcc::rt {
 
@@ -21,12 +22,16 @@ struct Slot : abi::PointerSlot {
 /// A kernel of one variant.
 struct Entry {
   /// `reflected` is `main`, or one of its alternatives.
-  Entry(const Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected);
+  Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected);
   Entry(const Entry &) = delete;
 
   const Variant &variant;
   const abi::Kernel &kernel;
   const std::string &name;
+  /// The variant's, stored as this kernel's `limits` demand.
+  const std::vector<Type> &types;
+  /// Among the versions of the kernel.
+  std::ptrdiff_t position;
   /// Those of the source, which `info` counts, and then one for each variable that it uses.
   std::vector<vkcc_field> parameters;
   std::vector<Slot> slots;
@@ -43,6 +48,7 @@ struct Variant {
   Words words;
   abi::Reflection reflection;
   std::vector<Type> types;
+  std::map<std::vector<abi::Limits>, std::vector<Type>> types_with_limits;
   std::string mode;
   std::deque<Entry> entries;
 };

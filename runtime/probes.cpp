@@ -1,5 +1,8 @@
 #include "probes.hpp"
 
+#include "execution_modes.hpp"
+#include "probes/arithmetic32.h"
+#include "probes/arithmetic64.h"
 #include "probes/atomics32.h"
 #include "probes/atomics64.h"
 #include "probes/conversion.h"
@@ -15,6 +18,7 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace vkcc::rt {
 namespace {
@@ -97,7 +101,46 @@ public:
     return run(probe_loop, counts) != expected;
   }
 
+  std::uint32_t denormals() {
+    const Context &context = *allocator_.context();
+    ExecutionModes modes = offered_float_modes(context);
+    modes.float32.denormals |= may_keep_denormals_unadvertised(context);
+    // The results are given as bits, since the host may flush denormals too.
+    std::vector<std::uint32_t> values;
+    std::vector<std::uint32_t> expected;
+    for (std::uint32_t k = 1; k <= lanes; k += 2) {
+      const auto two = std::bit_cast<std::uint32_t>(2.0F);
+      values.insert(values.end(), {k, 2 * k, k, two});
+      expected.insert(expected.end(), {3 * k, 0, two, 2 * k});
+    }
+    return has("denormals") && run(with_modes(probe_arithmetic32, modes), values) == expected;
+  }
+
+  std::uint32_t nearest() {
+    return rounds_to_nearest<float>(probe_arithmetic32) &&
+           (!has("float64") || rounds_to_nearest<double>(probe_arithmetic64));
+  }
+
 private:
+  /// The sums lie on and beside the points halfway between numbers.
+  template <class T> bool rounds_to_nearest(Code code) {
+    constexpr T ulp = std::numeric_limits<T>::epsilon();
+    std::vector<T> values;
+    std::vector<T> expected;
+    for (std::uint32_t k = 0; k < lanes; ++k) {
+      const T sign = k < lanes / 2 ? 1 : -1;
+      const std::uint32_t whole = k / 4, quarters = k % 4;
+      values.insert(values.end(), {sign * (1 + whole * ulp), sign * quarters * ulp / 4});
+      expected.push_back(sign * (1 + (whole + (quarters + whole % 2 > 2)) * ulp));
+    }
+    const std::vector<T> results =
+        run(with_modes(code, offered_float_modes(*allocator_.context())), values);
+    for (std::uint32_t k = 0; k < lanes; ++k)
+      if (results[2 * k] != expected[k])
+        return false;
+    return true;
+  }
+
   bool has(std::string_view feature) const {
     return allocator_.context()->features.contains(feature);
   }
@@ -153,6 +196,8 @@ constexpr std::array all_probes{
     Probe{"rounding", &Probes::exact_rounding, &Prober::rounding, 1},
     Probe{"conversion", &Probes::exact_conversion, &Prober::conversion, 1},
     Probe{"exp2", &Probes::precise_exp2, &Prober::exp2, 1},
+    Probe{"denormals", &Probes::keeps_denormals, &Prober::denormals, 1},
+    Probe{"nearest", &Probes::rounds_to_nearest, &Prober::nearest, 1},
     Probe{"float-atomics", &Probes::float_atomics, &Prober::float_atomics, 1},
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
     Probe{"loop-cap", &Probes::loops_capped, &Prober::loop_cap, 1}};
@@ -181,7 +226,7 @@ Answers overrides(const Settings &settings) {
     if (!add_answer(answers, item))
       refuse("cannot override a probe with '", item,
              "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, exp2, "
-             "conversion, float-atomics and loop-cap");
+             "conversion, denormals, nearest, float-atomics and loop-cap");
   if (std::ranges::count(settings.disable, "fma") != 0)
     answers["fma32"] = answers["fma64"] = 0;
   if (std::ranges::count(settings.disable, "rounding") != 0)
@@ -211,18 +256,23 @@ Probes probe(Allocator &allocator, Queue &queue, const Settings &settings) {
     add_answer(measured, item);
   const std::size_t cached = measured.size();
 
+  const bool lavapipe = allocator.context()->driver_id == VK_DRIVER_ID_MESA_LLVMPIPE;
   Prober prober(allocator, queue);
   Probes probes;
   for (const Probe &probe : all_probes) {
     try {
-      if (!given.contains(probe.name) && !measured.contains(probe.name))
+      const bool identifies = lavapipe && probe.result == &Probes::loops_capped;
+      if ((identifies || !given.contains(probe.name)) && !measured.contains(probe.name))
         measured.emplace(probe.name, (prober.*probe.run)());
-      probes.*probe.result = (given.contains(probe.name) ? given : measured).at(probe.name);
     } catch (const Failure &failure) {
       if (failure.status() == VKCC_ERROR_DEVICE_LOST)
         throw;
     }
+    for (const Answers *answers : {&std::as_const(measured), &given})
+      if (answers->contains(probe.name))
+        probes.*probe.result = answers->at(probe.name);
   }
+  probes.old_lavapipe = lavapipe && measured.contains("loop-cap") && measured.at("loop-cap") != 0;
 
   if (measured.size() != cached) {
     std::string list;

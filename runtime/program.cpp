@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include "execution_modes.hpp"
 #include "masked_loads.hpp"
 
 #include <algorithm>
@@ -69,12 +70,39 @@ std::optional<Failure> obstacle(const abi::Kernel &kernel, const Abilities &devi
   return std::nullopt;
 }
 
+ExecutionModes modes_for(const Entry &entry, const Abilities &device) {
+  const Context &context = *device.context;
+  const abi::Reflection &module = entry.variant.reflection;
+  ExecutionModes modes = offered_float_modes(context);
+  modes.float32.denormals |=
+      device.probes.keeps_denormals && may_keep_denormals_unadvertised(context);
+  // Some devices have one setting for all widths, and doubles always keep their denormals.
+  if (module.denormals == abi::Denormals::flush &&
+      context.float_controls.denormBehaviorIndependence !=
+          VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE)
+    modes.float32.denormals = false;
+  if (module.fast_math)
+    modes.float32.special_values = modes.float64.special_values = false;
+  modes.maximal_reconvergence =
+      uses_subgroups(entry.kernel) && device.features.contains("maximal-reconvergence");
+  return modes;
+}
+
+/// Whether the entry may stand for its kernel in every launch on the device, if it can run there.
+bool is_candidate(const Entry &entry, const vkcc_kernel &kernel, const Abilities &device) {
+  const bool has_others = &kernel.entries.front()->variant != &entry.variant;
+  return !entry.kernel.apart &&
+         !(entry.variant.reflection.only_without_float64 && has_others &&
+           entry.kernel.narrowed_float64 && device.features.contains("float64"));
+}
+
 const Entry &choose(const vkcc_kernel &kernel, const Abilities &device) {
   if (const Entry *entry = best_entry(kernel, device))
     return *entry;
   // The last variant asks the least.
-  const auto last = std::find_if(kernel.entries.rbegin(), kernel.entries.rend(),
-                                 [](const Entry *entry) { return !entry->kernel.apart; });
+  const auto last =
+      std::find_if(kernel.entries.rbegin(), kernel.entries.rend(),
+                   [&](const Entry *entry) { return is_candidate(*entry, kernel, device); });
   const Failure why = *obstacle((*last)->kernel, device);
   fail(why.status(), "kernel '", kernel.name, "' ", why.what());
 }
@@ -83,7 +111,7 @@ const Entry &choose(const vkcc_kernel &kernel, const Abilities &device) {
 
 const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device) {
   const auto best = std::ranges::find_if(kernel.entries, [&](const Entry *entry) {
-    return !entry->kernel.apart && !obstacle(entry->kernel, device);
+    return is_candidate(*entry, kernel, device) && !obstacle(entry->kernel, device);
   });
   return best == kernel.entries.end() ? nullptr : *best;
 }
@@ -105,26 +133,27 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
     return known->second;
 
   const abi::Kernel &kernel = entry.kernel;
-  const VkPhysicalDeviceFloatControlsProperties &floats = device_.context->float_controls;
-  const bool strict = !entry.variant.reflection.fast_math;
-  Words words =
-      cut_kernel(entry.variant.words, kernel,
-                 {strict && floats.shaderSignedZeroInfNanPreserveFloat32,
-                  strict && floats.shaderSignedZeroInfNanPreserveFloat64,
-                  uses_subgroups(kernel) && device_.features.contains("maximal-reconvergence")});
+  Words words = with_modes(cut_kernel(entry.variant.words, kernel), modes_for(entry, device_));
+  if (!device_.probes.rounds_to_nearest && !entry.variant.reflection.fast_math &&
+      uses_floats(words))
+    fail(VKCC_ERROR_UNSUPPORTED, device_.info.name,
+         " does not round floating-point results to the nearest; compile with -ffast-math to "
+         "accept that");
   if (device_.context->properties.vendorID == VK_VENDOR_ID_MESA)
     words = with_masked_loads(words);
   PipelineSource source{words, entry.name, kernel.name, bindings_of(kernel), constants};
   const Probes &probes = device_.probes;
-  source.constants.insert(source.constants.end(),
-                          {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
-                           {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
-                           {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
-                           {VKCC_SPEC_LOOPS_CAPPED, probes.loops_capped},
-                           // The lavapipe releases that cap loops also have other faults.
-                           {VKCC_SPEC_CAUTIOUS, probes.loops_capped || !probes.exact_conversion},
-                           {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
-                           {VKCC_SPEC_TWO_WARPS, probes.subgroup_size == 64}});
+  source.constants.insert(
+      source.constants.end(),
+      {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
+       {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
+       {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
+       {VKCC_SPEC_LOOPS_CAPPED, probes.old_lavapipe},
+       {VKCC_SPEC_CHECK_LOOPS, probes.loops_capped},
+       // The lavapipe releases that cap loops also have other faults.
+       {VKCC_SPEC_CAUTIOUS, probes.old_lavapipe || probes.loops_capped || !probes.exact_conversion},
+       {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
+       {VKCC_SPEC_TWO_WARPS, probes.subgroup_size == 64}});
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
   if (pipelines.size() == most_pipelines)

@@ -42,13 +42,10 @@ Queue::~Queue() {
 void Queue::drain() noexcept {
   try {
     wait();
-    raise();
-  } catch (const Failure &failure) {
-    // The program has been told of the others, which last.
-    if (failure.status() == VKCC_ERROR_KERNEL || failure.status() == VKCC_ERROR_LIMIT)
-      log_->send(VKCC_MESSAGE_WARNING, text("no wait saw this failure: ", failure.what()));
-  } catch (const std::bad_alloc &) {
-    return;
+    if (const auto last = failure(); last && !last->reported.exchange(true))
+      log_->send(VKCC_MESSAGE_WARNING, text("no wait saw this failure: ", last->failure.what()));
+  } catch (const std::exception &) {
+    return; // The program has been told of a failure that lasts.
   }
 }
 
@@ -100,11 +97,12 @@ template <class Command> Ticket Queue::record(const Command &command) {
   Lock lock(mutex_);
   Batch &batch = open(lock);
   command(batch);
+  const Ticket ticket = last_;
   if (batch.full()) {
     submit();
-    retire_finished();
+    retire_finished(lock);
   }
-  return last_;
+  return ticket;
 }
 
 void Queue::dispatch(const Dispatch &dispatch) {
@@ -190,8 +188,14 @@ void Queue::read(const Range &from, std::byte *data) {
   }
 }
 
-Ticket Queue::stamp(const std::shared_ptr<std::uint64_t> &ticks) {
-  return record([&](Batch &batch) { batch.stamp(ticks); });
+std::shared_ptr<Event> Queue::add_event() {
+  auto event = std::make_shared<Event>(Event{weak_from_this()});
+  record([&](Batch &batch) {
+    event->ticket = batch.number();
+    batch.stamp(event->ticks);
+    events_.push_back(event);
+  });
+  return event;
 }
 
 void Queue::keep(const std::shared_ptr<const void> &object) {
@@ -217,6 +221,16 @@ void Queue::follow(Queue &other, Ticket ticket) {
   open(lock).wait_for(semaphore);
 }
 
+void Queue::follow(const std::shared_ptr<Event> &event) {
+  const std::shared_ptr<Queue> other = event->queue.lock();
+  if (other.get() == this)
+    return;
+  if (other)
+    follow(*other, event->ticket);
+  Lock lock(mutex_);
+  followed_.emplace_back(open(lock).number(), event);
+}
+
 Ticket Queue::ticket() {
   const Lock lock(mutex_);
   return last_;
@@ -228,11 +242,11 @@ void Queue::flush() {
 }
 
 bool Queue::reached(Ticket ticket) {
-  const Lock lock(mutex_);
+  Lock lock(mutex_);
   require_working();
   if (open_ && open_->number() <= ticket)
     submit();
-  retire_finished();
+  retire_finished(lock);
   return reached_ >= ticket;
 }
 
@@ -247,8 +261,15 @@ void Queue::wait(Ticket ticket) {
 void Queue::wait(Lock &lock, Ticket ticket) {
   while (reached_ < ticket) {
     const std::shared_ptr<Batch> batch = running_.front();
+    std::vector<std::shared_ptr<Event>> followed;
+    for (std::size_t i = 0; i < followed_.size() && followed_[i].first <= batch->number(); ++i)
+      followed.push_back(followed_[i].second);
     lock.unlock();
     const VkResult result = await(batch->fence());
+    // Those events have been reached, but their queues may not have read their reports yet.
+    for (const auto &event : followed)
+      if (const auto other = event->queue.lock(); other && result == VK_SUCCESS)
+        other->wait(event->ticket);
     lock.lock();
     if (reached_ < batch->number())
       retire_first(result);
@@ -267,12 +288,15 @@ VkResult Queue::await(VkFence fence) const {
   return vkWaitForFences(device, 1, &fence, VK_TRUE, timeout != 0 ? timeout : UINT64_MAX);
 }
 
-void Queue::retire_finished() {
+void Queue::retire_finished(Lock &lock) {
   while (!running_.empty()) {
     const VkResult result = vkGetFenceStatus(context_.vulkan.device, running_.front()->fence());
     if (result == VK_NOT_READY)
       return;
-    retire_first(result);
+    if (result == VK_SUCCESS && !followed_.empty())
+      wait(lock, running_.front()->number());
+    else
+      retire_first(result);
   }
 }
 
@@ -285,18 +309,33 @@ void Queue::retire_first(VkResult result) {
     context_.lost = true;
   if (result != VK_SUCCESS)
     check(result, batch.activity());
-  const std::optional<Failure> failure = batch.finish(*log_);
-  if (!kernel_failure_)
-    kernel_failure_ = failure;
+  for (; !followed_.empty() && followed_.front().first <= batch.number(); followed_.pop_front())
+    if (!kernel_failure_)
+      kernel_failure_ = followed_.front().second->failure;
+  if (const std::optional<Failure> failure = batch.finish(*log_); failure && !kernel_failure_)
+    kernel_failure_ = std::make_shared<KernelFailure>(*failure);
   reached_ = batch.number();
+  for (; !events_.empty() && events_.front()->ticket <= reached_; events_.pop_front())
+    events_.front()->failure = kernel_failure_;
   spare_.push_back(std::move(running_.front()));
   running_.pop_front();
 }
 
 void Queue::raise() {
   const Lock lock(mutex_);
-  if (const auto failure = std::exchange(kernel_failure_, std::nullopt))
-    throw Failure(*failure);
+  if (const auto failure = std::exchange(kernel_failure_, nullptr))
+    failure->report();
+}
+
+void Queue::forget(const std::shared_ptr<KernelFailure> &failure) {
+  const Lock lock(mutex_);
+  if (kernel_failure_ == failure)
+    kernel_failure_ = nullptr;
+}
+
+std::shared_ptr<KernelFailure> Queue::failure() {
+  const Lock lock(mutex_);
+  return kernel_failure_;
 }
 
 } // namespace vkcc::rt

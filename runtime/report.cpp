@@ -175,8 +175,8 @@ Failure describe_failure(std::span<const std::uint32_t> words, const Reporters &
   if (site->kind == abi::SiteKind::bounds)
     message += describe_access(*entry, words.subspan(VKCC_REPORT_DETAIL));
   const auto id = words.subspan(VKCC_REPORT_INVOCATION);
-  return {VKCC_ERROR_KERNEL, text(message, " (kernel '", entry->kernel.name, "', invocation ",
-                                  id[0], ", ", id[1], ", ", id[2], ")")};
+  return {VKCC_ERROR_KERNEL, text(message, " (kernel '", entry->name, "', invocation ", id[0], ", ",
+                                  id[1], ", ", id[2], ")")};
 }
 
 } // namespace

@@ -5,19 +5,11 @@
 #include <vkcc/abi.h>
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
+#include <utility>
 
 namespace vkcc::rt {
 namespace {
-
-constexpr std::uint32_t maximally_reconverges = 6023; // newer than Debian's headers
-
-void append_extension(Words &out, std::string_view name) {
-  Words operands(name.size() / 4 + 1);
-  std::memcpy(operands.data(), name.data(), name.size());
-  append(out, spv::OpExtension, operands);
-}
 
 bool owns(const abi::Kernel &kernel, std::uint32_t id) {
   const auto range =
@@ -87,49 +79,19 @@ abi::Reflection read_reflection(std::span<const std::uint32_t> words) {
   return std::get<abi::Reflection>(std::move(parsed));
 }
 
-Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel,
-                 ExtraModes modes) {
-  std::vector<Instruction> kept;
-  std::vector<std::uint32_t> preserved_widths;
+Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel) {
+  Words out(words.begin(), words.begin() + header_words);
   std::optional<bool> keeping_function;
+  bool has_entry = false;
   for (const Instruction &instruction : instructions(words)) {
     if (instruction.opcode() == spv::OpFunction)
       keeping_function = owns(kernel, instruction.operand(1));
     if (!(keeping_function ? *keeping_function : belongs(instruction, kernel)))
       continue;
-    kept.push_back(instruction);
-    if (instruction.opcode() == spv::OpTypeFloat) {
-      const std::uint32_t width = instruction.operand(1);
-      if ((width == 32 && modes.preserve_float32) || (width == 64 && modes.preserve_float64))
-        preserved_widths.push_back(width);
-    }
-  }
-
-  Words out(words.begin(), words.begin() + header_words);
-  if (!preserved_widths.empty())
-    append(out, spv::OpCapability, Words{spv::CapabilitySignedZeroInfNanPreserve});
-  bool past_capabilities = false;
-  bool has_entry = false;
-  for (const Instruction &instruction : kept) {
-    if (!past_capabilities && instruction.opcode() != spv::OpCapability) {
-      past_capabilities = true;
-      if (!preserved_widths.empty())
-        append_extension(out, "SPV_KHR_float_controls");
-      if (modes.maximal_reconvergence)
-        append_extension(out, "SPV_KHR_maximal_reconvergence");
-    }
     out.insert(out.end(), instruction.words.begin(), instruction.words.end());
-    if (instruction.opcode() != spv::OpEntryPoint)
-      continue;
-    if (instruction.string(2) != kernel.name || has_entry)
+    if (instruction.opcode() == spv::OpEntryPoint &&
+        (instruction.string(2) != kernel.name || std::exchange(has_entry, true)))
       reject("the module is damaged: the kernel's ids hold another entry point");
-    has_entry = true;
-    const std::uint32_t function = instruction.operand(1);
-    for (const std::uint32_t width : preserved_widths)
-      append(out, spv::OpExecutionMode,
-             Words{function, spv::ExecutionModeSignedZeroInfNanPreserve, width});
-    if (modes.maximal_reconvergence)
-      append(out, spv::OpExecutionMode, Words{function, maximally_reconverges});
   }
   if (!has_entry)
     reject("the module is damaged: the kernel has no entry point");

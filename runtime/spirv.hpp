@@ -10,14 +10,7 @@ using Words = std::vector<std::uint32_t>;
 /// Refuses what is not an undamaged module of vkcc's.
 abi::Reflection read_reflection(std::span<const std::uint32_t> words);
 
-/// Execution modes that only some devices have.
-struct ExtraModes {
-  bool preserve_float32 = false; ///< signed zeros, infinities and NaNs
-  bool preserve_float64 = false;
-  bool maximal_reconvergence = false;
-};
-
 /// A module with only this kernel. `words` have passed `read_reflection`.
-Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel, ExtraModes modes);
+Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel);
 
 } // namespace vkcc::rt

@@ -3,6 +3,7 @@
 #include "error.hpp"
 #include "small_float.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -40,8 +41,8 @@ bool is_scalar_size(vkcc_type_kind kind, std::uint32_t size) {
 
 class Resolver {
 public:
-  explicit Resolver(const std::vector<abi::Type> &types)
-      : given_(types), types_(types.size()), heights_(types.size()) {}
+  Resolver(const std::vector<abi::Type> &types, const std::vector<abi::Limits> &limits)
+      : given_(types), limits_(limits), types_(types.size()), heights_(types.size()) {}
 
   std::vector<Type> run() {
     for (std::uint32_t i = 0; i < given_.size(); ++i)
@@ -139,12 +140,19 @@ private:
     if (given.stored_size == given.size)
       return;
     require(is_number(kind) && given.size == 8 && given.stored_size == 4, index);
-    type.layout = Layout::scalar(kind == VKCC_TYPE_FLOAT    ? Layout::Kind::float64
-                                 : kind == VKCC_TYPE_SIGNED ? Layout::Kind::signed64
-                                                            : Layout::Kind::unsigned64);
+    using enum Layout::Kind;
+    const auto keeps = [&](abi::Limits which) { return std::ranges::count(limits_, which) != 0; };
+    if (kind == VKCC_TYPE_FLOAT)
+      type.layout = Layout::scalar(float64);
+    else if (kind == VKCC_TYPE_SIGNED)
+      type.layout = Layout::scalar(keeps(abi::Limits::signed64) ? signed64_with_limits : signed64);
+    else
+      type.layout =
+          Layout::scalar(keeps(abi::Limits::unsigned64) ? unsigned64_with_limits : unsigned64);
   }
 
   const std::vector<abi::Type> &given_;
+  const std::vector<abi::Limits> &limits_;
   std::vector<Type> types_;
   std::vector<int> heights_; ///< 0 until the type is resolved
 };
@@ -215,8 +223,9 @@ void convert(const Type &type, const std::byte *host, std::byte *stored, std::si
 
 } // namespace
 
-std::vector<Type> resolve_types(const std::vector<abi::Type> &types) {
-  return Resolver(types).run();
+std::vector<Type> resolve_types(const std::vector<abi::Type> &types,
+                                const std::vector<abi::Limits> &limits) {
+  return Resolver(types, limits).run();
 }
 
 const Type *scalar_type(vkcc_type_kind kind, std::size_t size, bool narrowed) {

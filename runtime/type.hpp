@@ -18,7 +18,9 @@ namespace vkcc::rt {
 using Type = vkcc_type;
 
 /// Refuses types that contradict themselves. The result points into `types`, and into itself.
-std::vector<Type> resolve_types(const std::vector<abi::Type> &types);
+/// `limits` are those of the kernel that the types are for.
+std::vector<Type> resolve_types(const std::vector<abi::Type> &types,
+                                const std::vector<abi::Limits> &limits = {});
 
 /// Null if there is no such type.
 const Type *scalar_type(vkcc_type_kind kind, std::size_t size, bool narrowed);

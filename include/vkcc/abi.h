@@ -3,7 +3,7 @@
 #define VKCC_ABI_H
 
 /* The newest version. A module has the lowest one that can describe it. */
-enum { VKCC_ABI_VERSION = 2 };
+enum { VKCC_ABI_VERSION = 3 };
 
 /* The reflection is the text of the OpStrings that start with this prefix, joined in order. */
 #define VKCC_REFLECTION_PREFIX "vkcc.reflection:"
@@ -28,11 +28,12 @@ enum {
   VKCC_SPEC_SOFT_FMA32 = 4,
   VKCC_SPEC_SOFT_FMA64 = 5,
   VKCC_SPEC_SOFT_ROUNDING = 6,
-  VKCC_SPEC_LOOPS_CAPPED = 7,
+  VKCC_SPEC_LOOPS_CAPPED = 7, /* only for the lavapipe that has the cap: it also drops fences */
   VKCC_SPEC_PRECISE_EXP2 = 8,
   VKCC_SPEC_CAUTIOUS = 9,
   VKCC_SPEC_INTERIOR = 10,
   VKCC_SPEC_TWO_WARPS = 11,
+  VKCC_SPEC_CHECK_LOOPS = 12,
   VKCC_SPEC_FIRST_USER = 32
 };
 

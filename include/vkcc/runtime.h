@@ -105,6 +105,7 @@ typedef struct vkcc_device_info {
   int float_atomics;
   int loops_capped;
   int exact_conversion;
+  int rounds_to_nearest;
 } vkcc_device_info;
 
 typedef struct vkcc_kernel_time {

@@ -90,6 +90,8 @@ std::optional<DeadEnd> classify(const Instruction &I) {
     getConstantStringInfo(Call->getArgOperand(0), Condition);
     return DeadEnd{assertion, "assertion failed: " + Condition.str()};
   }
+  if (Name.contains("__vkcc_report_failure"))
+    return DeadEnd{assertion, quotedText(*Call, 0).substr(2)};
   if (Name.contains("__glibcxx_assert_fail"))
     return DeadEnd{assertion, "the library's assertion failed" + quotedText(*Call, 3)};
   if (Name == "abort" || Name == "_ZSt9terminatev")

@@ -2,27 +2,26 @@
 
 #include "Control/Rounds.h"
 #include "Memory/Access.h"
-#include "Optimize/Target.h"
+#include "Optimize/Uniformity.h"
 #include "Support/Rewire.h"
 #include "Support/Rewrite.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/PostDominators.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
-#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/CycleInfo.h"
 
 namespace vkcc {
 namespace {
 
 /// The barriers that some invocations may miss, each in a block of its own, dominators first.
-SmallVector<BasicBlock *> divergentBarriers(Function &F, UniformityInfo &Uniformity) {
+SmallVector<BasicBlock *> divergentBarriers(Function &F) {
+  const Uniformity Divergence(F);
   PostDominatorTree PostDominators(F);
 
   // A block depends on a branch if it lies on the way from a successor to the branch's join.
   SmallPtrSet<const BasicBlock *, 32> Partial;
   for (BasicBlock &Block : F) {
-    if (Block.getSingleSuccessor() || !Uniformity.hasDivergentTerminator(Block))
+    if (Block.getSingleSuccessor() || !Divergence.branchesApart(Block))
       continue;
     for (SmallVector<BasicBlock *> Pending{&Block}; !Pending.empty();) {
       BasicBlock *Branching = Pending.pop_back_val();
@@ -116,19 +115,14 @@ void unifyBarriers(Program &P) {
     }
     if (All.empty())
       continue;
-    FunctionAnalysisManager Analyses;
-    Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-    Analyses.registerPass([] { return TargetIRAnalysis(deviceTarget); });
-    Analyses.registerPass([] { return DominatorTreeAnalysis(); });
-    Analyses.registerPass([] { return CycleAnalysis(); });
-    Analyses.registerPass([] { return UniformityInfoAnalysis(); });
-    const SmallVector<BasicBlock *> Divergent =
-        divergentBarriers(*Kernel, Analyses.getResult<UniformityInfoAnalysis>(*Kernel));
-    const DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(*Kernel);
-    const CycleInfo &Cycles = Analyses.getResult<CycleAnalysis>(*Kernel);
-    if (Divergent.empty())
+    const bool Entangled = Kernel->hasFnAttribute(BarriersInRoundsAttribute);
+    const SmallVector<BasicBlock *> Divergent = divergentBarriers(*Kernel);
+    if (Divergent.empty() && !Entangled)
       continue;
-    if (formChain(Divergent, Exit, Dominators, Cycles))
+    const DominatorTree Dominators(*Kernel);
+    CycleInfo Cycles;
+    Cycles.compute(*Kernel);
+    if (!Entangled && formChain(Divergent, Exit, Dominators, Cycles))
       leadReturnsThrough(*Kernel, Divergent, Exit, Dominators);
     else
       runInRounds(*Kernel, All, Exit);

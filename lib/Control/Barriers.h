@@ -20,6 +20,9 @@
 
 namespace vkcc {
 
+/// On a kernel whose invocations come to a barrier at different times, whatever its conditions say.
+constexpr StringLiteral BarriersInRoundsAttribute = "vkcc-barriers-in-rounds";
+
 void unifyBarriers(Program &P);
 
 } // namespace vkcc

@@ -1,13 +1,10 @@
 #include "Control/CheckBarriers.h"
 
-#include "Control/Warps.h"
 #include "Support/Builtins.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
-
-#include <map>
 
 namespace vkcc {
 namespace {
@@ -43,13 +40,8 @@ private:
                  ? ConstantInt::get(I.getType(), Values[Axis->getZExtValue()])
                  : nullptr;
     }
-    // What lowerGrid makes of those.
     if (Which == Builtin::LocalIndex)
       return ConstantInt::get(I.getType(), (Id[2] * Size[1] + Id[1]) * Size[0] + Id[0]);
-    if (Which == Builtin::SpecConstant) {
-      const uint64_t Axis = cast<ConstantInt>(I.getOperand(0))->getZExtValue();
-      return Axis < 3 ? ConstantInt::get(I.getType(), Size[Axis]) : nullptr;
-    }
     if (!isa<BinaryOperator, CmpInst, CastInst, SelectInst>(I))
       return nullptr;
     SmallVector<Constant *, 3> Operands;
@@ -95,29 +87,6 @@ public:
                                  " skips it and goes on; move the barrier out of the condition");
   }
 
-  void checkWarpOperation(CallInst &Call) {
-    const auto *Mask = dyn_cast<ConstantInt>(Call.getArgOperand(Call.arg_size() - 1));
-    if (!Mask)
-      return;
-    BitVector Present(Invocations.size());
-    for (unsigned Lane = 0; Lane != std::min(WarpSize, Present.size()); ++Lane)
-      Present[Lane] = Mask->getValue()[Lane];
-    auto Guards = guardsOf(Call.getParent());
-    erase_if(Guards, [&](const auto &Guard) { return !outcomes(Guard.first->getCondition()); });
-    for (const auto &[Branch, Toward] : Guards) {
-      const BitVector &True = *outcomes(Branch->getCondition());
-      Toward == 0 ? Present &= True : Present.reset(True);
-    }
-    if (Present.none())
-      return;
-    for (const auto &[Branch, Toward] : Guards) {
-      auto &Arms = WarpArms[{Branch, builtinOf(&Call), Mask}];
-      if (!std::exchange(Arms[Toward], true) && Arms[1 - Toward])
-        return P.Diags.error(Call, "this warp operation waits for lanes that are in the other arm "
-                                   "of a branch, which is not supported; move it after the branch");
-    }
-  }
-
 private:
   /// The branches that must go one way for `Block` to run, outermost first.
   SmallVector<std::pair<BranchInst *, unsigned>> guardsOf(BasicBlock *Block) const {
@@ -157,8 +126,6 @@ private:
   DominatorTree Dominators;
   std::vector<Evaluator> Invocations;
   DenseMap<const Value *, BitVector> Outcomes;
-  /// Which arms of a branch have an operation with this mask, that some of its lanes reach.
-  std::map<std::tuple<BranchInst *, Builtin, const ConstantInt *>, std::array<bool, 2>> WarpArms;
 };
 
 } // namespace
@@ -171,15 +138,6 @@ void checkBarriers(Program &P) {
       for (CallInst *Barrier : Barriers)
         Flow.check(*Barrier);
     }
-}
-
-void checkWarps(Program &P) {
-  for (Function *Kernel : P.kernels()) {
-    std::optional<Checker> Flow;
-    for (Instruction &I : instructions(*Kernel))
-      if (isWarpOperation(I) && !runsApart(*Kernel))
-        (Flow ? *Flow : Flow.emplace(P, *Kernel)).checkWarpOperation(cast<CallInst>(I));
-  }
 }
 
 } // namespace vkcc

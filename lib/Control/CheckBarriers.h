@@ -11,8 +11,4 @@ namespace vkcc {
 
 void checkBarriers(Program &P);
 
-/// Refuses, by the same proof, a warp operation whose mask pairs it with one in the other arm of a
-/// branch. Only the optimiser makes the masks constant, so this comes after it.
-void checkWarps(Program &P);
-
 } // namespace vkcc

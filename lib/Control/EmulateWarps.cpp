@@ -14,7 +14,7 @@ namespace {
 bool watchesMemory(const Instruction &I) {
   const Builtin Which = builtinOf(&I);
   if (Which == Builtin::Load)
-    return Access::of(cast<CallInst>(I)).Coherent;
+    return Access::of(cast<CallInst>(I)).isVolatile();
   return (Which == Builtin::AtomicLoad || Which == Builtin::Update || Which == Builtin::Exchange) &&
          !I.use_empty();
 }
@@ -34,22 +34,6 @@ void stopAtLatches(Function &Kernel) {
     }
   for (BasicBlock *Latch : Latches)
     syncWarpBefore(*Latch->getTerminator());
-}
-
-/// An order in which each block follows its predecessors, back edges aside, and all of a loop comes
-/// before what follows the loop.
-void sortByProgress(Function &Kernel, MutableArrayRef<BasicBlock *> Blocks) {
-  const LoopInfo Loops((DominatorTree(Kernel)));
-  DenseMap<const BasicBlock *, unsigned> Position;
-  for (const BasicBlock *Block : ReversePostOrderTraversal(&Kernel))
-    Position.try_emplace(Block, Position.size());
-  const auto Path = [&](const BasicBlock *Block) {
-    SmallVector<unsigned> Steps{Position.lookup(Block)};
-    for (const Loop *L = Loops.getLoopFor(Block); L; L = L->getParentLoop())
-      Steps.insert(Steps.begin(), Position.lookup(L->getHeader()));
-    return Steps;
-  };
-  sort(Blocks, [&](const BasicBlock *X, const BasicBlock *Y) { return Path(X) < Path(Y); });
 }
 
 class Emulator {

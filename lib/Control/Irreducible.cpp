@@ -53,21 +53,24 @@ void addHeader(Function &F, const Edges &Through) {
 
 } // namespace
 
+void makeFunctionReducible(Function &F) {
+  EliminateUnreachableBlocks(F);
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  std::vector<Edges> All;
+  for (const Cycle *Top : Cycles.toplevel_cycles())
+    findEdges(*Top, std::nullopt, All);
+  if (All.empty())
+    return;
+  demotePhis(F);
+  for (const Edges &Through : All)
+    addHeader(F, Through);
+  restoreSSA(F);
+}
+
 void makeReducible(Program &P) {
-  for (Function *F : P.definitions()) {
-    EliminateUnreachableBlocks(*F);
-    CycleInfo Cycles;
-    Cycles.compute(*F);
-    std::vector<Edges> All;
-    for (const Cycle *Top : Cycles.toplevel_cycles())
-      findEdges(*Top, std::nullopt, All);
-    if (All.empty())
-      continue;
-    demotePhis(*F);
-    for (const Edges &Through : All)
-      addHeader(*F, Through);
-    restoreSSA(*F);
-  }
+  for (Function *F : P.definitions())
+    makeFunctionReducible(*F);
 }
 
 } // namespace vkcc

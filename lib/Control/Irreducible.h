@@ -12,5 +12,6 @@
 namespace vkcc {
 
 void makeReducible(Program &P);
+void makeFunctionReducible(Function &F);
 
 } // namespace vkcc

@@ -15,6 +15,20 @@ BasicBlock *isolate(Instruction &I) {
   return I.getParent()->splitBasicBlock(&I);
 }
 
+void sortByProgress(Function &Kernel, MutableArrayRef<BasicBlock *> Blocks) {
+  const LoopInfo Loops((DominatorTree(Kernel)));
+  DenseMap<const BasicBlock *, unsigned> Position;
+  for (const BasicBlock *Block : ReversePostOrderTraversal(&Kernel))
+    Position.try_emplace(Block, Position.size());
+  const auto Path = [&](const BasicBlock *Block) {
+    SmallVector<unsigned> Steps{Position.lookup(Block)};
+    for (const Loop *L = Loops.getLoopFor(Block); L; L = L->getParentLoop())
+      Steps.insert(Steps.begin(), Position.lookup(L->getHeader()));
+    return Steps;
+  };
+  sort(Blocks, [&](const BasicBlock *X, const BasicBlock *Y) { return Path(X) < Path(Y); });
+}
+
 Rounds::Rounds(Function &F, ArrayRef<BasicBlock *> Stops, BasicBlock *Exit) {
   F.addFnAttr(RoundsAttribute);
   demotePhis(F);

@@ -20,6 +20,10 @@ namespace vkcc {
 /// Gives `I` a block of its own.
 BasicBlock *isolate(Instruction &I);
 
+/// Sorts into an order in which each block follows its predecessors, back edges aside, and all of a
+/// loop comes before what follows the loop.
+void sortByProgress(Function &Kernel, MutableArrayRef<BasicBlock *> Blocks);
+
 struct Rounds {
   /// An invocation stops at the end of each of `Stops`, which have one successor. The caller adds
   /// code before `Start` and `Again`, sets the condition of `Again`, and calls `restoreSSA`.

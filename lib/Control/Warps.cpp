@@ -1,9 +1,9 @@
 #include "Control/Warps.h"
 
+#include "Control/PairWarps.h"
 #include "Memory/Access.h"
 #include "Support/Rewrite.h"
-
-#include "llvm/Transforms/Utils/Cloning.h"
+#include "Support/Versions.h"
 
 #include <vkcc/abi.h>
 
@@ -14,7 +14,7 @@ bool isVolatileShared(const Instruction &I) {
   if (builtinOf(&I) != Builtin::Load && builtinOf(&I) != Builtin::Store)
     return false;
   const Access Where = Access::of(cast<CallInst>(I));
-  return Where.Coherent && (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared));
+  return Where.isVolatile() && (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared));
 }
 
 /// Separates each run of loads, and each store, from the next.
@@ -59,8 +59,7 @@ Value *useSubgroup(CallInst &Call) {
   return B.CreateSelect(B.CreateIsNull(First), Low, High);
 }
 
-/// Leaves a ballot only the lanes in its mask. Nothing else needs a mask, since the lanes that it
-/// names are together wherever the program is right.
+/// Leaves a ballot only the lanes in its mask.
 void applyMask(CallInst &Ballot) {
   Builder B(Ballot.getNextNode());
   Value *Mask = Ballot.getArgOperand(1);
@@ -72,10 +71,7 @@ void applyMask(CallInst &Ballot) {
 }
 
 void addNativeVersion(Program &P, Function &Kernel) {
-  ValueToValueMapTy Copies;
-  Function *Native = CloneFunction(&Kernel, Copies);
-  P.addVersion(*Native, Kernel, NativeWarpsSuffix);
-  for (CallInst *Call : collect<CallInst>(*Native))
+  for (CallInst *Call : collect<CallInst>(addVersion(P, Kernel, Trait::NativeWarps)))
     if (isWarpOperation(*Call))
       replaceAndErase(*Call, useSubgroup(*Call));
 }
@@ -99,15 +95,13 @@ void lowerWarps(Program &P) {
       continue;
     for (CallInst *Ballot : callsOf(*Kernel, Builtin::WarpBallot))
       applyMask(*Ballot);
+    pairWarpOperations(*Kernel);
     addNativeVersion(P, *Kernel);
-    if (!runsApart(*Kernel)) {
-      emulateWarps(*Kernel);
-      continue;
-    }
     // Beside the cost of emulation, that version would gain little.
-    std::erase_if(P.Reflection.kernels,
-                  [&](const abi::Kernel &Each) { return Each.name == Kernel->getName(); });
-    Kernel->eraseFromParent();
+    if (hasTrait(*Kernel, Trait::Apart))
+      eraseVersion(P, *Kernel);
+    else
+      emulateWarps(*Kernel);
   }
 }
 

@@ -16,8 +16,10 @@ constexpr const char *ClangOptionsHelp = R"(As in clang:
   -std=STANDARD  -O0..3  -g  -W...  -Werror  -w  -E  -fsyntax-only  @FILE
   -MD  -MMD  -MF FILE  -MT TARGET  -MQ TARGET  -MP
   -ffast-math  -ffp-contract=on|off|fast  -fno-strict-aliasing  -fwrapv
-Diagnostics of vkcc's own:
-  -Wnarrow-wrap  -Wdropped-kernel  -Wdouble-literal (off by default)  -Rnarrow)";
+As in nvcc:
+  -arch=sm_NN  -ftz=true|false
+vkcc's own:
+  -fno-narrow-checks  -Wnarrow-wrap  -Wdropped-kernel  -Wdouble-literal (off by default)  -Rnarrow)";
 
 /// These take a value, joined or as the next argument.
 constexpr std::array<StringLiteral, 12> ValueOptions = {
@@ -59,7 +61,9 @@ public:
       const StringRef Argument = Arguments.consume_front();
       const auto *Name =
           find_if(ValueOptions, [&](StringRef N) { return Argument.starts_with(N); });
-      if (Argument == "--") {
+      if (Argument == "-arch" && !Arguments.empty()) {
+        readArchitecture(Arguments.consume_front());
+      } else if (Argument == "--") {
         Rest.push_back(Argument.str());
         append_range(Rest, std::exchange(Arguments, {}));
       } else if (!Argument.starts_with("-") || Argument.starts_with("--") || Argument == "-h" ||
@@ -80,9 +84,12 @@ public:
 
   /// Settles the names of the outputs, once the input and the kind of output are known.
   void finish() {
-    R.Input.Cuda = Language.empty()
-                       ? is_contained({".cu", ".cuh"}, sys::path::extension(R.Input.File))
-                       : Language == "cuda";
+    const std::string Extension = sys::path::extension(R.Input.File).lower();
+    R.Input.Cuda =
+        Language.empty() ? Extension == ".cu" || Extension == ".cuh" : Language == "cuda";
+    if (R.Input.Cuda && Architecture != 0)
+      forward({"-D", "__CUDA_ARCH__=" + utostr(Architecture * 10UL)});
+    R.Passes.FlushDenormals = FlushDenormals.value_or(R.Passes.FastMath);
     R.Passes.Cuda = R.Input.Cuda;
     R.Kind = StopEarly.value_or(R.Kind);
     const std::string Stem = sys::path::stem(R.Input.File).str();
@@ -124,8 +131,24 @@ private:
     }
   }
 
+  /// A letter after the number asks for more of NVIDIA's instructions, and changes nothing here.
+  void readArchitecture(StringRef Name) {
+    StringRef Rest = Name;
+    if (!(Rest.consume_front("sm_") || Rest.consume_front("compute_")) ||
+        Rest.consumeInteger(10, Architecture) || Architecture < 10 || Architecture > 999 ||
+        !is_contained({"", "a", "f"}, Rest))
+      throw CLI::ValidationError("unknown architecture '" + Name.str() +
+                                 "'; name one such as -arch=sm_80");
+  }
+
   void readFlag(StringRef Flag) {
-    if (Flag.size() == 3 && Flag.starts_with("-O") && Flag[2] >= '0' && Flag[2] <= '3') {
+    if (Flag.consume_front("-arch=")) {
+      readArchitecture(Flag);
+    } else if (Flag == "-ftz=true" || Flag == "-ftz=false") {
+      FlushDenormals = Flag == "-ftz=true";
+    } else if (Flag == "-fnarrow-checks" || Flag == "-fno-narrow-checks") {
+      R.Passes.NarrowChecks = Flag == "-fnarrow-checks";
+    } else if (Flag.size() == 3 && Flag.starts_with("-O") && Flag[2] >= '0' && Flag[2] <= '3') {
       R.Passes.OptLevel = Flag[2] - '0';
     } else if (Flag == "-g" || Flag == "-g0") {
       R.Passes.DebugLines = Flag == "-g";
@@ -156,6 +179,8 @@ private:
   Request &R;
   std::optional<Output> StopEarly;
   std::string Language;
+  unsigned Architecture = 0;
+  std::optional<bool> FlushDenormals;
   bool WantsDependencies = false;
   bool HasTarget = false;
 };
@@ -179,6 +204,10 @@ void addMode(CLI::App &App, const char *Option, std::optional<Enum> &Value,
 
 void addModeOptions(CLI::App &App, ModeFlags &Flags) {
   addMode(App, "--float64", Flags.Float64, {"native", "narrow", "emulate"}, "What double becomes");
+  addChoice<bool>(App, "--without-float64", {"emulate", "narrow"},
+                  "What double becomes for a device that lacks it", [&Flags](bool Narrow) {
+                    Flags.WithoutFloat64 = Narrow ? abi::Policy::narrow : abi::Policy::emulate;
+                  });
   addMode(App, "--int64", Flags.Int64, {"native", "narrow", "emulate"},
           "What 64-bit integers become");
   addMode(App, "--float-atomics", Flags.FloatAtomics, {"native", "loop"},
@@ -208,7 +237,7 @@ void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeF
                     "SPIR-V, its text, the final IR, the reflection, or a C++ header",
                     [&R](Output Kind) { R.Kind = Kind; });
   addChoice<Profile>(App, "--profile", {ProfileNames.begin(), ProfileNames.end()},
-                     "A preset of the next seven options; a header takes several",
+                     "A preset of the next options; a header takes several",
                      [&Profiles](Profile Named) { Profiles.push_back(Named); })
       ->delimiter(',');
   addModeOptions(App, Flags);
@@ -223,7 +252,7 @@ void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeF
       ->allow_extra_args(false);
   addChoice<size_t>(App, "--check", {"bounds", "overflow", "divide"}, "Add run-time checks",
                     [&Passes = R.Passes](size_t Index) {
-                      *std::array{&Passes.CheckBounds, &Passes.CheckOverflow,
+                      *std::array{&Passes.CheckBounds, &Passes.NarrowChecks,
                                   &Passes.CheckDivide}[Index] = true;
                     })
       ->delimiter(',');
@@ -267,7 +296,8 @@ std::variant<Request, int> parseCommandLine(ArrayRef<const char *> Arguments) {
     return 1;
   }
   R.Input.HeaderDirectory = headerDirectory(Arguments.front());
-  R.Variants = chooseVariants(Profiles, Flags, /*AllByDefault=*/R.Kind == Output::Header);
+  R.Variants = chooseVariants(Profiles, Flags, /*ForAllDevices=*/R.Kind == Output::Header);
+  R.Input.FloatLimits = R.Variants.front().Mode.float64 == abi::Policy::narrow;
   R.Passes.WarnWrap = R.Warnings.enabled(Warning::NarrowWrap);
   R.Passes.WarnDoubleLiteral = R.Warnings.enabled(Warning::DoubleLiteral);
   return R;

@@ -41,35 +41,40 @@ public:
 
   std::optional<Compilation> run() {
     for (const Variant &Wanted : R.Variants)
-      if (!(Wanted.Optional && isCovered(Wanted.Preset)) && !build(Wanted))
+      if (!build(Wanted))
         return std::nullopt;
     return std::move(Result);
   }
 
 private:
-  /// Whether the devices of a profile already have a variant of every kernel.
-  bool isCovered(Profile Devices) const {
-    return all_of(Result.Modules.front().Reflection.kernels, [&](const abi::Kernel &Kernel) {
-      return any_of(Result.Modules, [&](const CompiledModule &Built) {
-        return any_of(Built.Reflection.kernels, [&](const abi::Kernel &Version) {
-          return Version.name == Kernel.name && runsOn(Version, Devices);
-        });
-      });
-    });
+  /// The kernels that the devices of `Wanted` already have, and those that they cannot have.
+  KernelNames needless(const Variant &Wanted) const {
+    KernelNames Names;
+    for (const CompiledModule &Built : Result.Modules)
+      for (const abi::Kernel &Kernel : Built.Reflection.kernels)
+        if (runsWithout(Kernel, Wanted.Missing))
+          Names.insert(Kernel.name);
+    for (const auto &[Name, Missing] : Refusals)
+      if ((Missing & ~Wanted.Missing) == 0)
+        Names.insert(Name);
+    return Names;
   }
 
-  Attempt attempt(const abi::Mode &Mode, const KernelNames &LeftOut) {
+  Attempt attempt(const Variant &Wanted, const KernelNames &LeftOut) {
+    const abi::Mode &Mode = Wanted.Mode;
     Options Opts = R.Passes;
     Opts.Mode = Mode;
     Attempt Outcome;
-    const Translation *Input =
-        timed(Opts, "generate", [&] { return File.translate(/*Marked=*/Opts.narrows()); });
+    const Translation *Input = timed(Opts, "generate", [&] { return File.translate(Opts); });
     if (!Input)
       return Outcome;
     const std::unique_ptr<Module> M = CloneModule(*Input->M);
     Program P{*M, Opts, Outcome.Diags, Input->Reflection, Input->Marked.get()};
     P.Reflection.mode = Mode;
     P.Reflection.fast_math = Opts.FastMath;
+    P.Reflection.denormals = Opts.FlushDenormals ? abi::Denormals::flush : abi::Denormals::keep;
+    P.Reflection.only_without_float64 =
+        Wanted.MayEmulate && Mode.float64 == abi::Policy::narrow && !Result.Modules.empty();
     leaveOut(P, LeftOut);
     if (Opts.WarnDoubleLiteral)
       warnOfDoubleLiterals(P);
@@ -86,7 +91,7 @@ private:
   }
 
   Attempt attemptOrEmulate(const Variant &Wanted, const KernelNames &LeftOut) {
-    Attempt Narrowed = attempt(Wanted.Mode, LeftOut);
+    Attempt Narrowed = attempt(Wanted, LeftOut);
     const auto Errors = Narrowed.errors();
     const auto Width =
         find_if(Errors, [](const Diagnostic &D) { return D.Why == Cause::Float64Width; });
@@ -99,13 +104,13 @@ private:
                  Width->Kernel,
                  Cause::Other,
                  {}});
-    abi::Mode Emulated = Wanted.Mode;
-    Emulated.float64 = abi::Policy::emulate;
+    Variant Emulated = Wanted;
+    Emulated.Mode.float64 = abi::Policy::emulate;
     return attempt(Emulated, LeftOut);
   }
 
   static std::string describe(const Variant &Wanted) {
-    return std::string("profile '") + ProfileNames[static_cast<size_t>(Wanted.Preset)] + "'";
+    return std::string("profile '") + ProfileNames[static_cast<size_t>(Wanted.profile())] + "'";
   }
 
   /// Adds the kernels that `Failed` refused to `LeftOut`. Returns whether there were any.
@@ -115,6 +120,9 @@ private:
     for (Diagnostic D : Failed.errors())
       if (any_of(Kernels, [&](const abi::Kernel &Kernel) { return Kernel.name == D.Kernel; }) &&
           LeftOut.insert(D.Kernel).second) {
+        Refusals.emplace(D.Kernel, Wanted.Missing);
+        if (Refusals.count(D.Kernel) != 1)
+          continue;
         D.Level = Severity::Warning;
         D.Group = Warning::DroppedKernel;
         D.Message = describe(Wanted) + " leaves out kernel '" + D.Kernel + "': " + D.Message;
@@ -124,13 +132,13 @@ private:
   }
 
   bool build(const Variant &Wanted) {
-    KernelNames LeftOut;
-    Attempt Last = attemptOrEmulate(Wanted, LeftOut);
-    while (!Last.Succeeded && Wanted.Optional && dropRefused(Wanted, Last, LeftOut)) {
-      if (LeftOut.size() == Result.Modules.front().Reflection.kernels.size())
+    KernelNames LeftOut = Wanted.Optional ? needless(Wanted) : KernelNames();
+    Attempt Last;
+    do {
+      if (Wanted.Optional && LeftOut.size() == Result.Modules.front().Reflection.kernels.size())
         return !Diags.failed();
       Last = attemptOrEmulate(Wanted, LeftOut);
-    }
+    } while (!Last.Succeeded && Wanted.Optional && dropRefused(Wanted, Last, LeftOut));
     for (const Diagnostic &D : Last.Diags.all())
       R.Warnings.forward(D, Diags);
     Result.FinalIR = std::move(Last.FinalIR);
@@ -143,6 +151,8 @@ private:
   Source &File;
   Diagnostics &Diags;
   Compilation Result;
+  /// A kernel that cannot do without these features cannot do without more.
+  std::multimap<std::string, Lacks> Refusals;
 };
 
 } // namespace

@@ -14,6 +14,7 @@
 #include "Control/Warps.h"
 #include "Legalize/Atomics.h"
 #include "Legalize/Caution.h"
+#include "Legalize/ClampCasts.h"
 #include "Legalize/Grid.h"
 #include "Legalize/Integers.h"
 #include "Legalize/Operations.h"
@@ -24,12 +25,14 @@
 #include "Memory/CheckBounds.h"
 #include "Memory/Copies.h"
 #include "Memory/LowerMemory.h"
+#include "Memory/RelativePointers.h"
 #include "Memory/Variables.h"
+#include "Memory/WriteMarks.h"
 #include "Narrowing/Narrow.h"
 #include "Optimize/Apart.h"
 #include "Optimize/Counters.h"
+#include "Optimize/DescribeBarriers.h"
 #include "Optimize/EarlyLoads.h"
-#include "Optimize/LightBarriers.h"
 #include "Optimize/Optimize.h"
 #include "Optimize/Vectorize.h"
 #include "Support/Builtins.h"
@@ -44,6 +47,7 @@ constexpr PipelineStep Steps[] = {
     // Make each kernel one function. The first steps rely on the code being as clang wrote it.
     {"adopt-builtins", [](Program &P) { adoptBuiltins(P.M); }},
     {"answer-queries", answerQueries},
+    {"clamp-casts", clampCasts},
     {"mark-dead-ends", markDeadEnds},
     {"lower-function-pointers", lowerFunctionPointers},
     {"mark-convergence", markConvergence},
@@ -67,8 +71,8 @@ constexpr PipelineStep Steps[] = {
     {"lower-atomics", lowerAtomics},
     {"add-apart-versions", addApartVersions},
     {"expose-pointers", exposePointerArguments},
+    {"allow-relative-pointers", allowRelativePointers},
     {"optimize", optimize},
-    {"check-warps", checkWarps},
     {"narrow-counters", narrowCounters},
 
     // Loads move while each division is still one instruction, and loops are small.
@@ -86,8 +90,10 @@ constexpr PipelineStep Steps[] = {
     {"expand-again", expandOperations},
     {"check-bounds", checkBounds},
     {"vectorize", vectorizeAccesses},
-    {"lighten-barriers", lightenBarriers},
+    {"mark-writes", markWrites},
+    {"describe-barriers", describeBarriers},
     {"drop-same-versions", dropSameVersions},
+    {"add-float-atomic-versions", addFloatAtomicVersions},
     {"lower-memory", lowerMemory},
 
     // A failure is an early return, which barriers must allow for.

@@ -3,46 +3,77 @@
 namespace vkcc {
 namespace {
 
-abi::Mode modeOf(Profile Preset, const ModeFlags &Flags) {
+/// In the order of `Profile`.
+constexpr std::array ProfileLacks = {LacksNothing, LacksFloat64, LacksAll};
+
+Variant variantFor(Lacks Missing, const ModeFlags &Flags, bool Optional) {
   abi::Mode Mode;
-  if (Preset != Profile::Full) {
-    Mode.float64 = abi::Policy::narrow;
-    Mode.float_atomics = abi::FloatAtomics::loop;
-  }
-  if (Preset == Profile::Baseline) {
+  if (Missing & LacksFloat64)
+    Mode.float64 = Flags.WithoutFloat64;
+  if (Missing & LacksInt64)
     Mode.int64 = abi::Policy::emulate;
+  if (Missing & LacksAddresses)
     Mode.pointers = abi::Pointers::descriptor;
+  if (Missing & LacksSmallStorage)
     Mode.small_storage = abi::SmallStorage::words;
-  }
-  return {Flags.Float64.value_or(Mode.float64),
-          Flags.Int64.value_or(Mode.int64),
-          Flags.FloatAtomics.value_or(Mode.float_atomics),
-          Flags.Fma.value_or(Mode.fma),
-          Flags.Rounding.value_or(Mode.rounding),
-          Flags.Pointers.value_or(Mode.pointers),
-          Flags.SmallStorage.value_or(Mode.small_storage)};
+  if (Missing != LacksNothing && !Optional)
+    Mode.float_atomics = abi::FloatAtomics::loop;
+  return {Missing,
+          {Flags.Float64.value_or(Mode.float64), Flags.Int64.value_or(Mode.int64),
+           Flags.FloatAtomics.value_or(Mode.float_atomics), Flags.Fma.value_or(Mode.fma),
+           Flags.Rounding.value_or(Mode.rounding), Flags.Pointers.value_or(Mode.pointers),
+           Flags.SmallStorage.value_or(Mode.small_storage)},
+          /*MayEmulate=*/!Flags.Float64,
+          Optional};
+}
+
+/// Every set of the features that the command line leaves open. Single features come first, so a
+/// device that lacks one thing does without only that. Larger sets come largest first, since one
+/// variant then serves the smaller ones too; but a device that has float64 must keep it.
+SmallVector<Lacks> kindsOfDevice(const ModeFlags &Flags) {
+  const unsigned Settled = (Flags.Float64 ? LacksFloat64 : 0) | (Flags.Int64 ? LacksInt64 : 0) |
+                           (Flags.Pointers ? LacksAddresses : 0) |
+                           (Flags.SmallStorage ? LacksSmallStorage : 0);
+  SmallVector<Lacks> Kinds;
+  for (unsigned Missing = 1; Missing <= LacksAll; ++Missing)
+    if ((Missing & Settled) == 0)
+      Kinds.push_back(Lacks(Missing));
+  std::ranges::stable_sort(Kinds, {}, [](unsigned Missing) {
+    return std::tuple(popcount(Missing) != 1, Missing & LacksFloat64, -popcount(Missing));
+  });
+  return Kinds;
 }
 
 } // namespace
 
+Profile Variant::profile() const {
+  return Profile(find_if(ProfileLacks, [&](Lacks All) { return (Missing & ~All) == 0; }) -
+                 ProfileLacks.begin());
+}
+
 std::vector<Variant> chooseVariants(ArrayRef<Profile> Named, const ModeFlags &Flags,
-                                    bool AllByDefault) {
+                                    bool ForAllDevices) {
   std::vector<Variant> Variants;
-  for (const Profile Preset : {Profile::Full, Profile::NoFloat64, Profile::Baseline}) {
-    const bool Required = Named.empty() ? Preset == Profile::Full : is_contained(Named, Preset);
-    const abi::Mode Mode = modeOf(Preset, Flags);
-    if ((Required || (Named.empty() && AllByDefault)) &&
-        none_of(Variants, [&](const Variant &Earlier) { return Earlier.Mode == Mode; }))
-      Variants.push_back({Preset, Mode, !Flags.Float64, !Required});
-  }
+  for (const auto [Index, Missing] : enumerate(ProfileLacks))
+    if (const Variant Next = variantFor(Missing, Flags, /*Optional=*/false);
+        (Named.empty() ? Missing == LacksNothing : is_contained(Named, Profile(Index))) &&
+        none_of(Variants, [&](const Variant &Earlier) { return Earlier.Mode == Next.Mode; }))
+      Variants.push_back(Next);
+  if (Named.empty() && ForAllDevices)
+    for (const Lacks Missing : kindsOfDevice(Flags))
+      Variants.push_back(variantFor(Missing, Flags, /*Optional=*/true));
   return Variants;
 }
 
-bool runsOn(const abi::Kernel &Kernel, Profile Devices) {
-  return all_of(Kernel.features, [&](StringRef Feature) {
-    if (Devices == Profile::Baseline)
-      return Feature.starts_with("subgroup-");
-    return Devices == Profile::Full || !Feature.contains("float");
+bool runsWithout(const abi::Kernel &Kernel, Lacks Missing) {
+  constexpr std::array<std::pair<Lacks, const char *>, 5> Features{
+      {{LacksInt64, "int64"},
+       {LacksAddresses, "addresses"},
+       {LacksSmallStorage, "storage8"},
+       {LacksSmallStorage, "storage16"},
+       {LacksFloat64, "float64"}}};
+  return none_of(Features, [&](const auto &Feature) {
+    return Missing & Feature.first && is_contained(Kernel.features, Feature.second);
   });
 }
 

@@ -1,4 +1,5 @@
-// Profiles: presets of the mode, each for a class of devices.
+// Chooses the modules to build: one for each profile that is named, or for a header, one for each
+// kind of device.
 #pragma once
 
 #include "Support/LLVM.h"
@@ -18,23 +19,40 @@ struct ModeFlags {
   std::optional<abi::Choice> Rounding;
   std::optional<abi::Pointers> Pointers;
   std::optional<abi::SmallStorage> SmallStorage;
+  /// What `double` becomes in a module for devices that lack it.
+  abi::Policy WithoutFloat64 = abi::Policy::emulate;
+};
+
+/// A set of the features that a mode can do without.
+enum Lacks : uint8_t {
+  LacksNothing = 0,
+  LacksInt64 = 1,
+  LacksAddresses = 2,
+  LacksSmallStorage = 4,
+  LacksFloat64 = 8,
+  LacksAll = 15
 };
 
 /// One module to build.
 struct Variant {
-  Profile Preset = Profile::Full;
+  /// The devices that it is for.
+  Lacks Missing = LacksNothing;
   abi::Mode Mode;
-  /// Narrowing was the profile's choice, so code that depends on the width is emulated instead.
+  /// `--without-float64` chose to narrow, so code that depends on the width is emulated instead.
   bool MayEmulate = false;
-  /// The user did not ask for this variant, so it may leave kernels out, or be left out.
+  /// The user did not name this variant. It takes the kernels that no earlier one gives to its
+  /// devices, less those that it cannot compile.
   bool Optional = false;
+
+  /// The first profile whose devices include this variant's.
+  Profile profile() const;
 };
 
 /// The variants, best first.
 std::vector<Variant> chooseVariants(ArrayRef<Profile> Named, const ModeFlags &Flags,
-                                    bool AllByDefault);
+                                    bool ForAllDevices);
 
-/// Whether every device of the profile runs `Kernel`.
-bool runsOn(const abi::Kernel &Kernel, Profile Devices);
+/// Whether `Kernel` needs none of the features in `Missing`.
+bool runsWithout(const abi::Kernel &Kernel, Lacks Missing);
 
 } // namespace vkcc

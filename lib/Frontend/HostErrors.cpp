@@ -65,7 +65,8 @@ void HostErrors::BeginSourceFile(const clang::LangOptions &Language,
 
 void HostErrors::watchTokens() {
   Compiler.getPreprocessor().setTokenWatcher([this](const clang::Token &Next) {
-    const bool IsMark = Next.is(clang::tok::string_literal) &&
+    // The literals that `__DATE__` and its kin give have no data.
+    const bool IsMark = Next.is(clang::tok::string_literal) && Next.getLiteralData() &&
                         StringRef(Next.getLiteralData(), Next.getLength()) == "\"vkcc.kernel\"";
     if (!IsMark && Next.isNot(clang::tok::identifier))
       return;

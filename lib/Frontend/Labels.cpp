@@ -7,6 +7,14 @@
 #include "clang/AST/Expr.h"
 
 namespace vkcc {
+namespace {
+
+bool isOnlyDeclared(const clang::VarDecl &Variable) {
+  return Variable.hasExternalStorage() ||
+         (Variable.isStaticDataMember() && Variable.getType()->isIncompleteArrayType());
+}
+
+} // namespace
 
 void setLabel(clang::Decl &D, const Twine &Label) {
   for (clang::Decl *Each : D.redecls()) {
@@ -18,7 +26,7 @@ void setLabel(clang::Decl &D, const Twine &Label) {
 void labelDeclarations(Unit &U) {
   for (const auto [Index, D] : enumerate(U.Used)) {
     if (const auto *Variable = dyn_cast<clang::VarDecl>(D);
-        Variable && Variable->hasExternalStorage() && annotation(*D, "vkcc.shared"))
+        Variable && isOnlyDeclared(*Variable) && annotation(*D, "vkcc.shared"))
       setLabel(*D, ExternSharedPrefix + Twine(Index));
     if (const clang::AnnotateAttr *Refusal = annotation(*D, "vkcc.refused");
         Refusal && isa<clang::FunctionDecl>(D) && Refusal->args_size() == 1)

@@ -2,7 +2,6 @@
 #include "Frontend/Marking.h"
 
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/SourceManager.h"
 
 namespace vkcc {
 namespace {
@@ -50,31 +49,6 @@ Expr *unlistedChild(Stmt &S) {
   if (auto *List = dyn_cast<clang::CXXParenListInitExpr>(&S))
     return List->getArrayFiller();
   return nullptr;
-}
-
-/// Whether `S`, or a constant that it uses, holds DBL_EPSILON. Written in hexadecimal, that number
-/// is a scale.
-bool namesEpsilon(const clang::ASTContext &AST, const Stmt *S, DenseSet<const Stmt *> &Seen) {
-  if (!S || !Seen.insert(S).second)
-    return false;
-  if (const auto *Literal = dyn_cast<clang::FloatingLiteral>(S))
-    return Literal->getValueAsApproximateDouble() == 0x1p-52 &&
-           toLower(AST.getSourceManager().getCharacterData(Literal->getLocation())[1]) != 'x';
-  const clang::Decl *Named = nullptr;
-  if (const auto *Name = dyn_cast<clang::DeclRefExpr>(S))
-    Named = Name->getDecl();
-  else if (const auto *Member = dyn_cast<clang::MemberExpr>(S))
-    Named = Member->getMemberDecl();
-  else if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(S))
-    Named = Construct->getConstructor();
-  SmallVector<const Stmt *> Parts(S->children());
-  Parts.push_back(Named ? Named->getBody() : unlistedChild(*const_cast<Stmt *>(S)));
-  if (const auto *Variable = dyn_cast_or_null<clang::VarDecl>(Named))
-    Parts.push_back(Variable->getAnyInitializer());
-  if (const auto *Constructor = dyn_cast_or_null<clang::CXXConstructorDecl>(Named))
-    for (const clang::CXXCtorInitializer *Initializer : Constructor->inits())
-      Parts.push_back(Initializer->getInit());
-  return any_of(Parts, [&](const Stmt *Part) { return namesEpsilon(AST, Part, Seen); });
 }
 
 class Marker {
@@ -351,11 +325,8 @@ clang::FunctionDecl *declareFunction(clang::ASTContext &AST, QualType Result,
 
 std::vector<PlantedMark> markSyntax(Unit &U, TypeShapes &Types) {
   Marker Marks(U.AST, Types);
-  DenseSet<const Stmt *> Seen;
-  for (const clang::FunctionDecl *Function : U.Generated) {
-    Types.Table.NamesEpsilon |= namesEpsilon(U.AST, Function->getBody(), Seen);
+  for (const clang::FunctionDecl *Function : U.Generated)
     Marks.mark(*Function);
-  }
   return std::move(Marks.Planted);
 }
 

@@ -1,5 +1,6 @@
 #include "Frontend/CudaSyntax.h"
 #include "Frontend/HostErrors.h"
+#include "Narrowing/Marks.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"
@@ -32,10 +33,11 @@ constexpr StringLiteral FixedArguments =
     "-Wno-builtin-macro-redefined -U__FILE__ -D__FILE__=__FILE_NAME__";
 
 // nvcc fuses across statements, ignores types when it judges aliasing, and allows what -Wno names.
-// An error in host code must neither end the parse nor be mended by a guess.
+// Its casts to integers clamp. An error in host code must neither end the parse nor be mended by a
+// guess.
 constexpr StringLiteral CudaArguments =
     "-ffp-contract=fast -fno-strict-aliasing -fdeclspec -U__CUDA__ -U__CLANG_RDC__ "
-    "-Wno-c++11-narrowing "
+    "-fno-strict-float-cast-overflow -Wno-c++11-narrowing "
     "-Wno-register -Wno-reserved-user-defined-literal -Wno-writable-strings -Wno-invalid-constexpr "
     "-Wno-missing-template-arg-list-after-template-kw -Wno-deprecated -Wno-vla-cxx-extension "
     "-Wno-non-pod-varargs -Wno-dynamic-exception-spec -ferror-limit=0 -fno-spell-checking "
@@ -121,6 +123,10 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
   if (Options.Cuda)
     for (const StringRef Argument : split(CudaArguments, ' '))
       Arguments.push_back(Strings.save(Argument).begin());
+  if (Options.FloatLimits)
+    for (const auto &[Name, Value] : NarrowedLimits)
+      Arguments.append(
+          {"-U", Name, "-D", Strings.save(fmt::format("{}={:a}", Name, Value)).begin()});
   for (const std::string &Argument : Options.ClangArguments)
     // CUDA builds often name an older standard, but the prelude needs C++20.
     if (!Options.Cuda || !Regex("^-std=(c|gnu)\\+\\+[019]").match(Argument))
@@ -166,6 +172,8 @@ struct Source::State {
   std::optional<Unit> Parsed;
   std::optional<Translation> Plain;
   std::optional<Translation> Marked;
+  /// The same file, parsed with the other limits of `double`.
+  std::unique_ptr<Source> Twin;
 
   /// Leaves the source file open, which keeps the syntax tree alive. Errors in the file do not
   /// count as failure.
@@ -246,6 +254,22 @@ bool Source::parse() {
     U.Errors->removeBroken(U);
   labelDeclarations(U);
   return !U.failed();
+}
+
+const Translation *Source::translate(const Options &Opts) {
+  const bool FloatLimits = Opts.Mode.float64 == abi::Policy::narrow;
+  if (FloatLimits == Self->Options.FloatLimits)
+    return translate(Opts.narrows());
+  if (!Self->Twin) {
+    SourceOptions Other = Self->Options;
+    Other.FloatLimits = FloatLimits;
+    Other.ClangArguments.emplace_back("-w"); // The first parse gave the warnings.
+    auto Twin = std::make_unique<Source>(Other);
+    if (!Twin->parse())
+      return nullptr;
+    Self->Twin = std::move(Twin);
+  }
+  return Self->Twin->translate(Opts.narrows());
 }
 
 const Translation *Source::translate(bool Marked) {

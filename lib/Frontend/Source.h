@@ -24,6 +24,8 @@ struct SourceOptions {
   std::vector<Instantiation> Instantiations;
   std::vector<std::string> Kernels; ///< the ones to compile; empty for all
   bool Cuda = false;
+  /// `DBL_MAX`, `DBL_EPSILON` and their kin have the values of `float`, for --float64=narrow.
+  bool FloatLimits = false;
 };
 
 /// What a `Program` starts from.
@@ -42,13 +44,16 @@ public:
   std::optional<std::string> preprocess();
   bool parse();
 
-  /// The IR of the parsed file, or null after an error. `Marked` asks for Narrowing/Marks.h.
-  const Translation *translate(bool Marked);
+  /// The IR of the parsed file, or null after an error. In a mode that narrows, it has the marks of
+  /// Narrowing/Marks.h.
+  const Translation *translate(const Options &Opts);
 
   /// The Makefile rule that `-MD` asked for.
   std::string dependencies() const;
 
 private:
+  const Translation *translate(bool Marked);
+
   struct State;
   std::unique_ptr<State> Self;
 };

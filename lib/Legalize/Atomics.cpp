@@ -3,6 +3,7 @@
 #include "Memory/Origins.h"
 #include "Support/Builtins.h"
 #include "Support/Rewrite.h"
+#include "Support/Versions.h"
 
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -78,6 +79,22 @@ AtomicOrdering relax(Instruction &I) {
   return Old;
 }
 
+void useLoop(AtomicRMWInst &Update) {
+  IRBuilder<> B(&Update);
+  Type *Ty = Update.getType();
+  Value *Address = Update.getPointerOperand();
+  LoadInst *First = B.CreateAlignedLoad(B.getIntNTy(8 * sizeOf(*Update.getModule(), Ty)), Address,
+                                        Update.getAlign());
+  First->setAtomic(Relaxed);
+  Value *Last = buildDoWhile(B, First, [&](Value *Old) {
+    Value *New =
+        buildAtomicRMWValue(Update.getOperation(), B, fromBits(B, Old, Ty), Update.getValOperand());
+    Value *Seen = compareAndSwap(B, Address, Old, toBits(B, New));
+    return std::pair(Seen, B.CreateICmpNE(Seen, Old));
+  });
+  replaceAndErase(Update, fromBits(B, Last, Ty));
+}
+
 void useIntegers(Program &P, AtomicRMWInst &Update) {
   IRBuilder<> B(&Update);
   Type *Ty = Update.getType();
@@ -95,15 +112,7 @@ void useIntegers(Program &P, AtomicRMWInst &Update) {
     Update.setOperand(1, Operation == AtomicRMWInst::FSub ? B.CreateFNeg(Operand) : Operand);
     return Update.setOperation(AtomicRMWInst::FAdd);
   }
-  LoadInst *First =
-      B.CreateAlignedLoad(B.getIntNTy(8 * sizeOf(P.M, Ty)), Address, Update.getAlign());
-  First->setAtomic(Relaxed);
-  Value *Last = buildDoWhile(B, First, [&](Value *Old) {
-    Value *New = buildAtomicRMWValue(Operation, B, fromBits(B, Old, Ty), Operand);
-    Value *Seen = compareAndSwap(B, Address, Old, toBits(B, New));
-    return std::pair(Seen, B.CreateICmpNE(Seen, Old));
-  });
-  replaceAndErase(Update, fromBits(B, Last, Ty));
+  useLoop(Update);
 }
 
 void accessBits(Program &P, Instruction &I) {
@@ -147,6 +156,26 @@ void lowerAtomics(Program &P) {
     for (Instruction *I : collectBackwards(*Kernel))
       if (I->isAtomic())
         lower(P, *I);
+  }
+}
+
+void addFloatAtomicVersions(Program &P) {
+  for (Function *Kernel : P.kernels()) {
+    SmallVector<AtomicRMWInst *> Sums = collectBackwards<AtomicRMWInst>(*Kernel);
+    // A loop on a double needs 64-bit integers.
+    erase_if(Sums, [&](const AtomicRMWInst *Update) {
+      return !Update->isFloatingPointOperation() ||
+             (Update->getType()->isDoubleTy() && !P.Opts.nativeInt64());
+    });
+    if (Sums.empty())
+      continue;
+    addVersion(P, *Kernel, Trait::NativeFloatAtomics);
+    // Beside the cost of the loops, that version would gain little.
+    if (hasTrait(*Kernel, Trait::Apart))
+      eraseVersion(P, *Kernel);
+    else
+      for (AtomicRMWInst *Sum : Sums)
+        useLoop(*Sum);
   }
 }
 

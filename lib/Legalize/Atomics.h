@@ -10,4 +10,8 @@ namespace vkcc {
 
 void lowerAtomics(Program &P);
 
+/// Moves the atomic additions of floats that `lowerAtomics` left to a version of their own. In the
+/// kernel itself they become compare-and-swap loops, so it runs on a device that lacks them.
+void addFloatAtomicVersions(Program &P);
+
 } // namespace vkcc

@@ -1,5 +1,5 @@
 vkcc_add_component(Legalize
-  Atomics.cpp Caution.cpp Conversions.cpp Flatten.cpp Floats.cpp Grid.cpp Integers.cpp
+  Atomics.cpp Caution.cpp ClampCasts.cpp Conversions.cpp Flatten.cpp Floats.cpp Grid.cpp Integers.cpp
   Intrinsics.cpp Library.cpp Operations.cpp Printf.cpp Reports.cpp ShareCalls.cpp Words.cpp)
 
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/../Device/device.bc)

@@ -72,11 +72,12 @@ public:
     const unsigned Width = From->getIntegerBitWidth();
     const unsigned Needed = Signed ? ComputeMaxSignificantBits(X, Layout)
                                    : computeKnownBits(X, Layout).countMaxActiveBits();
-    if (To->is16bitFPTy())
+    // An integer that a float must round is past the range of half.
+    if (To->isHalfTy() || (To->isBFloatTy() && Needed <= FloatDigits))
       return B.CreateFPTrunc(Convert(X, B.getFloatTy()), To);
     if (Width != 32 && Needed <= 32)
       return Convert(B.CreateIntCast(X, B.getInt32Ty(), Signed), To);
-    if (isNativeFloat(To, Opts) && isNativeInteger(Width))
+    if (!To->isBFloatTy() && isNativeFloat(To, Opts) && isNativeInteger(Width))
       return nullptr;
     if (!Signed)
       return fromMagnitude(X);
@@ -86,6 +87,8 @@ public:
   }
 
 private:
+  static constexpr unsigned FloatDigits = 24;
+
   bool isNativeInteger(unsigned Width) const { return Width == 32 || (Width == 64 && HasInt64); }
   Value *onBits(const Twine &Routine, Type *Result) {
     return fromBits(B, callLibrary(B, Routine, Result, {toBits(B, X)}), To);
@@ -94,7 +97,20 @@ private:
     return B.CreateSelect(Condition, B.CreateNeg(V), V);
   }
 
+  /// Keeps the digits of a float, and in the last of them whether any other is set.
+  Value *roundToOdd(Value *N) {
+    Type *Ty = N->getType();
+    Value *Zeros = B.CreateBinaryIntrinsic(Intrinsic::ctlz, N, B.getFalse());
+    Value *Drop = B.CreateBinaryIntrinsic(
+        Intrinsic::usub_sat, ConstantInt::get(Ty, Ty->getIntegerBitWidth() - FloatDigits), Zeros);
+    Value *Top = B.CreateLShr(N, Drop);
+    Value *Sticky = B.CreateZExt(B.CreateICmpNE(B.CreateShl(Top, Drop), N), Ty);
+    return B.CreateShl(B.CreateOr(Top, Sticky), Drop);
+  }
+
   Value *fromMagnitude(Value *N) {
+    if (To->isBFloatTy())
+      return B.CreateFPTrunc(B.CreateUIToFP(roundToOdd(N), B.getFloatTy()), To);
     const unsigned Width = N->getType()->getIntegerBitWidth();
     const unsigned Kept = To->getScalarSizeInBits();
     if (Width > Kept) {

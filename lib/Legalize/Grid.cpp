@@ -80,22 +80,11 @@ void lowerPosition(Program &P, CallInst &Call) {
 } // namespace
 
 void lowerGrid(Program &P) {
-  for (Function *Kernel : P.kernels()) {
-    GlobalVariable *Dynamic = nullptr;
-    for (CallInst *Call : collect<CallInst>(*Kernel)) {
-      const Builtin Which = builtinOf(Call);
-      if (Which >= Builtin::LocalId && Which <= Builtin::NumGroups)
+  for (Function *Kernel : P.kernels())
+    for (CallInst *Call : collect<CallInst>(*Kernel))
+      if (const Builtin Which = builtinOf(Call);
+          Which >= Builtin::LocalId && Which <= Builtin::NumGroups)
         lowerPosition(P, *Call);
-      if (Which != Builtin::DynamicShared)
-        continue;
-      if (!Dynamic) {
-        Dynamic = createVariable(P.M, ArrayType::get(Type::getInt8Ty(P.M.getContext()), 0),
-                                 Space::DynamicShared, "dynamic.shared");
-        Dynamic->setAlignment(Align(16));
-      }
-      replaceAndErase(*Call, Dynamic);
-    }
-  }
 }
 
 Value *globalId(Program &P, IRBuilderBase &B, unsigned Axis) {

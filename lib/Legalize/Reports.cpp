@@ -1,5 +1,6 @@
 #include "Legalize/Reports.h"
 
+#include "Control/Convergence.h"
 #include "Legalize/Grid.h"
 #include "Memory/Arguments.h"
 #include "Support/Rewire.h"
@@ -12,8 +13,6 @@
 
 namespace vkcc {
 namespace {
-
-constexpr uint32_t NoSite = UINT32_MAX;
 
 bool hasLoop(const Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
@@ -37,59 +36,113 @@ Value *loopsAreCutShort(IRBuilderBase &B) {
   return B.CreateICmpNE(Count, B.getInt32(6));
 }
 
-void writeFailure(Program &P, IRBuilderBase &B, ArrayRef<AllocaInst *> Notes) {
-  Type *Word = B.getInt32Ty();
-  const auto At = [&](unsigned Index) { return wordOfSlot(P, B, ReportSlot, B.getInt32(Index)); };
-  const auto Write = [&](unsigned Index, Value *V) {
-    At(Index).call(B, Builtin::Store, B.getVoidTy(), {V});
-  };
-  Value *Earlier =
-      At(VKCC_REPORT_FAILED)
-          .call(B, Builtin::Update, Word, {B.getInt32(AtomicRMWInst::Or), B.getInt32(1)});
-  buildIf(B, B.CreateIsNull(Earlier), [&] {
-    Write(VKCC_REPORT_KERNEL, callBuiltin(B, Builtin::ReportId, Word));
-    Write(VKCC_REPORT_SITE, B.CreateLoad(Word, Notes.front()));
-    for (const unsigned Axis : {0, 1, 2})
-      Write(VKCC_REPORT_INVOCATION + Axis, globalId(P, B, Axis));
-    for (const auto [Index, Detail] : enumerate(Notes.drop_front()))
-      Write(VKCC_REPORT_DETAIL + Index, B.CreateLoad(Word, Detail));
-  });
+/// Whether this invocation's failure is the first in the batch.
+Value *claimReport(Program &P, IRBuilderBase &B) {
+  return B.CreateIsNull(wordOfSlot(P, B, ReportSlot, B.getInt32(VKCC_REPORT_FAILED))
+                            .call(B, Builtin::Update, B.getInt32Ty(),
+                                  {B.getInt32(AtomicRMWInst::Or), B.getInt32(1)}));
 }
 
-void lowerFailures(Program &P, Function &Kernel) {
-  const SmallVector<CallInst *> Failures = callsOf(Kernel, Builtin::Fail);
-  const bool Loops = hasLoop(Kernel);
-  if (Failures.empty() && !Loops)
-    return;
-  BasicBlock *Exit = unifyExits(Kernel);
-  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  // The operands of Fail.
-  std::array<AllocaInst *, 4> Notes{};
-  for (AllocaInst *&Note : Notes)
-    B.CreateStore(B.getInt32(NoSite), Note = createLocal(Kernel, B.getInt32Ty()));
-  for (CallInst *Failure : Failures) {
-    B.SetInsertPoint(Failure);
-    for (const auto [Operand, Note] : zip(Failure->args(), Notes))
-      B.CreateStore(Operand, Note);
-    Failure->eraseFromParent();
+/// An invocation claims the report where it fails, since its end may make others fail. It fills the
+/// report in at the exit, which keeps each site small.
+class FailureLowering {
+public:
+  FailureLowering(Program &P, Function &Kernel)
+      : P(P), Kernel(Kernel), Exit(unifyExits(Kernel)),
+        B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {
+    B.CreateStore(B.getFalse(), IsFirst = createLocal(Kernel, B.getInt1Ty()));
+    for (AllocaInst *&Note : Notes)
+      B.CreateStore(B.getInt32(0), Note = createLocal(Kernel, B.getInt32Ty()));
   }
 
-  B.SetInsertPoint(Exit->getTerminator());
-  if (Loops) {
+  void run(ArrayRef<CallInst *> Failures, bool Loops) {
+    const SmallPtrSet<const BasicBlock *, 8> Late = lateBlocks();
+    for (CallInst *Failure : Failures) {
+      claim(*Failure, Late.contains(Failure->getParent()));
+      B.SetInsertPoint(Failure);
+      for (const auto [Operand, Note] : zip(Failure->args(), Notes))
+        B.CreateStore(Operand, Note);
+      Failure->eraseFromParent();
+    }
+    B.SetInsertPoint(Exit->getTerminator());
+    if (Loops)
+      checkLoopCap();
+    buildIf(B, B.CreateLoad(B.getInt1Ty(), IsFirst), [&] { writeReport(); });
+    promoteLocals(Kernel);
+  }
+
+private:
+  /// A block that leaves a loop runs only once all lanes have left the loop. That is too late if
+  /// the others go on exchanging values with the lane that failed.
+  SmallPtrSet<const BasicBlock *, 8> lateBlocks() const {
+    SmallPtrSet<const BasicBlock *, 8> Late;
+    if (none_of(instructions(Kernel), isSubgroupOperation))
+      return Late;
+    const LoopInfo Loops((DominatorTree(Kernel)));
+    for (const BasicBlock &Block : Kernel)
+      if (const BasicBlock *Before = Block.getSinglePredecessor();
+          Before && !Before->getSingleSuccessor() &&
+          Loops.getLoopDepth(Before) > Loops.getLoopDepth(&Block))
+        Late.insert(&Block);
+    return Late;
+  }
+
+  void claim(CallInst &Failure, bool BeforeTheBranch) {
+    const auto Claim = [&] { B.CreateStore(claimReport(P, B), IsFirst); };
+    B.SetInsertPoint(&Failure);
+    if (!BeforeTheBranch)
+      return Claim();
+    auto *Branch = cast<BranchInst>(Failure.getParent()->getSinglePredecessor()->getTerminator());
+    B.SetInsertPoint(Branch);
+    buildIf(B, B.CreateXor(Branch->getCondition(), Branch->getSuccessor(1) == Failure.getParent()),
+            Claim);
+  }
+
+  void checkLoopCap() {
     abi::Site Cap;
     Cap.kind = abi::SiteKind::loop_cap;
     Cap.message = "the driver cut the kernel's loops short; give each invocation less work, or use "
                   "another driver";
-    const unsigned Site = P.addSite(*Exit->getTerminator(), std::move(Cap));
+    const unsigned Site = P.addSite(*B.GetInsertPoint(), std::move(Cap));
     P.info(Kernel).sites[Site].line = 0;
-    // Any other failure may only be a consequence.
-    buildIf(B, B.CreateIsNotNull(specConstant(B, VKCC_SPEC_LOOPS_CAPPED, 0)), [&] {
-      buildIf(B, loopsAreCutShort(B), [&] { B.CreateStore(B.getInt32(Site), Notes.front()); });
+    Value *Known = specConstant(B, VKCC_SPEC_LOOPS_CAPPED, 0);
+    Value *Asked = B.CreateOr(Known, specConstant(B, VKCC_SPEC_CHECK_LOOPS, 0));
+    buildIf(B, B.CreateIsNotNull(Asked), [&] {
+      buildIf(B, loopsAreCutShort(B), [&] {
+        // The invocation's own failure may only be a consequence.
+        B.CreateStore(B.getInt32(Site), Notes.front());
+        Value *Before = B.CreateLoad(B.getInt1Ty(), IsFirst);
+        B.CreateStore(B.CreateOr(Before, claimReport(P, B)), IsFirst);
+      });
     });
   }
-  buildIf(B, B.CreateICmpNE(B.CreateLoad(B.getInt32Ty(), Notes.front()), B.getInt32(NoSite)),
-          [&] { writeFailure(P, B, Notes); });
-  promoteLocals(Kernel);
+
+  void writeReport() {
+    Type *Word = B.getInt32Ty();
+    const auto Write = [&](unsigned Index, Value *V) {
+      wordOfSlot(P, B, ReportSlot, B.getInt32(Index)).call(B, Builtin::Store, B.getVoidTy(), {V});
+    };
+    Write(VKCC_REPORT_KERNEL, callBuiltin(B, Builtin::ReportId, Word));
+    Write(VKCC_REPORT_SITE, B.CreateLoad(Word, Notes.front()));
+    for (const unsigned Axis : {0, 1, 2})
+      Write(VKCC_REPORT_INVOCATION + Axis, globalId(P, B, Axis));
+    for (const auto [Index, Detail] : enumerate(drop_begin(Notes)))
+      Write(VKCC_REPORT_DETAIL + Index, B.CreateLoad(Word, Detail));
+  }
+
+  Program &P;
+  Function &Kernel;
+  BasicBlock *Exit;
+  IRBuilder<> B;
+  AllocaInst *IsFirst = nullptr;
+  /// The operands of Fail.
+  std::array<AllocaInst *, 4> Notes{};
+};
+
+void lowerFailures(Program &P, Function &Kernel) {
+  const SmallVector<CallInst *> Failures = callsOf(Kernel, Builtin::Fail);
+  if (const bool Loops = hasLoop(Kernel); Loops || !Failures.empty())
+    FailureLowering(P, Kernel).run(Failures, Loops);
 }
 
 /// Kernels with the same id have the same reports.

@@ -10,7 +10,7 @@ Access Access::of(const CallInst &Call) {
           constantOperand(Call, 4),
           constantOperand(Call, 5),
           constantOperand(Call, 6),
-          constantOperand<bool>(Call, 7)};
+          constantOperand<Sharing>(Call, 7)};
 }
 
 CallInst *Access::call(IRBuilderBase &B, Builtin Which, Type *Result,
@@ -24,11 +24,11 @@ CallInst *Access::call(IRBuilderBase &B, Builtin Which, Type *Result,
                                              B.getInt32(Stride),
                                              B.getInt32(Alignment),
                                              B.getInt32(SmallSize),
-                                             B.getInt32(Coherent)};
+                                             B.getInt32(unsigned(Shared))};
   append_range(Args, Rest);
   CallInst *Call = callBuiltin(B, Which, Result, Args);
-  // Two coherent loads of one place may differ, so neither replaces the other.
-  if (Which == Builtin::Load && !Coherent)
+  // Two volatile loads of one place may differ, so neither replaces the other.
+  if (Which == Builtin::Load && !isVolatile())
     Call->setOnlyReadsMemory();
   if (Which == Builtin::Load && isIn(Space::Constant))
     Call->setDoesNotAccessMemory();
@@ -38,7 +38,7 @@ CallInst *Access::call(IRBuilderBase &B, Builtin Which, Type *Result,
 bool isAccess(Builtin Which) { return Which >= Builtin::Load && Which <= Builtin::Exchange; }
 
 GlobalVariable *descriptorView(Program &P, Function &Kernel, int Slot, Type *Element,
-                               bool Coherent) {
+                               Sharing Shared) {
   abi::Kernel &Info = P.info(Kernel);
   int32_t &Binding = Slot == ReportSlot  ? Info.report_binding
                      : Slot == SpillSlot ? Info.arguments_binding
@@ -50,8 +50,8 @@ GlobalVariable *descriptorView(Program &P, Function &Kernel, int Slot, Type *Ele
     Binding = Last + 1;
   }
   std::string Name;
-  raw_string_ostream(Name) << Kernel.getName() << ".binding" << Binding << '.' << *Element
-                           << (Coherent ? ".coherent" : "");
+  raw_string_ostream(Name) << Kernel.getName() << ".binding" << Binding << '.' << *Element << '.'
+                           << unsigned(Shared);
   if (GlobalVariable *View = P.M.getNamedGlobal(Name))
     return View;
   return createVariable(P.M, ArrayType::get(Element, 0), Space::Descriptor, Name, Binding);

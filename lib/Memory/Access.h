@@ -11,6 +11,13 @@
 
 namespace vkcc {
 
+/// Who else may write what an access reads, or read what it writes, while the kernel runs.
+enum class Sharing : uint8_t {
+  None,
+  Volatile, ///< anyone, at any time
+  Coherent  ///< others, on the far side of a barrier or a fence
+};
+
 struct Access {
   /// An array, of which element `Index` is accessed. If null, the access is at the device address
   /// `High:Low + Index * Stride`, and that product is at least 0 and less than 4 GiB.
@@ -22,13 +29,13 @@ struct Access {
   unsigned Alignment = 4;
   /// 1 or 2 if only that many bytes are accessed. The value is an i32 all the same.
   unsigned SmallSize = 0;
-  /// Other workgroups may write here while the kernel runs.
-  bool Coherent = false;
+  Sharing Shared = Sharing::None;
 
   static constexpr unsigned NumOperands = 8;
 
   static Access of(const CallInst &Call);
   CallInst *call(IRBuilderBase &B, Builtin Which, Type *Result, ArrayRef<Value *> Rest = {}) const;
+  bool isVolatile() const { return Shared == Sharing::Volatile; }
   bool isIn(Space Where) const { return Variable && spaceOf(*Variable) == Where; }
 };
 
@@ -40,6 +47,6 @@ constexpr int SpillSlot = -2;
 
 /// The storage buffer behind `Slot`, as an array of `Element`. Gives the slot a binding.
 GlobalVariable *descriptorView(Program &P, Function &Kernel, int Slot, Type *Element,
-                               bool Coherent);
+                               Sharing Shared);
 
 } // namespace vkcc

@@ -1,6 +1,7 @@
 #include "Memory/Arguments.h"
 
 #include "Support/Rewrite.h"
+#include "Support/Versions.h"
 
 #include <vkcc/abi.h>
 
@@ -9,17 +10,31 @@ namespace {
 
 constexpr uint64_t MaxArgumentBytes = 65536;
 
+/// A record may keep its size, though a member shrinks.
+bool isNarrowed(const abi::Reflection &Reflection, const abi::Type &Ty) {
+  return Ty.stored_size != Ty.size ||
+         (Ty.kind == abi::TypeKind::array &&
+          isNarrowed(Reflection, Reflection.types[Ty.element])) ||
+         any_of(Ty.fields, [&](const abi::Field &Field) {
+           return isNarrowed(Reflection, Reflection.types[Field.type]);
+         });
+}
+
+/// Adds to `Narrowed` the slots through which a kernel may write narrowed numbers.
 void listPointers(const abi::Reflection &Reflection, uint32_t TypeIndex, uint32_t Offset,
-                  std::vector<abi::PointerSlot> &Slots) {
+                  std::vector<abi::PointerSlot> &Slots, SmallVectorImpl<size_t> &Narrowed) {
   const abi::Type &Ty = Reflection.types[TypeIndex];
-  if (Ty.kind == abi::TypeKind::pointer)
+  if (Ty.kind == abi::TypeKind::pointer) {
+    if (!Ty.const_element && isNarrowed(Reflection, Reflection.types[Ty.element]))
+      Narrowed.push_back(Slots.size());
     Slots.emplace_back().offset = Offset;
+  }
   for (const abi::Field &Field : Ty.fields)
-    listPointers(Reflection, Field.type, Offset + Field.stored_offset, Slots);
+    listPointers(Reflection, Field.type, Offset + Field.stored_offset, Slots, Narrowed);
   if (Ty.kind == abi::TypeKind::array)
     for (uint32_t Index = 0; Index != Ty.count; ++Index)
       listPointers(Reflection, Ty.element,
-                   Offset + Index * Reflection.types[Ty.element].stored_size, Slots);
+                   Offset + Index * Reflection.types[Ty.element].stored_size, Slots, Narrowed);
 }
 
 class ArgumentReader {
@@ -64,7 +79,7 @@ public:
       return;
     IRBuilder<> B(&Load);
     auto *Call = cast<CallInst>(pointer(B, *Slot));
-    if (Load.hasMetadata(LLVMContext::MD_align) || runsApart(Kernel))
+    if (Load.hasMetadata(LLVMContext::MD_align) || hasTrait(Kernel, Trait::Apart))
       Call->addRetAttr(Attribute::getWithAlignment(B.getContext(), Align(16)));
     bool CanBeNull = false;
     bool CanBeFreed = false;
@@ -137,6 +152,7 @@ void layOutArguments(Program &P) {
   for (Function *Kernel : P.kernels()) {
     abi::Kernel &Info = P.info(*Kernel);
     uint64_t End = 0;
+    SmallVector<size_t> Narrowed;
     for (abi::Parameter &Parameter : Info.parameters) {
       // A size is a multiple of its type's alignment, but clang aligns larger variables further.
       const uint32_t Size = P.Reflection.types[Parameter.type].stored_size;
@@ -147,12 +163,15 @@ void layOutArguments(Program &P) {
         return P.Diags.error(*Kernel, "the parameters of kernel '" + Info.name +
                                           "' pass the limit of 65536 bytes; pass '" +
                                           Parameter.name + "' in a buffer");
-      listPointers(P.Reflection, Parameter.type, Parameter.offset, Info.pointers);
+      listPointers(P.Reflection, Parameter.type, Parameter.offset, Info.pointers, Narrowed);
     }
     End = alignTo(End, 4);
     if (P.Opts.CheckBounds)
       for (abi::PointerSlot &Slot : Info.pointers)
         Slot.bounds = std::exchange(End, End + 8);
+    if (P.Opts.NarrowChecks)
+      for (const size_t Slot : Narrowed)
+        Info.pointers[Slot].marks = std::exchange(End, End + 8);
     Info.arguments_size = End;
     Info.spilled = VKCC_PUSH_ARGUMENTS + End > VKCC_PUSH_LIMIT;
   }
@@ -212,8 +231,8 @@ Access wordOfSlot(Program &P, IRBuilderBase &B, int Slot, Value *Index) {
   const auto [Low, High] = slotWords(P, B, Slot);
   if (P.Opts.Mode.pointers == abi::Pointers::address)
     return {.Low = Low, .High = High, .Index = Index, .Stride = 4};
-  return {.Variable =
-              descriptorView(P, *B.GetInsertBlock()->getParent(), Slot, B.getInt32Ty(), false),
+  return {.Variable = descriptorView(P, *B.GetInsertBlock()->getParent(), Slot, B.getInt32Ty(),
+                                     Sharing::None),
           .Index = B.CreateAdd(B.CreateLShr(Low, 2), Index)};
 }
 

@@ -24,16 +24,20 @@ void accessPointersAsIntegers(Function &F) {
   }
 }
 
-bool hasDeviceFence(Function &F) {
-  return any_of(callsOf(F, Builtin::Fence), [](const CallInst *Fence) {
-    return constantOperand<detail::scope>(*Fence, 1) >= detail::scope::device;
-  });
+/// A fence says nothing of which buffers it is for.
+Sharing sharingByFences(Function &F) {
+  const SmallVector<CallInst *> Fences = callsOf(F, Builtin::Fence);
+  if (any_of(Fences, [](const CallInst *Fence) {
+        return constantOperand<detail::scope>(*Fence, 1) >= detail::scope::device;
+      }))
+    return Sharing::Volatile;
+  return Fences.empty() ? Sharing::None : Sharing::Coherent;
 }
 
 class Lowering {
 public:
   Lowering(Program &P, Function &F)
-      : P(P), F(F), From(F), Variables(P, F, From), Fenced(hasDeviceFence(F)),
+      : P(P), F(F), From(F), Variables(P, F, From), Fenced(sharingByFences(F)),
         Descriptors(P.Opts.Mode.pointers == abi::Pointers::descriptor) {}
 
   void run() {
@@ -152,6 +156,14 @@ private:
     }
   }
 
+  Sharing sharingOf(const Instruction &I, const Region *In) const {
+    if (I.isVolatile() && (!In || (In->Where != Space::Private && In->Where != Space::Constant)))
+      return Sharing::Volatile;
+    if (In)
+      return Sharing::None;
+    return Fenced == Sharing::None && I.hasMetadata(CoherentMetadata) ? Sharing::Coherent : Fenced;
+  }
+
   Value *dispatch(Instruction &I, Instruction *Before, const Pointer &At,
                   ArrayRef<Target> Targets) {
     const bool Reads = !isa<StoreInst>(I);
@@ -161,10 +173,7 @@ private:
     B.SetCurrentDebugLocation(I.getDebugLoc());
     if (Targets.size() == 1) {
       const auto [In, Slot] = Targets.front();
-      const bool Coherent =
-          In ? I.isVolatile() && In->Where != Space::Private && In->Where != Space::Constant
-             : I.isVolatile() || Fenced;
-      Value *Result = Place(P, B, At, In, Slot, Coherent).perform(I);
+      Value *Result = Place(P, B, At, In, Slot, sharingOf(I, In)).perform(I);
       return Reads ? Result : nullptr;
     }
     Instruction *Then = nullptr;
@@ -185,7 +194,7 @@ private:
   Function &F;
   Origins From;
   Regions Variables;
-  bool Fenced;
+  Sharing Fenced;
   bool Descriptors;
   SmallPtrSet<const Instruction *, 16> Traced;
 };

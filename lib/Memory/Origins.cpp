@@ -12,13 +12,6 @@ bool isDerived(const Value *V) {
   return V->getType()->isPointerTy() && isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst>(V);
 }
 
-/// Whether the address is only compared with or subtracted from another.
-bool staysRelative(const Instruction &Address) {
-  return all_of(Address.users(), [](const User *U) {
-    return isa<ICmpInst>(U) || match(U, m_Sub(m_PtrToInt(m_Value()), m_PtrToInt(m_Value())));
-  });
-}
-
 } // namespace
 
 Space Origin::space() const {
@@ -58,10 +51,25 @@ Origins::Origins(Function &F) {
   Escaped.resize(All.size());
   for (const Value *Variable : InInitializers)
     Escaped |= direct(Variable);
+  const bool MakesPointers = any_of(instructions(F), [&](const Instruction &I) {
+    return I.getType()->isPointerTy() && direct(&I)[Anywhere];
+  });
   for (Instruction &I : instructions(F))
     if ((isa<StoreInst>(I) && I.getOperand(0)->getType()->isPointerTy()) ||
-        (isa<PtrToIntInst>(I) && !staysRelative(I)))
+        (isa<PtrToIntInst>(I) && !staysRelative(I, MakesPointers)))
       Escaped |= direct(I.getOperand(0));
+}
+
+/// Whether the address is only compared with or subtracted from another. The distance between two
+/// objects leads from one to the other, if the function makes pointers from integers at all.
+bool Origins::staysRelative(const Instruction &Address, bool MakesPointers) const {
+  return all_of(Address.users(), [&](const User *U) {
+    const Value *Left = nullptr;
+    const Value *Right = nullptr;
+    return isa<ICmpInst>(U) ||
+           (match(U, m_Sub(m_PtrToInt(m_Value(Left)), m_PtrToInt(m_Value(Right)))) &&
+            (!MakesPointers || (direct(Left) | direct(Right)).count() == 1));
+  });
 }
 
 void Origins::discover(Value *V) {

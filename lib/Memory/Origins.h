@@ -43,6 +43,7 @@ private:
   void discover(Value *V);
   void discoverInInitializer(Constant &C);
   SmallBitVector direct(const Value *Pointer) const;
+  bool staysRelative(const Instruction &Address, bool MakesPointers) const;
   void propagate(Function &F);
 
   std::vector<Origin> All{1};

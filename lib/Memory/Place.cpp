@@ -41,7 +41,7 @@ Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
   const bool SmallAccess =
       Size < 4 && !In && !Atomic && P.Opts.Mode.small_storage == abi::SmallStorage::native;
   Cell Found{{}, In ? In->Element : Size < 4 ? B.getInt32Ty() : Ty};
-  Found.Where.Coherent = Coherent && !Atomic;
+  Found.Where.Shared = Atomic ? Sharing::None : Shared;
   Found.Where.SmallSize = SmallAccess ? Size : 0;
   const int64_t Unit = SmallAccess ? Size : sizeOf(P.M, Found.Ty);
   Known = commonAlignment(Known, Offset);
@@ -55,7 +55,7 @@ Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
     Found.Where.Variable =
         In ? In->Storage
            : descriptorView(P, *B.GetInsertBlock()->getParent(), *Slot,
-                            SmallAccess ? B.getIntNTy(8 * Size) : Found.Ty, Found.Where.Coherent);
+                            SmallAccess ? B.getIntNTy(8 * Size) : Found.Ty, Found.Where.Shared);
     // Where the base is aligned, constant offsets stay recognisable in the index.
     const int64_t Within = Here.Offset & (Unit - 1);
     if (Here.Granule % Unit == 0 && (isa<Constant>(Here.Low) || (Within == 0 && Size == Unit))) {
@@ -114,10 +114,10 @@ void Place::setAddress(Access &Where, Pointer Here, int64_t Stride) {
 SmallVector<std::pair<unsigned, Type *>> Place::pieces(Type *Ty, Align Known) const {
   const unsigned Size = P.M.getDataLayout().getTypeStoreSize(Ty);
   // A volatile 64-bit value must not tear.
-  const bool Whole = In ? In->Element == Ty || (Size == 8 && In->Element->isIntegerTy(64))
-                        : Ty->isFloatTy() || Ty->isVectorTy() ||
-                              (Ty->isDoubleTy() && P.Opts.nativeFloat64()) ||
-                              (Ty->isIntegerTy(64) && Coherent && P.Opts.nativeInt64());
+  const bool Whole =
+      In ? In->Element == Ty || (Size == 8 && In->Element->isIntegerTy(64))
+         : Ty->isFloatTy() || Ty->isVectorTy() || (Ty->isDoubleTy() && P.Opts.nativeFloat64()) ||
+               (Ty->isIntegerTy(64) && Shared == Sharing::Volatile && P.Opts.nativeInt64());
   if (Whole && Known >= Size)
     return {{0, Ty}};
   SmallVector<std::pair<unsigned, Type *>> Pieces;
@@ -176,14 +176,35 @@ void Place::store(Value *V, Align Known) {
     if (!Into.Shift || (In && In->Where == Space::Private)) {
       Value *Old = Into.Shift ? Into.Where.call(B, Builtin::Load, Into.Ty) : nullptr;
       Into.Where.call(B, Builtin::Store, B.getVoidTy(), {insert(Into, Old, Piece)});
-      continue;
+    } else {
+      storePart(Into, Piece);
     }
-    // Other invocations own the rest of the word. Bits that stay set are never cleared.
-    Value *Keep = insert(Into, Constant::getAllOnesValue(Into.Ty), Piece);
-    Value *Set = positioned(Into, Piece);
-    Into.Where.call(B, Builtin::Update, Into.Ty, {B.getInt32(AtomicRMWInst::And), Keep});
-    Into.Where.call(B, Builtin::Update, Into.Ty, {B.getInt32(AtomicRMWInst::Or), Set});
   }
+}
+
+/// Other invocations own the rest of the word, and may store to the same part, where one value must
+/// win. So the part changes in one atomic step.
+void Place::storePart(const Cell &Into, Value *Piece) {
+  const auto Update = [&](AtomicRMWInst::BinOp How, Value *Operand) {
+    Into.Where.call(B, Builtin::Update, Into.Ty, {B.getInt32(How), Operand});
+  };
+  const auto *Known = dyn_cast<Constant>(Piece);
+  if (Known && Known->isNullValue())
+    Update(AtomicRMWInst::And, insert(Into, Constant::getAllOnesValue(Into.Ty), Piece));
+  else if (Known && Known->isAllOnesValue())
+    Update(AtomicRMWInst::Or, positioned(Into, Piece));
+  else
+    swapUntilSettled(Into, [&](Value *) { return Piece; });
+}
+
+/// Replaces a part of the cell by `Update(cell)`, in a compare-and-swap loop. Returns the old cell.
+Value *Place::swapUntilSettled(const Cell &Target, function_ref<Value *(Value *)> Update) {
+  const Access &Where = Target.Where;
+  return buildDoWhile(B, Where.call(B, Builtin::AtomicLoad, Target.Ty), [&](Value *Old) {
+    Value *Seen =
+        Where.call(B, Builtin::Exchange, Target.Ty, {Old, insert(Target, Old, Update(Old))});
+    return std::pair(Seen, B.CreateICmpNE(Seen, Old));
+  });
 }
 
 /// What the atomic `I` leaves in memory that held `Old`.
@@ -214,11 +235,8 @@ Value *Place::atomic(Instruction &I) {
       return Where.call(B, Builtin::Update, Ty,
                         {B.getInt32(Update->getOperation()), I.getOperand(1)});
   }
-  Value *Last = buildDoWhile(B, Where.call(B, Builtin::AtomicLoad, Target.Ty), [&](Value *Old) {
-    Value *New = insert(Target, Old, updated(I, extract(Target, Old, Ty)));
-    Value *Seen = Where.call(B, Builtin::Exchange, Target.Ty, {Old, New});
-    return std::pair(Seen, B.CreateICmpNE(Seen, Old));
-  });
+  Value *Last =
+      swapUntilSettled(Target, [&](Value *Old) { return updated(I, extract(Target, Old, Ty)); });
   return extract(Target, Last, Ty);
 }
 

@@ -10,8 +10,8 @@ class Place {
 public:
   /// The memory is `In`; without that the buffer in `Slot`; without that, `At` is an address.
   Place(Program &P, IRBuilderBase &B, Pointer At, const Region *In, std::optional<int> Slot,
-        bool Coherent)
-      : P(P), B(B), At(At), In(In), Slot(Slot), Coherent(Coherent) {}
+        Sharing Shared)
+      : P(P), B(B), At(At), In(In), Slot(Slot), Shared(Shared) {}
 
   /// Performs the load, store or atomic `I`. Returns the value that it reads, if any.
   Value *perform(Instruction &I);
@@ -32,6 +32,8 @@ private:
   Value *insert(const Cell &Into, Value *Whole, Value *Piece);
   Value *load(Type *Ty, Align Known);
   void store(Value *V, Align Known);
+  void storePart(const Cell &Into, Value *Piece);
+  Value *swapUntilSettled(const Cell &Target, function_ref<Value *(Value *)> Update);
   Value *updated(Instruction &I, Value *Old);
   Value *atomic(Instruction &I);
 
@@ -40,7 +42,7 @@ private:
   Pointer At;
   const Region *In;
   std::optional<int> Slot;
-  bool Coherent;
+  Sharing Shared;
 };
 
 } // namespace vkcc

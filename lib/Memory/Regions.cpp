@@ -1,6 +1,7 @@
 #include "Memory/Regions.h"
 
 #include "Support/Rewrite.h"
+#include "Support/Versions.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -51,7 +52,7 @@ Regions::Regions(Program &P, Function &F, const Origins &From)
     if (Totals[Where] > Limit) {
       P.Diags.error(F, fmt::format("the {} of '{}' take {} bytes, past the limit of {} KiB; keep "
                                    "the data in a buffer",
-                                   Name, F.getName().str(), Totals[Where], Limit / 1024));
+                                   Name, sourceName(F).str(), Totals[Where], Limit / 1024));
       return;
     }
   for (Region &R : All)
@@ -166,7 +167,7 @@ void Regions::writeConstant(const Constant &C, MutableArrayRef<char> Bytes) {
     if (const APInt *Number = nullptr; Base && match(Base, m_IntToPtr(m_APInt(Number))))
       return WriteBits(Offset + Number->zextOrTrunc(64));
     if (!isa_and_nonnull<GlobalVariable>(Base))
-      return P.Diags.error(F, "a constant that '" + F.getName() +
+      return P.Diags.error(F, "a constant that '" + sourceName(F) +
                                   "' uses is computed from an address; compute it in the kernel");
     const unsigned Index = From.indexOf(Base);
     WriteBits(Offset + Make_64(of(Index)->Tag, offsetOf(Index)));

@@ -32,11 +32,42 @@ bool writes(const Use &Pointer) {
   return builtinOf(By) == Builtin::Atomic || builtinOf(By) == Builtin::AtomicCas;
 }
 
+Value *position(IRBuilderBase &B, Builtin Which, unsigned Axis) {
+  return callBuiltin(B, Which, B.getInt32Ty(), {B.getInt32(Axis)});
+}
+
+/// Turns plain reads such as `threadIdx.x` into builtins, which the checks of barriers understand.
+void readPositions(Function &Kernel) {
+  for (LoadInst *Load : collect<LoadInst>(Kernel)) {
+    APInt Offset(64, 0);
+    const auto *From =
+        dyn_cast<GlobalVariable>(Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+            Kernel.getDataLayout(), Offset, /*AllowNonInbounds=*/true));
+    if (IRBuilder<> B(Load); From && gridBuiltinOf(*From) != Builtin::None &&
+                             Load->getType()->isIntegerTy(32) && Offset.ult(12) &&
+                             Offset.urem(4) == 0)
+      replaceAndErase(*Load, position(B, gridBuiltinOf(*From), Offset.getZExtValue() / 4));
+  }
+  removeDeadCode(Kernel);
+}
+
+/// Any other use of `threadIdx` or its kin gets a local variable with the same value.
+Value *copyPosition(IRBuilderBase &B, Builtin Which) {
+  Type *Triple = ArrayType::get(B.getInt32Ty(), 3);
+  AllocaInst *Copy = createLocal(*B.GetInsertBlock()->getParent(), Triple, "position");
+  for (const unsigned Axis : {0, 1, 2}) {
+    Value *Along = position(B, Which, Axis);
+    B.CreateStore(Along, B.CreateConstInBoundsGEP2_32(Triple, Copy, 0, Axis));
+  }
+  return Copy;
+}
+
 class Binder {
 public:
   explicit Binder(Program &P) : P(P) {
     for (GlobalVariable &Variable : P.M.globals())
-      if (Variable.hasAttribute(VariableAttribute) || Variable.hasAttribute(SpecAttribute))
+      if (Variable.hasAttribute(VariableAttribute) || Variable.hasAttribute(SpecAttribute) ||
+          gridBuiltinOf(Variable) != Builtin::None)
         Unplaced.insert(&Variable);
     for (size_t Next = 0; Next != Unplaced.size(); ++Next)
       for (User *By : Unplaced[Next]->users())
@@ -48,6 +79,7 @@ public:
     if (Unplaced.empty())
       return;
     expandConstantExpressions(Kernel);
+    readPositions(Kernel);
     // Each table's copy names further variables.
     DenseMap<GlobalVariable *, AllocaInst *> Copies;
     for (size_t Known = -1; std::exchange(Known, Copies.size()) != Copies.size();)
@@ -62,6 +94,8 @@ public:
         Address = addParameter(B, *Variable, *Index);
       else if (const auto Constant = numberIn(*Variable, SpecAttribute))
         Address = specialize(B, *Variable, P.Reflection.constants[*Constant]);
+      else if (const Builtin Which = gridBuiltinOf(*Variable); Which != Builtin::None)
+        Address = copyPosition(B, Which);
       Variable->replaceUsesWithIf(Address, [&](const Use &Each) {
         const auto *I = dyn_cast<Instruction>(Each.getUser());
         return I && I->getFunction() == &Kernel;
@@ -138,9 +172,9 @@ private:
     const bool Real = Kind == abi::TypeKind::floating;
     const bool Unsigned = Kind == abi::TypeKind::unsigned_integer;
     std::optional<int64_t> Bits;
-    if (!Real)
-      Bits = narrowConstant(int64_t(Default), Unsigned);
-    else if (const auto Narrow = narrowConstant(APFloat(bit_cast<double>(Default)), false))
+    if (!Real && (Unsigned ? isUInt<32>(Default) : isInt<32>(Default)))
+      Bits = Default;
+    else if (const auto Narrow = narrowConstant(APFloat(bit_cast<double>(Default))); Real && Narrow)
       Bits = Narrow->bitcastToAPInt().getZExtValue();
     if (!Bits)
       P.Diags.error(*B.GetInsertBlock()->getParent(),

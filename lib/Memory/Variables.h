@@ -12,8 +12,9 @@ constexpr StringLiteral SpecAttribute = "vkcc-spec";
 constexpr StringLiteral DefaultAttribute = "vkcc-default";
 
 /// Gives each kernel one more parameter for each variable that it uses: a pointer to it, or a copy.
-/// Specialization constants become builtins, and tables of such addresses become local variables.
-/// Requires kernels with their calls inlined. Refuses a write to a constant.
+/// Specialization constants and `threadIdx` and its kin become builtins, and tables of such
+/// addresses become local variables. Requires kernels with their calls inlined. Refuses a write to
+/// a constant.
 void bindVariables(Program &P);
 
 /// Tells the optimiser that variables may be read early, and that constants never change.

@@ -6,6 +6,7 @@
 // it may also be stored; then every `void *` that the kernel loads is under suspicion.
 #include "Narrowing/Copies.h"
 #include "Narrowing/Members.h"
+#include "Narrowing/Overruns.h"
 
 namespace vkcc {
 namespace {
@@ -25,7 +26,7 @@ bool onlyCompares(const Instruction &Address) {
 
 class CastFollower {
 public:
-  CastFollower(Narrowing &N, Function &Kernel) : N(N), Kernel(Kernel) {}
+  CastFollower(Narrowing &N, Function &Kernel) : N(N), Kernel(Kernel), PastMembers(N, Kernel) {}
 
   void run() {
     SmallVector<Instruction *> Code;
@@ -46,6 +47,7 @@ public:
         translate(cast<CallInst>(*I), Count);
     for (const auto &[Old, New] : Steps)
       replaceAndErase(*Old, New);
+    PastMembers.addChecks();
   }
 
 private:
@@ -57,8 +59,9 @@ private:
         Views[&I] = View;
     } else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
       const Position Record = recordStepped(N, *GEP);
-      if (const Position View = Record.In ? Record : Views.lookup(GEP->getPointerOperand());
-          View.In)
+      const Position View = Record.In ? Record : Views.lookup(GEP->getPointerOperand());
+      PastMembers.checkStep(*GEP, View);
+      if (View.In)
         followStep(*GEP, View);
     } else if (isa<PHINode, SelectInst>(I) && I.getType()->isPointerTy()) {
       // A way round a loop is not known yet, and `checkUse` sees to it.
@@ -195,8 +198,8 @@ private:
   /// Memory that the host never sees holds whatever the kernel puts there.
   static bool isScratch(const Value *Origin) {
     const auto *Variable = dyn_cast<GlobalVariable>(Origin);
-    return isa<AllocaInst>(Origin) || builtinOf(Origin) == Builtin::DynamicShared ||
-           (Variable && spaceOf(*Variable) == Space::Shared);
+    return isa<AllocaInst>(Origin) ||
+           (Variable && is_contained({Space::Shared, Space::DynamicShared}, spaceOf(*Variable)));
   }
 
   bool mayBeLost(const Value *Origin) const {
@@ -241,13 +244,8 @@ private:
     const auto Origins = originsOf(&Cast, /*ThroughAllCasts=*/true);
     if (!all_of(Origins, isScratch))
       return false;
-    return isInSystemHeader(Cast) || none_of(Origins, [&](const Value *Origin) {
-             return seenAsBytes().contains(identity(Origin));
-           });
-  }
-
-  static const Value *identity(const Value *Origin) {
-    return isa<CallInst>(Origin) ? cast<CallInst>(Origin)->getCalledFunction() : Origin;
+    return isInSystemHeader(Cast) ||
+           none_of(Origins, [&](const Value *Origin) { return seenAsBytes().contains(Origin); });
   }
 
   const SmallPtrSetImpl<const Value *> &seenAsBytes() {
@@ -256,7 +254,7 @@ private:
     SeenAsBytes.emplace();
     const auto Add = [&](const Value *Pointer) {
       for (const Value *Origin : originsOf(Pointer, /*ThroughAllCasts=*/true))
-        SeenAsBytes->insert(identity(Origin));
+        SeenAsBytes->insert(Origin);
     };
     for (Instruction &I : instructions(Kernel)) {
       if (isa<LoadInst, StoreInst>(I) && getLoadStoreType(&I)->isIntegerTy(8) &&
@@ -291,6 +289,7 @@ private:
     for (const Value *Pointer : make_range(Call.arg_begin(), Call.arg_begin() + Pointers)) {
       const Position Record = recordSpanned(N, Call, Pointer);
       const Position View = Record.In ? Record : Views.lookup(Pointer);
+      PastMembers.checkBulk(Call, Pointer, View);
       Sides.push_back({View.In ? View : N.objectAt(Pointer), View.In != nullptr});
       const bool Untyped = !Sides.back().At.In || isUntypedShape(*Sides.back().At.In);
       if (!View.In && Untyped && builtinOf(Pointer) != Builtin::MarkCast && !Lost.empty() &&
@@ -303,6 +302,7 @@ private:
 
   Narrowing &N;
   Function &Kernel;
+  Overruns PastMembers;
   DenseMap<const Value *, Position> Views;
   DenseSet<const Value *> Followed;
   SmallVector<std::pair<Instruction *, Value *>> Steps;

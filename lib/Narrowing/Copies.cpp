@@ -76,6 +76,11 @@ bool ignoresWidth(const CallInst &Call) {
   return !isComparison(Call) || isOnlyUsedInZeroEqualityComparison(&Call);
 }
 
+bool holdsUnsigned(const Shape &Is) {
+  return Is.Is == Shape::Kind::Unsigned || (Is.Element && holdsUnsigned(*Is.Element)) ||
+         any_of(Is.Members, [](const Shape::Member &Member) { return holdsUnsigned(*Member.Is); });
+}
+
 } // namespace
 
 unsigned bulkPointers(const Instruction &I) {
@@ -121,6 +126,9 @@ void translateBulk(Narrowing &N, CallInst &Call, ArrayRef<BulkOperand> Operands)
       (!ignoresWidth(Call) && !N.Stored.alike(At, Opaque, Compared)))
     return N.refuseBytes(Call, Element);
 
+  if (isa<MemSetInst>(Call) && match(Call.getArgOperand(1), m_AllOnes()) &&
+      N.narrowedIn(Element) & Int64 && holdsUnsigned(Element))
+    N.keep(*Call.getFunction(), abi::Limits::unsigned64);
   Call.setArgOperand(
       LengthOperand,
       Count ? B.CreateMul(Count, B.getInt64(N.Stored.size(Unit)))

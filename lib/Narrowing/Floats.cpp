@@ -1,10 +1,10 @@
 // Every double becomes a float where it stands.
+#include "Narrowing/Limits.h"
 #include "Narrowing/Narrow.h"
 #include "Narrowing/Narrowing.h"
 
 #include <fmt/core.h>
 
-#include <cfloat>
 #include <cmath>
 
 namespace vkcc {
@@ -58,17 +58,9 @@ bool countsDigits(const Instruction &I, double Magnitude) {
          (Fused || I.getOpcode() == Instruction::FAdd || I.getOpcode() == Instruction::FSub);
 }
 
-bool isRandomBits(const Value *V) {
-  return isa<SIToFPInst, UIToFPInst>(V) && cast<CastInst>(V)->getSrcTy()->isIntegerTy(64) &&
-         match(cast<CastInst>(V)->getOperand(0),
-               m_CombineOr(m_Shr(m_Value(), m_Value()), m_And(m_Value(), m_Value())));
-}
-
-/// Whether `Value` is a small multiple of half the epsilon of double.
-bool isEpsilons(double Value) {
-  constexpr double MaxHalves = 1 << 15;
-  const double Halves = std::abs(Value) * 0x1p53;
-  return Halves >= 1 && Halves <= MaxHalves && Halves == std::floor(Halves);
+/// Whether `I` widens a double that was rounded to float, to store it.
+bool storesRounded(const Instruction &I) {
+  return match(&I, m_FPExt(m_FPTrunc(m_Value()))) && any_of(I.users(), IsaPred<StoreInst>);
 }
 
 class FloatNarrower {
@@ -96,6 +88,10 @@ public:
       if (isa<CallInst>(I))
         Calls.emplace_back(cast<CallInst>(I), narrowed(I->getType()));
     for (Instruction *I : Wide)
+      if (IRBuilder<> B(I); storesRounded(*I))
+        I->setOperand(
+            0, callBuiltin(B, Builtin::Rounded, I->getOperand(0)->getType(), I->getOperand(0)));
+    for (Instruction *I : Wide)
       I->mutateType(narrowed(I->getType()));
     for (Instruction *I : Wide)
       if (isa<FPExtInst, FPTruncInst>(I) && I->getType() == I->getOperand(0)->getType())
@@ -120,12 +116,11 @@ private:
                                : ConstantStruct::get(cast<StructType>(Ty), Parts);
     }
     const double Value = cast<ConstantFP>(C)->getValue().convertToDouble();
-    // Beside random bits, 2^-52 is a scale and not the type's epsilon.
-    const bool Epsilons = N.Table.NamesEpsilon && none_of(User.operands(), isRandomBits);
-    const std::optional<APFloat> Narrow = narrowConstant(APFloat(Value), Epsilons);
+    noteConstant(N, *User.getFunction(), Value);
+    const std::optional<APFloat> Narrow = narrowConstant(APFloat(Value));
     if (!Narrow)
       N.refuse(User, Float64, fmt::format("the constant {} does not fit a float", Value));
-    else if (countsDigits(User, std::abs(Value)) || (Epsilons && isEpsilons(std::abs(Value) - 1)))
+    else if (countsDigits(User, std::abs(Value)))
       N.refuse(
           User, Float64,
           fmt::format("the constant {} counts on the digits of a double, which change", Value));
@@ -171,24 +166,10 @@ private:
 
 } // namespace
 
-std::optional<APFloat> narrowConstant(const APFloat &Wide, bool NamesEpsilon) {
-  const fltSemantics &Single = APFloat::IEEEsingle();
-  const bool Negative = Wide.isNegative();
-  const double Value = Wide.convertToDouble();
-  for (const float Room : {1.0F, 2.0F, 4.0F}) {
-    const float Signed = Negative ? -Room : Room;
-    if (Value == DBL_MAX / Signed)
-      return APFloat(FLT_MAX / Signed);
-    if (Value == DBL_MIN * Signed)
-      return APFloat(FLT_MIN * Signed);
-  }
-  if (Wide.isSmallest())
-    return APFloat::getSmallest(Single, Negative);
-  if (NamesEpsilon && isEpsilons(Value))
-    return APFloat(float(Value / DBL_EPSILON) * FLT_EPSILON);
+std::optional<APFloat> narrowConstant(const APFloat &Wide) {
   APFloat Narrow = Wide;
   bool Inexact = false;
-  if (Narrow.convert(Single, APFloat::rmNearestTiesToEven, &Inexact) &
+  if (Narrow.convert(APFloat::IEEEsingle(), APFloat::rmNearestTiesToEven, &Inexact) &
       (APFloat::opOverflow | APFloat::opUnderflow))
     return std::nullopt;
   return Narrow;

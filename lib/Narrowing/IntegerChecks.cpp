@@ -1,6 +1,7 @@
 #include "Narrowing/IntegerChecks.h"
 
 #include "Narrowing/IntegerMemory.h"
+#include "Narrowing/Limits.h"
 
 namespace vkcc {
 namespace {
@@ -88,16 +89,6 @@ void checkAddress(Narrowing &N, Instruction &I) {
 
 } // namespace
 
-std::optional<int64_t> narrowConstant(int64_t Wide, bool Unsigned) {
-  if (Unsigned)
-    return isUInt<32>(Wide) || isUnsignedLimit(Wide) ? std::optional(Wide) : std::nullopt;
-  if (Wide >= INT64_MAX - NearLimit)
-    return INT32_MAX - (INT64_MAX - Wide);
-  if (Wide <= INT64_MIN + NearLimit)
-    return INT32_MIN + (Wide - INT64_MIN);
-  return isInt<32>(Wide) ? std::optional(Wide) : std::nullopt;
-}
-
 void refuseConstant(Narrowing &N, const Instruction &At, const APInt &Value, bool Unsigned) {
   N.refuse(At, Int64, "the constant " + toString(Value, 10, !Unsigned) + " does not fit 32 bits");
 }
@@ -108,7 +99,7 @@ bool isShortShift(Instruction &I, Ranges &Known) {
   return Known.of(I.getOperand(1), I).getActiveBits() <= 5;
 }
 
-void translateConstants(Narrowing &N, Function &Kernel) {
+void checkConstants(Narrowing &N, Function &Kernel) {
   for (Instruction *I : collect(Kernel)) {
     if (isa<PtrToIntInst>(I) && isSource(I) && I->getType()->isIntegerTy(64))
       checkAddress(N, *I);
@@ -139,16 +130,14 @@ void translateConstants(Narrowing &N, Function &Kernel) {
     }
     if (!isSource(&I) || isa<GetElementPtrInst>(I))
       continue;
-    for (Use &Operand : I.operands()) {
+    for (const Use &Operand : I.operands()) {
       const auto *Constant = dyn_cast<ConstantInt>(Operand);
       if (!Constant || Constant->getBitWidth() != 64 || Constant->getValue().isIntN(32) ||
           Constant->getValue().isSignedIntN(32))
         continue;
       SmallPtrSet<const Value *, 8> Seen;
-      const std::optional<int64_t> Limit = narrowConstant(Constant->getSExtValue(), false);
-      if (Limit && takesSignedLimit(I, Seen))
-        Operand = ConstantInt::getSigned(Constant->getType(), *Limit);
-      else
+      const bool Limit = isLimit(Constant->getSExtValue(), /*Unsigned=*/false);
+      if (!Limit || !takesSignedLimit(I, Seen))
         refuseConstant(N, I, Constant->getValue(), Limit || !Constant->getValue().isSignedIntN(48));
     }
   }

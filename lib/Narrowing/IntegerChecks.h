@@ -6,9 +6,9 @@
 
 namespace vkcc {
 
-/// Turns the limits of `long` into those of `int`, and refuses the other wide constants. Removes
-/// the tag of the source from what needs no narrowing because it is about addresses or signs.
-void translateConstants(Narrowing &N, Function &Kernel);
+/// Refuses the constants that do not fit, other than the limits of `long`. Removes the tag of the
+/// source from what needs no narrowing because it is about addresses or signs.
+void checkConstants(Narrowing &N, Function &Kernel);
 
 void checkWidths(Narrowing &N, Function &Kernel, Ranges &Known);
 

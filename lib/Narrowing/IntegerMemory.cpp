@@ -24,6 +24,25 @@ Value *widen(IRBuilderBase &B, Value *Stored, bool Unsigned) {
   return callBuiltin(B, Builtin::MarkInteger, B.getInt64Ty(), {Stored, B.getInt1(Unsigned)});
 }
 
+/// The operations whose result is one of their operands are all the same here.
+op operationOf(const AtomicRMWInst &Update) {
+  using enum AtomicRMWInst::BinOp;
+  static const std::map<AtomicRMWInst::BinOp, op> Computing{
+      {Add, op::add}, {Sub, op::sub}, {And, op::bit_and}, {Or, op::bit_or}, {Xor, op::bit_xor}};
+  const auto Found = Computing.find(Update.getOperation());
+  return Found == Computing.end() ? op::exchange : Found->second;
+}
+
+std::optional<Instruction::BinaryOps> opcodeOf(op Operation) {
+  static const std::map<op, Instruction::BinaryOps> Computing{{op::add, Instruction::Add},
+                                                              {op::sub, Instruction::Sub},
+                                                              {op::bit_and, Instruction::And},
+                                                              {op::bit_or, Instruction::Or},
+                                                              {op::bit_xor, Instruction::Xor}};
+  const auto Found = Computing.find(Operation);
+  return Found == Computing.end() ? std::nullopt : std::optional(Found->second);
+}
+
 class AccessNarrower {
 public:
   explicit AccessNarrower(Narrowing &N) : N(N) {}
@@ -38,12 +57,8 @@ public:
       return widen(B, copy(B, I, B.getInt32Ty(), {}), Unsigned);
     if (isa<StoreInst>(I) && isLong(I.getOperand(0)))
       return copy(B, I, I.getType(), {{0, fit(B, I.getOperand(0), Unsigned)}});
-    if (auto *Update = dyn_cast<AtomicRMWInst>(&I); Update && isLong(&I)) {
-      const AtomicRMWInst::BinOp Operation = Update->getOperation();
-      return update(B, I.getOperand(1), Unsigned,
-                    Operation == AtomicRMWInst::Add   ? op::add
-                    : Operation == AtomicRMWInst::Sub ? op::sub
-                                                      : op::exchange,
+    if (auto *Atomic = dyn_cast<AtomicRMWInst>(&I); Atomic && isLong(&I)) {
+      return update(B, I.getOperand(1), Unsigned, operationOf(*Atomic),
                     [&](Value *Operand) { return copy(B, I, B.getInt32Ty(), {{1, Operand}}); });
     }
     if (isa<AtomicCmpXchgInst>(I) && isLong(I.getOperand(1))) {
@@ -59,16 +74,24 @@ public:
     return nullptr;
   }
 
-  void checkSums() {
-    for (const auto &[Old, Operand, Subtracts, Unsigned] : Sums) {
+  /// Checks split blocks, so they come last.
+  void addChecks() {
+    for (const auto &[Old, Operand, Opcode, Unsigned] : Updates) {
       IRBuilder<> B(Old->getNextNode());
-      Value *Before = B.CreateIntCast(Old, B.getInt64Ty(), !Unsigned);
-      Value *After = Subtracts ? B.CreateSub(Before, Operand) : B.CreateAdd(Before, Operand);
-      Value *Low = B.CreateTrunc(After, B.getInt32Ty());
-      auto *Fits =
-          cast<Instruction>(B.CreateICmpEQ(After, B.CreateIntCast(Low, B.getInt64Ty(), !Unsigned)));
-      tag(*Fits, ExactMetadata);
-      failUnless(N, *Fits);
+      Value *Stored = B.CreateBinOp(Opcode, Old, exact(B.CreateTrunc(Operand, B.getInt32Ty())));
+      Value *Exact = exact(B.CreateBinOp(Opcode, widen(B, Old, Unsigned), Operand));
+      failUnless(N, *cast<Instruction>(exact(B.CreateICmpEQ(widen(B, Stored, Unsigned), Exact))));
+    }
+    // A negative number and an unsigned one with the top bit set have different high halves.
+    for (Instruction *Access : SignPuns) {
+      IRBuilder<> B(Access->getNextNode());
+      Value *Bits = B.getInt32(0);
+      for (Value *Each :
+           concat<Value *const>(to_vector(Access->operand_values()), SmallVector<Value *>{Access}))
+        if (Each->getType()->isIntegerTy(32) && (Each == Access || isFit(Each)))
+          Bits = B.CreateOr(Each, Bits);
+      if (auto *Holds = dyn_cast<Instruction>(B.CreateIsNotNeg(Bits)))
+        failUnless(N, *Holds);
     }
   }
 
@@ -83,6 +106,8 @@ private:
       New->setOperand(Index, Operand);
     if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(New))
       Exchange->setAlignment(Align(4));
+    if (Wide.hasMetadata(SignPunMetadata))
+      SignPuns.push_back(New);
     return B.Insert(New);
   }
 
@@ -97,10 +122,10 @@ private:
     if (IsSum && Constant && !isInt<33>(Constant->getSExtValue()))
       N.refuse(*Old, Int64,
                "the constant " + Twine(Constant->getSExtValue()) + " does not fit 32 bits");
-    if (IsSum) {
+    if (IsSum)
       warnOfWrap(N, *Old);
-      Sums.push_back({Old, Operand, Operation == op::sub, Unsigned});
-    }
+    if (const auto Opcode = opcodeOf(Operation))
+      Updates.push_back({Old, Operand, *Opcode, Unsigned});
     return widen(B, Old, Unsigned);
   }
 
@@ -116,23 +141,31 @@ private:
       }
     if (Which == Builtin::Atomic)
       return update(B, Arguments[2], Unsigned, constantOperand<op>(Call, 0), [&](Value *Operand) {
-        return callBuiltin(B, Which, B.getInt32Ty(), {Arguments[0], Arguments[1], Operand});
+        return narrowCall(B, Call, {Arguments[0], Arguments[1], Operand});
       });
     for (Value *&Argument : Arguments)
       if (isLong(Argument))
         Argument = fit(B, Argument, Unsigned);
-    return widen(B, callBuiltin(B, Which, B.getInt32Ty(), Arguments), Unsigned);
+    return widen(B, narrowCall(B, Call, Arguments), Unsigned);
   }
 
-  struct Sum {
+  Instruction *narrowCall(IRBuilderBase &B, CallInst &Wide, ArrayRef<Value *> Arguments) {
+    CallInst *New = callBuiltin(B, builtinOf(&Wide), B.getInt32Ty(), Arguments);
+    if (Wide.hasMetadata(SignPunMetadata))
+      SignPuns.push_back(New);
+    return New;
+  }
+
+  struct Update {
     Instruction *Old;
     WeakTrackingVH Operand;
-    bool Subtracts;
+    Instruction::BinaryOps Opcode;
     bool Unsigned;
   };
 
   Narrowing &N;
-  SmallVector<Sum> Sums;
+  SmallVector<Update> Updates;
+  SmallVector<Instruction *> SignPuns;
 };
 
 void splitLocals(Function &Kernel) {
@@ -179,11 +212,10 @@ private:
       }
       return Wide;
     }
-    // A constant may be a translated limit, so it keeps its tag.
+    // A constant may be the code of a limit, so it must not fold.
     Instruction *Extended = B.Insert(
         CastInst::Create(Unsigned ? Instruction::ZExt : Instruction::SExt, Stored, B.getInt64Ty()));
-    if (Unsigned)
-      tag(*Extended, ReloadedMetadata);
+    tag(*Extended, LoadedMetadata);
     return Extended;
   }
 
@@ -193,11 +225,12 @@ private:
 } // namespace
 
 void warnOfWrap(Narrowing &N, const Instruction &At) {
-  if (N.P.Opts.WarnWrap && !N.P.Opts.CheckOverflow && N.Warned.insert(At.getFunction()).second)
-    N.P.Diags.warn(Warning::NarrowWrap, At,
-                   "a 64-bit integer in kernel '" + At.getFunction()->getName() +
-                       "' may wrap around at 32 bits under --int64=narrow; --check=overflow "
-                       "reports it when it does, and --int64=emulate is exact");
+  if (N.P.Opts.WarnWrap && !N.P.Opts.NarrowChecks && N.Warned.insert(At.getFunction()).second)
+    N.P.Diags.warn(
+        Warning::NarrowWrap, At,
+        "a 64-bit integer in kernel '" + At.getFunction()->getName() +
+            "' may wrap around at 32 bits under --int64=narrow; without "
+            "-fno-narrow-checks it is reported when it does, and --int64=emulate is exact");
 }
 
 void failUnless(Narrowing &N, Instruction &Holds) {
@@ -214,8 +247,8 @@ void narrowIntegerMemory(Narrowing &N, Function &Kernel) {
   for (Instruction *I : collect(Kernel))
     if (Value *New = Accesses.narrow(*I))
       replaceAndErase(*I, New);
-  if (N.P.Opts.CheckOverflow)
-    Accesses.checkSums();
+  if (N.P.Opts.NarrowChecks)
+    Accesses.addChecks();
   for (Instruction &I : instructions(Kernel))
     if (!I.hasMetadata(ExactMetadata) &&
         (isLong(&I) || any_of(I.operand_values(), isLong) || I.getType()->isIntegerTy(128)))

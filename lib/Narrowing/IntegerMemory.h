@@ -7,8 +7,8 @@ namespace vkcc {
 
 /// On an instruction that computes with the source's 64-bit integers.
 constexpr StringLiteral SourceMetadata = "vkcc.long";
-/// On the extension of an unsigned value from memory, which may be a translated limit.
-constexpr StringLiteral ReloadedMetadata = "vkcc.reloaded";
+/// On the extension of a value from memory, which may be the code of a limit.
+constexpr StringLiteral LoadedMetadata = "vkcc.loaded";
 
 /// `mark_integer(n, unsigned)` yields the 32 bits of `n`, which must fit them.
 inline bool isFit(const Value *V) {

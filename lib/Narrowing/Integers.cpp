@@ -4,9 +4,19 @@
 // operations say themselves whether they are signed.
 //
 // So each 64-bit value gets a 32-bit twin, and observers switch to the twins. The 64-bit code stays
-// for whatever still uses it, such as --check=overflow, and is usually dead.
+// for whatever still uses it, such as the checks, and is often dead.
+//
+//   The operands of an observer                      What becomes of it
+//   ------------------------------------------------------------------------------------------
+//   provably fit the way that it sees them           32 bits
+//   provably fit as unsigned, and it is signed       the unsigned operation, on 32 bits
+//   provably fit in different ways (a comparison)    64 bits, on the extended twins
+//   may be a limit (Limits.h), and it is no store    64 bits
+//   include a constant that does not fit             refused
+//   are anything else                                32 bits, and a check at run time
 #include "Narrowing/IntegerChecks.h"
 #include "Narrowing/IntegerMemory.h"
+#include "Narrowing/Limits.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 
@@ -16,20 +26,6 @@ namespace {
 using namespace PatternMatch;
 
 bool isLong(const Value *V) { return V->getType()->isIntegerTy(64); }
-
-bool isReloaded(Value *V) {
-  return any_of(choicesOf(V), [](const Value *Choice) {
-    return isa<Instruction>(Choice) && cast<Instruction>(Choice)->hasMetadata(ReloadedMetadata);
-  });
-}
-
-SmallVector<Value *> limitsAmong(Value *V) {
-  SmallVector<Value *> Limits = choicesOf(V);
-  erase_if(Limits, [](const Value *Choice) {
-    return !isa<ConstantInt>(Choice) || !isUnsignedLimit(cast<ConstantInt>(Choice)->getSExtValue());
-  });
-  return Limits;
-}
 
 /// Whether `I` observes its 64-bit operands as unsigned, as signed, or not at all.
 std::optional<bool> observesUnsigned(const Instruction &I) {
@@ -63,16 +59,13 @@ public:
   IntegerNarrower(Narrowing &N, Function &Kernel) : N(N), Kernel(Kernel) {}
 
   void run() {
-    translateConstants(N, Kernel);
+    checkConstants(N, Kernel);
+    NearLimits = traceLimits(N, Kernel);
     SmallVector<Instruction *> Code;
     for (BasicBlock *Block : ReversePostOrderTraversal(&Kernel))
       for (Instruction &I : *Block)
         if (I.hasMetadata(SourceMetadata))
           Code.push_back(&I);
-    StoresLimit =
-        N.HoldsUnsignedLimit || any_of(Code, [](Instruction *I) {
-          return isFit(I) && *observesUnsigned(*I) && !limitsAmong(I->getOperand(0)).empty();
-        });
     {
       Ranges Known(Kernel);
       checkWidths(N, Kernel, Known);
@@ -98,97 +91,88 @@ private:
     bool Checked = false;
     /// The operands of a comparison fit in different ways; `Unsigned` is about the first.
     bool Mixed = false;
-    SmallVector<Value *, 0> Limits = {};
   };
-
-  void doubt(Instruction &I) {
-    warnOfWrap(N, I);
-    Plans[&I].Checked = true;
-  }
-
-  /// `long(u)` is best taken as the number that `u` is, unless `u` may stand for UINT64_MAX.
-  bool mayTakeAsUnsigned(ArrayRef<Value *> Operands) const {
-    return !StoresLimit || none_of(Operands, isReloaded);
-  }
 
   void plan(Instruction &I, Ranges &Known) {
     if (I.isShift() && isLong(&I) && !isSignTest(I) && !isShortShift(I, Known))
       LongShifts.insert(&I);
+    std::optional<Plan> How;
     if (isa<ICmpInst>(I) && isLong(I.getOperand(0)))
-      return planComparison(cast<ICmpInst>(I), Known);
-    if (isa<FPToSIInst, FPToUIInst>(I) && isLong(&I))
-      return doubt(I);
-    if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-        GEP && GEP->getNumIndices() == 1 && isLong(GEP->getOperand(1)) &&
-        sizeOf(N.P.M, GEP->getSourceElementType()) == 1) {
-      // A byte offset has 33 bits, so it stays wide unless its sign is known.
-      if (const Fit Offset = Known.fit(GEP->getOperand(1), I); Offset.Signed || Offset.Unsigned)
-        Plans[&I].Unsigned = !Offset.Signed;
-      return;
-    }
-    const std::optional<bool> Unsigned = observesUnsigned(I);
-    if (!Unsigned)
-      return;
-    const SmallVector<Value *> Operands = observed(I);
-    Fit All{true, true, true};
-    for (Value *Operand : Operands)
+      How = planComparison(cast<ICmpInst>(I), Known);
+    else if (isa<FPToSIInst, FPToUIInst>(I) && isLong(&I))
+      How = doubt(I, isa<FPToUIInst>(I));
+    else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
+      How = planByteOffset(*GEP, Known);
+    else if (const std::optional<bool> Unsigned = observesUnsigned(I))
+      How = planObserver(I, *Unsigned, Known);
+    if (How)
+      Plans[&I] = *How;
+  }
+
+  /// The last three rows of the table. Nothing stands for 64 bits.
+  std::optional<Plan> doubt(Instruction &I, bool Unsigned) {
+    if (NearLimits.contains(&I) && !isFit(&I))
+      return std::nullopt;
+    const bool TestsEquality = isa<ICmpInst>(I) && cast<ICmpInst>(I).isEquality();
+    for (Value *Operand : observed(I))
+      if (const auto *Constant = dyn_cast<ConstantInt>(Operand); Constant && !TestsEquality)
+        if (const APInt &Number = Constant->getValue();
+            !(Unsigned ? Number.isIntN(32) : Number.isSignedIntN(32)) &&
+            !isLimit(Number.getSExtValue(), Unsigned))
+          refuseConstant(N, I, Number, Unsigned);
+    warnOfWrap(N, I);
+    return Plan{.Unsigned = Unsigned, .Checked = true};
+  }
+
+  /// A byte offset has 33 bits, so it stays wide unless its sign is known.
+  std::optional<Plan> planByteOffset(GetElementPtrInst &GEP, Ranges &Known) const {
+    if (GEP.getNumIndices() != 1 || !isLong(GEP.getOperand(1)) ||
+        sizeOf(N.P.M, GEP.getSourceElementType()) != 1)
+      return std::nullopt;
+    const Fit Offset = Known.fit(GEP.getOperand(1), GEP);
+    return Offset.Signed || Offset.Unsigned ? std::optional(Plan{.Unsigned = !Offset.Signed})
+                                            : std::nullopt;
+  }
+
+  std::optional<Plan> planObserver(Instruction &I, bool Unsigned, Ranges &Known) {
+    Fit All{true, true};
+    for (Value *Operand : observed(I))
       All = All & Known.fit(Operand, I);
-    if (const auto *Switch = dyn_cast<SwitchInst>(&I)) {
-      if (any_of(Switch->cases(), [](const auto &Case) {
-            return !Case.getCaseValue()->getValue().isSignedIntN(32);
-          }))
-        return; // stays wide
-      All.Signed |= All.UnsignedOrLimit;
-    }
-    Plans[&I].Unsigned = *Unsigned;
-    Plans[&I].Checked = I.getOpcode() == Instruction::SDiv;
-    if (*Unsigned ? All.UnsignedOrLimit : All.Signed)
-      return;
-    if (!*Unsigned && All.Unsigned && !isFit(&I) && mayTakeAsUnsigned(Operands)) {
-      Plans[&I].Unsigned = true;
-      return;
-    }
-    for (Value *Operand : Operands) {
-      const auto *Constant = dyn_cast<ConstantInt>(Operand);
-      if (Constant && !narrowConstant(Constant->getSExtValue(), *Unsigned))
-        refuseConstant(N, I, Constant->getValue(), *Unsigned);
-      if (*Unsigned)
-        append_range(Plans[&I].Limits, limitsAmong(Operand));
-    }
-    doubt(I);
+    if (const auto *Switch = dyn_cast<SwitchInst>(&I))
+      for (const auto &Case : Switch->cases()) {
+        if (!Case.getCaseValue()->getValue().isSignedIntN(32))
+          return std::nullopt;
+        All.Unsigned &= !Case.getCaseValue()->isNegative();
+      }
+    // Two cases fit and still need the check: INT32_MIN / -1, and a number that is a limit's code.
+    if (Unsigned ? All.Unsigned : All.Signed)
+      return Plan{.Unsigned = Unsigned,
+                  .Checked = I.getOpcode() == Instruction::SDiv || storesLimits(I, Unsigned)};
+    if (All.Unsigned && !isFit(&I))
+      return Plan{.Unsigned = true};
+    return doubt(I, Unsigned);
+  }
+
+  std::optional<Plan> planComparison(ICmpInst &Compare, Ranges &Known) {
+    const Fit Left = Known.fit(Compare.getOperand(0), Compare);
+    const Fit Right = Known.fit(Compare.getOperand(1), Compare);
+    if ((Left & Right).Signed)
+      return Plan{.Unsigned = !Compare.isSigned()};
+    if ((Left & Right).Unsigned)
+      return Plan{.Unsigned = true};
+    if ((Left.Signed || Left.Unsigned) && (Right.Signed || Right.Unsigned))
+      return Plan{.Unsigned = !Left.Signed, .Mixed = true};
+    return doubt(Compare, !Compare.isSigned());
   }
 
   static SmallVector<Value *> observed(Instruction &I) {
-    if (isa<MinMaxIntrinsic>(I) || I.isIntDivRem())
+    if (isa<MinMaxIntrinsic, ICmpInst>(I) || I.isIntDivRem())
       return {I.getOperand(0), I.getOperand(1)};
     return {I.getOperand(0)};
   }
 
-  void planComparison(ICmpInst &Compare, Ranges &Known) {
-    const std::array Operands{Compare.getOperand(0), Compare.getOperand(1)};
-    const Fit Left = Known.fit(Operands[0], Compare);
-    const Fit Right = Known.fit(Operands[1], Compare);
-    const Fit Both = Left & Right;
-    const bool Numbers = !Compare.isSigned() || mayTakeAsUnsigned(Operands);
-    const bool Limits = !Compare.isSigned() && Both.UnsignedOrLimit;
-    Plan &How = Plans[&Compare];
-    How.Unsigned = !Compare.isSigned();
-    if (Both.Signed || (Limits && any_of(Operands, isReloaded)))
-      return;
-    if (Numbers && (Left.Signed || Left.Unsigned) && (Right.Signed || Right.Unsigned)) {
-      How.Mixed = !Both.Unsigned;
-      How.Unsigned = Both.Unsigned || !Left.Signed;
-      return;
-    }
-    How.Checked = true;
-    if (Limits)
-      return;
-    for (Value *Operand : Operands)
-      if (const auto *Constant = dyn_cast<ConstantInt>(Operand);
-          Constant && !Compare.isEquality() &&
-          !narrowConstant(Constant->getSExtValue(), How.Unsigned))
-        refuseConstant(N, Compare, Constant->getValue(), How.Unsigned);
-    warnOfWrap(N, Compare);
+  bool storesLimits(const Instruction &I, bool Unsigned) const {
+    return isFit(&I) && N.keeps(Kernel, limitsOf(Unsigned));
   }
 
   Value *low(Value *Wide) {
@@ -247,7 +231,8 @@ private:
       Value *Chosen = low(I.getOperand(1));
       return B.CreateSelect(I.getOperand(0), Chosen, low(I.getOperand(2)));
     }
-    if (!isa<BinaryOperator>(I))
+    // An observer that comes here stays wide.
+    if (!isa<BinaryOperator>(I) || observesUnsigned(I))
       return nullptr;
     Value *Left = low(I.getOperand(0));
     if (I.isShift())
@@ -268,7 +253,7 @@ private:
   void rewriteObserver(IRBuilderBase &B, Instruction &I, const Plan &How) {
     if (auto *Compare = dyn_cast<ICmpInst>(&I))
       return rewriteComparison(B, *Compare, How);
-    if (How.Checked && N.P.Opts.CheckOverflow)
+    if (How.Checked && N.P.Opts.NarrowChecks)
       check(B, operandsFit(B, I, How));
     if (auto *Switch = dyn_cast<SwitchInst>(&I)) {
       Switch->setCondition(low(Switch->getCondition()));
@@ -301,13 +286,12 @@ private:
       return B.CreateAnd(Below, Unsigned ? B.CreateFCmpOGT(Real, Bound(-1))
                                          : B.CreateFCmpOGE(Real, Bound(-0x1p31)));
     }
+    if (storesLimits(I, How.Unsigned))
+      return B.CreateICmpEQ(I.getOperand(0),
+                            decodeLimits(B, observe(B, I, How.Unsigned), How.Unsigned));
     Value *All = B.getTrue();
-    for (Value *Operand : observed(I)) {
-      Value *Fits = B.CreateICmpEQ(Operand, extend(B, low(Operand), How.Unsigned));
-      for (Value *Limit : How.Limits)
-        Fits = B.CreateOr(Fits, B.CreateICmpEQ(Operand, Limit));
-      All = B.CreateAnd(Fits, All);
-    }
+    for (Value *Operand : observed(I))
+      All = B.CreateAnd(B.CreateICmpEQ(Operand, extend(B, low(Operand), How.Unsigned)), All);
     // INT32_MIN / -1 is 2^31.
     if (I.isIntDivRem() && !How.Unsigned) {
       Value *Lowest = B.CreateICmpEQ(low(I.getOperand(0)), B.getInt32(INT32_MIN));
@@ -322,7 +306,7 @@ private:
       return B.CreateCast(cast<CastInst>(I).getOpcode(), I.getOperand(0), B.getInt32Ty());
     Value *X = low(I.getOperand(0));
     if (isFit(&I))
-      return X;
+      return storesLimits(I, Unsigned) ? encodeLimits(B, I.getOperand(0), X, Unsigned) : X;
     if (isa<SIToFPInst, UIToFPInst>(I))
       return Unsigned ? B.CreateUIToFP(X, I.getType()) : B.CreateSIToFP(X, I.getType());
     if (isSignTest(I))
@@ -354,7 +338,7 @@ private:
     Value *Narrow = B.CreateICmp(
         How.Unsigned ? Compare.getUnsignedPredicate() : Compare.getPredicate(), Left, Right);
     Compare.replaceAllUsesWith(Narrow);
-    if (How.Checked && N.P.Opts.CheckOverflow) {
+    if (How.Checked && N.P.Opts.NarrowChecks) {
       B.SetInsertPoint(Compare.getParent(), std::next(Compare.getIterator()));
       check(B, B.CreateICmpEQ(&Compare, Narrow));
     }
@@ -362,7 +346,7 @@ private:
 
   Narrowing &N;
   Function &Kernel;
-  bool StoresLimit = false;
+  DenseSet<const Value *> NearLimits;
   DenseMap<const Instruction *, Plan> Plans;
   SmallPtrSet<const Instruction *, 4> LongShifts;
   DenseMap<Value *, Value *> Twins;

@@ -73,13 +73,22 @@ public:
 
   /// The shape of each of the reflection's types.
   std::vector<const Shape *> Reflected;
-  /// The kernels use the epsilon of double, of which clang has left only folded multiples.
-  bool NamesEpsilon = false;
 
 private:
   std::deque<Shape> All;
   DenseMap<Type *, const Shape *> OfType;
 };
+
+/// What `DBL_MAX` is under --float64=narrow. It rounds to `FLT_MAX`, and can be told from it.
+constexpr double NarrowedMax = 0x1.fffffe0000001p127;
+/// The macros behind <cfloat> and `std::numeric_limits`. Redefining them translates the limits of
+/// `double` by name, and leaves alone a literal that happens to have the same value.
+constexpr std::array<std::pair<const char *, double>, 5> NarrowedLimits{
+    {{"__DBL_MAX__", NarrowedMax},
+     {"__DBL_NORM_MAX__", NarrowedMax},
+     {"__DBL_MIN__", 0x1p-126},
+     {"__DBL_DENORM_MIN__", 0x1p-149},
+     {"__DBL_EPSILON__", 0x1p-23}}};
 
 /// On a variable: the index of its shape. clang gives a constant the IR type of its initializer.
 constexpr StringLiteral ShapeAttribute = "vkcc-shape";

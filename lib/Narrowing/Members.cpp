@@ -45,11 +45,6 @@ SmallVector<Position> objectsAround(const Narrowing &N, const Value *Pointer, bo
   return WasCast || !OnlyIfCast ? Around : SmallVector<Position>();
 }
 
-/// A run of one number is the same, seen from a member or from the record.
-bool isMixedRecord(const Narrowing &N, Position At) {
-  return At.reduced().In->Is == Kind::Record && N.narrowedIn(*At.In) && !At.In->RunOf;
-}
-
 /// The innermost record around `Pointer` that is `Enough`, or else the outermost. Null if a smaller
 /// object is enough.
 Position recordUpTo(const Narrowing &N, ArrayRef<Position> Around,
@@ -75,15 +70,26 @@ Position recordCounted(const Narrowing &N, ArrayRef<Position> Around, IRBuilderB
 
 bool isInside(Position At) { return uint64_t(At.Offset) < At.In->Size; }
 
-bool liesInMemberArray(Position At) {
-  return any_of(At.In->Members, [&](const Shape::Member &Member) {
-    const Position Inner{Member.Is, At.Offset - int64_t(Member.Offset)};
-    return isInside(Inner) && (Member.Is->Is != Kind::Record ? Member.Is->Is == Kind::Array
-                                                             : liesInMemberArray(Inner));
-  });
-}
+bool liesInMemberArray(Position At) { return restOfMemberArray(At) != 0; }
 
 } // namespace
+
+bool isMixedRecord(const Narrowing &N, Position At) {
+  return At.reduced().In->Is == Kind::Record && N.narrowedIn(*At.In) && !At.In->RunOf;
+}
+
+uint64_t restOfMemberArray(Position At) {
+  for (const Shape::Member &Member : At.In->Members)
+    if (const Position Inner{Member.Is, At.Offset - int64_t(Member.Offset)}; isInside(Inner))
+      return Member.Is->Is == Kind::Array ? Member.Is->Size - Inner.Offset
+                                          : restOfMemberArray(Inner);
+  return 0;
+}
+
+Position recordAround(const Narrowing &N, const Value *Pointer) {
+  return recordUpTo(N, objectsAround(N, Pointer, /*OnlyIfCast=*/false),
+                    [](Position) { return false; });
+}
 
 Position recordSpanned(const Narrowing &N, CallInst &Bulk, const Value *Pointer) {
   const SmallVector<Position> Around = objectsAround(N, Pointer, /*OnlyIfCast=*/true);

@@ -10,4 +10,12 @@ namespace vkcc {
 Position recordSpanned(const Narrowing &N, CallInst &Bulk, const Value *Pointer);
 Position recordStepped(const Narrowing &N, GetElementPtrInst &Step);
 
+/// A run of one number does not count: it is the same, seen from a member or from the record.
+bool isMixedRecord(const Narrowing &N, Position At);
+/// The position of `Pointer` in the outermost narrowed record that the code names around it, or
+/// null.
+Position recordAround(const Narrowing &N, const Value *Pointer);
+/// The bytes from `At` to the end of the array in its record that holds it, or 0 if there is none.
+uint64_t restOfMemberArray(Position At);
+
 } // namespace vkcc

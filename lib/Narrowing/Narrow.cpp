@@ -1,6 +1,7 @@
 #include "Narrowing/Narrow.h"
 
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/Limits.h"
+#include "Narrowing/MemberPointers.h"
 
 #include <fmt/core.h>
 
@@ -84,6 +85,10 @@ void narrow(Program &P) {
     if (P.Marked)
       checkParameters(N, *Kernel);
     prepare(N, *Kernel);
+    // Any kernel may load what another one stores.
+    const MemberPointers Stored(N, *Kernel);
+  }
+  for (Function *Kernel : P.kernels()) {
     followCasts(N, *Kernel);
     narrowAddresses(N, *Kernel);
   }
@@ -94,6 +99,7 @@ void narrow(Program &P) {
     if (Narrowed & Int64 && !N.Refused.contains(Kernel))
       narrowIntegers(N, *Kernel);
   }
+  refuseLookalikes(N);
   if (P.Diags.failed())
     return;
   for (Function *Kernel : P.kernels()) {

@@ -10,6 +10,9 @@ namespace vkcc {
 /// On an access that saves a 64-bit integer across a recursive call, and so keeps all its bits.
 constexpr StringLiteral SavedMetadata = "vkcc.saved";
 
+/// On an access that sees a signed 64-bit integer as unsigned, or the reverse.
+constexpr StringLiteral SignPunMetadata = "vkcc.sign_pun";
+
 struct Narrowing {
   Narrowing(Program &P, Shapes &Table, Widths Narrowed) : P(P), Table(Table), Stored(Narrowed) {}
 
@@ -23,8 +26,10 @@ struct Narrowing {
   /// The kernels that have their warning of wrap-around.
   SmallPtrSet<const Function *, 8> Warned;
   SmallPtrSet<const Function *, 8> Refused;
-  /// Whether a constant in memory is a translated limit of an unsigned type.
-  bool HoldsUnsignedLimit = false;
+  /// The kernels that have a constant which memory could not tell from a limit, with the two.
+  SmallVector<std::tuple<const Function *, abi::Limits, std::string>> Lookalikes;
+  /// The members whose addresses some kernel may store in a buffer.
+  SmallVector<Position, 1> MembersInBuffers;
 
   const Shape &shapeOf(Type *Ty) const { return Table.of(Ty, P.M.getDataLayout()); }
   const Shape &shapeOperand(const Value &Mark, unsigned Index) const {
@@ -43,6 +48,14 @@ struct Narrowing {
   /// --int64=emulate" can follow.
   void refuse(const Value &At, Widths Which, const Twine &What);
   void refuseBytes(const Instruction &At, const Shape &Of);
+  /// Whether `Kernel` keeps these limits in memory; see Limits.h.
+  bool keeps(const Function &Kernel, abi::Limits Which) const {
+    return is_contained(P.info(Kernel).limits, Which);
+  }
+  void keep(const Function &Kernel, abi::Limits Which) const {
+    if (!keeps(Kernel, Which))
+      P.info(Kernel).limits.push_back(Which);
+  }
   /// Records that narrowing changed `At`, for the reflection and for -Rnarrow.
   void changed(const Value &At, Widths Which, const Twine &What) const;
 };
@@ -58,7 +71,7 @@ void followCasts(Narrowing &N, Function &Kernel);
 /// Puts local variables and pointer arithmetic in the stored layout, and removes the pointer marks.
 void narrowAddresses(Narrowing &N, Function &Kernel);
 
-/// Translates the limits in the initial values and identities that kernels use.
+/// Checks that the initial values and identities that kernels use fit, and notes their limits.
 void narrowReflectedValues(Narrowing &N);
 
 /// Puts parameters, shared variables and constants in the stored layout.
@@ -67,8 +80,7 @@ void narrowVariables(Narrowing &N);
 void narrowFloats(Narrowing &N, Function &Kernel);
 void narrowIntegers(Narrowing &N, Function &Kernel);
 
-/// The narrowed constant, with the limits of its type translated, or nothing if it does not fit.
-std::optional<APFloat> narrowConstant(const APFloat &Wide, bool NamesEpsilon);
-std::optional<int64_t> narrowConstant(int64_t Wide, bool Unsigned);
+/// The nearest float, or nothing if that is infinite or has lost digits to underflow.
+std::optional<APFloat> narrowConstant(const APFloat &Wide);
 
 } // namespace vkcc

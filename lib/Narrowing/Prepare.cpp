@@ -152,6 +152,27 @@ void findSigns(Narrowing &N, Function &Kernel) {
   }
 }
 
+/// Tags the accesses through a pointer that was cast between `long` and `unsigned long`.
+void findSignPuns(Narrowing &N, Function &Kernel) {
+  SetVector<Value *> Punned;
+  for (CallInst *Cast : callsOf(Kernel, Builtin::MarkCast)) {
+    const Value *Source = Cast;
+    while (builtinOf(Source) == Builtin::MarkCast && !N.shapeOperand(*Source, 1).Holds)
+      Source = cast<CallInst>(Source)->getArgOperand(0);
+    const Shape *From =
+        builtinOf(Source) == Builtin::MarkCast ? N.shapeOperand(*Source, 1).RunOf : nullptr;
+    const Shape *To = N.shapeOperand(*Cast, 2).RunOf;
+    if (From && To && N.narrowedIn(*From) == Int64 && To->Holds == Int64 && From->Is != To->Is)
+      Punned.insert(Cast);
+  }
+  for (size_t Next = 0; Next != Punned.size(); ++Next)
+    for (User *By : Punned[Next]->users())
+      if (By->getType()->isPointerTy() && !isa<LoadInst>(By))
+        Punned.insert(By);
+      else
+        tag(*cast<Instruction>(By), SignPunMetadata);
+}
+
 } // namespace
 
 void prepare(Narrowing &N, Function &Kernel) {
@@ -165,6 +186,7 @@ void prepare(Narrowing &N, Function &Kernel) {
                             : nullptr)
       I.replaceAllUsesWith(Simple);
   findSigns(N, Kernel);
+  findSignPuns(N, Kernel);
   expandAll(Kernel, [&](Instruction &I) -> Value * {
     if (isa<LoadInst, StoreInst>(I))
       return needsSplitting(N, getLoadStoreType(&I)) ? splitAccess(I) : nullptr;

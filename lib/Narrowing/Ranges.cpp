@@ -12,10 +12,7 @@ constexpr size_t MaxChoices = 256;
 constexpr unsigned MaxDepth = 3;
 
 Fit fitOf(const ConstantRange &Range) {
-  const bool Unsigned = Range.getActiveBits() <= 32;
-  const APInt *Single = Range.getSingleElement();
-  return {Range.getMinSignedBits() <= 32, Unsigned,
-          Unsigned || (Single && isUnsignedLimit(Single->getSExtValue()))};
+  return {Range.getMinSignedBits() <= 32, Range.getActiveBits() <= 32};
 }
 
 } // namespace
@@ -74,17 +71,16 @@ ConstantRange Ranges::of(Value *V, Instruction &At) { return Known->range(V, At,
 
 Fit Ranges::fit(Value *V, Instruction &At) {
   if (isa<UndefValue>(V))
-    return {true, true, true};
+    return {true, true};
   const Fit Whole = fitOf(of(V, At));
   if (!isa<PHINode, SelectInst>(V) || (Whole.Signed && Whole.Unsigned))
     return Whole;
-  Fit Each{true, true, true};
+  Fit Each{true, true};
   for (Value *Choice : choicesOf(V))
     if (auto *Definition = dyn_cast<Instruction>(Choice);
-        !isa<UndefValue>(Choice) && (Each.Signed || Each.UnsignedOrLimit))
+        !isa<UndefValue>(Choice) && (Each.Signed || Each.Unsigned))
       Each = Each & fitOf(of(Choice, Definition ? *Definition : At));
-  return {Whole.Signed || Each.Signed, Whole.Unsigned || Each.Unsigned,
-          Whole.UnsignedOrLimit || Each.UnsignedOrLimit};
+  return {Whole.Signed || Each.Signed, Whole.Unsigned || Each.Unsigned};
 }
 
 } // namespace vkcc

@@ -9,18 +9,9 @@ namespace vkcc {
 struct Fit {
   bool Signed = false;
   bool Unsigned = false;
-  /// Unsigned, or one of the constants next to UINT64_MAX.
-  bool UnsignedOrLimit = false;
 
-  Fit operator&(Fit Other) const {
-    return {Signed && Other.Signed, Unsigned && Other.Unsigned,
-            UnsignedOrLimit && Other.UnsignedOrLimit};
-  }
+  Fit operator&(Fit Other) const { return {Signed && Other.Signed, Unsigned && Other.Unsigned}; }
 };
-
-/// Constants this close to a limit of their type are translated with it.
-constexpr int64_t NearLimit = 2;
-constexpr bool isUnsignedLimit(int64_t Value) { return Value < 0 && Value >= -1 - NearLimit; }
 
 /// The values that `V` is a choice of, through phis and selects.
 SmallVector<Value *> choicesOf(Value *V);

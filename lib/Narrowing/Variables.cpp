@@ -1,4 +1,4 @@
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/Limits.h"
 
 #include <fmt/core.h>
 
@@ -59,18 +59,26 @@ private:
               Leaves);
   }
 
-  /// Blames the first instruction of each kernel that reaches the variable.
-  void refuse(Widths Which, const Twine &What) {
+  /// The first instruction of each kernel that reaches the variable.
+  SmallVector<const Instruction *> firstUses() const {
     SetVector<const Value *> Reached;
-    SmallPtrSet<const Value *, 8> Blamed;
     Reached.insert(Current);
     for (size_t Next = 0; Next != Reached.size(); ++Next)
       if (!isa<Instruction>(Reached[Next]))
         Reached.insert_range(Reached[Next]->users());
+    SmallVector<const Instruction *> First;
     for (Function *Kernel : N.P.kernels())
       for (const Instruction &I : instructions(*Kernel))
-        if (Reached.contains(&I) && Blamed.insert(Kernel).second)
-          N.refuse(I, Which, What);
+        if (Reached.contains(&I)) {
+          First.push_back(&I);
+          break;
+        }
+    return First;
+  }
+
+  void refuse(Widths Which, const Twine &What) {
+    for (const Instruction *Use : firstUses())
+      N.refuse(*Use, Which, What);
   }
 
   Constant *movePointer(Constant *C) {
@@ -125,19 +133,22 @@ private:
     return std::nullopt;
   }
 
-  Constant *narrowNumber(Constant *C, const Shape &Is) {
+  Constant *narrowNumber(Constant *C, const Shape &Is, ArrayRef<const Instruction *> Uses) {
     LLVMContext &Context = C->getContext();
     std::string Text;
     if (const auto *Real = dyn_cast<ConstantFP>(C)) {
-      if (const std::optional<APFloat> Narrow =
-              narrowConstant(Real->getValue(), N.Table.NamesEpsilon))
+      for (const Instruction *Use : Uses)
+        noteConstant(N, *Use->getFunction(), Real->getValue().convertToDouble());
+      if (const std::optional<APFloat> Narrow = narrowConstant(Real->getValue()))
         return ConstantFP::get(Context, *Narrow);
       Text = fmt::format("{}", Real->getValue().convertToDouble());
     } else if (const auto *Integer = dyn_cast<ConstantInt>(C)) {
       const bool Unsigned = Is.Is == Kind::Unsigned;
-      N.HoldsUnsignedLimit |= Unsigned && Integer->isNegative();
-      if (const std::optional<int64_t> Narrow = narrowConstant(Integer->getSExtValue(), Unsigned))
-        return ConstantInt::get(Type::getInt32Ty(Context), uint32_t(*Narrow));
+      std::optional<uint32_t> Stored;
+      for (const Instruction *Use : Uses)
+        Stored = storeConstant(N, *Use->getFunction(), Integer->getSExtValue(), Unsigned);
+      if (Stored)
+        return ConstantInt::get(Type::getInt32Ty(Context), *Stored);
       Text = toString(Integer->getValue(), 10, !Unsigned);
     } else {
       Text = "an address";
@@ -150,14 +161,15 @@ private:
     SmallVector<Leaf> Leaves;
     flatten(Current->getInitializer(), 0, Leaves);
     const int64_t Origin = N.Stored.start(Start);
+    const SmallVector<const Instruction *> Uses = firstUses();
     SmallVector<Leaf> Stored;
     for (const Leaf &Each : Leaves) {
       const auto Placed = place(Start, Each, Leaves);
       if (!Placed)
         return refuse(N.narrowedIn(*Start.In), "this constant's bytes cannot be rearranged");
-      Stored.push_back({Placed->first - Origin, Placed->second
-                                                    ? narrowNumber(Each.Value, *Placed->second)
-                                                    : movePointer(Each.Value)});
+      Stored.push_back(
+          {Placed->first - Origin, Placed->second ? narrowNumber(Each.Value, *Placed->second, Uses)
+                                                  : movePointer(Each.Value)});
     }
     const int64_t Size = Host.getTypeAllocSize(Current->getValueType());
     Current->replaceInitializer(assemble(Stored, N.Stored.end(Start + Size) - Origin));

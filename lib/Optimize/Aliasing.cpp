@@ -2,6 +2,7 @@
 
 #include "Memory/Access.h"
 #include "Memory/Origins.h"
+#include "Support/Versions.h"
 
 namespace vkcc {
 namespace {
@@ -21,8 +22,8 @@ bool mayBeOne(const Value *X, const Value *Y) {
   if (isArgument(X) && isArgument(Y)) {
     const auto Slot = [](const Value *V) { return constantOperand<int>(*cast<CallInst>(V), 0); };
     // The runtime's own buffers have negative slots.
-    return Slot(X) == Slot(Y) ||
-           (!runsApart(*cast<CallInst>(X)->getFunction()) && Slot(X) >= 0 && Slot(Y) >= 0);
+    return Slot(X) == Slot(Y) || (!hasTrait(*cast<CallInst>(X)->getFunction(), Trait::Apart) &&
+                                  Slot(X) >= 0 && Slot(Y) >= 0);
   }
   const auto IsKnown = [](const Value *V) {
     return isArgument(V) || isa<AllocaInst, GlobalVariable>(V);

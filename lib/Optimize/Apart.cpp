@@ -2,9 +2,9 @@
 
 #include "Support/Builtins.h"
 #include "Support/Rewrite.h"
+#include "Support/Versions.h"
 
 #include "llvm/IR/StructuralHash.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace vkcc {
 namespace {
@@ -12,9 +12,8 @@ namespace {
 /// Beyond this, a second version would cost more compile time than it is likely to be worth.
 constexpr unsigned MaxInstructions = 4000;
 
-size_t countSharedOnly(Function &F) {
-  return count_if(instructions(F),
-                  [](const Instruction &I) { return I.hasMetadata(SharedOnlyMetadata); });
+size_t countMarked(Function &F, StringRef Metadata) {
+  return count_if(instructions(F), [&](const Instruction &I) { return I.hasMetadata(Metadata); });
 }
 
 } // namespace
@@ -36,21 +35,20 @@ void addApartVersions(Program &P) {
           New->copyAttributesFrom(Old);
           Copies[Old] = New;
         }
-    P.addVersion(*CloneFunction(Kernel, Copies), *Kernel, ApartSuffix).apart = true;
+    addVersion(P, *Kernel, Trait::Apart, Copies);
   }
 }
 
 void dropSameVersions(Program &P) {
   for (Function *Version : P.kernels()) {
-    if (!runsApart(*Version))
+    if (!hasTrait(*Version, Trait::Apart))
       continue;
-    const std::string Name = Version->getName().str();
-    Function &Plain = *P.M.getFunction(withoutSuffixes(Name));
-    if (StructuralHash(*Version) != StructuralHash(Plain) ||
-        countSharedOnly(*Version) != countSharedOnly(Plain))
-      continue;
-    std::erase_if(P.Reflection.kernels, [&](const abi::Kernel &Each) { return Each.name == Name; });
-    Version->eraseFromParent();
+    Function &Plain = *P.M.getFunction(sourceName(*Version));
+    if (StructuralHash(*Version) == StructuralHash(Plain) &&
+        all_of(std::array<StringRef, 2>{SharedOnlyMetadata, CoherentMetadata}, [&](StringRef Mark) {
+          return countMarked(*Version, Mark) == countMarked(Plain, Mark);
+        }))
+      eraseVersion(P, *Version);
   }
 }
 

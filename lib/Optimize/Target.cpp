@@ -40,7 +40,7 @@ bool differsBetweenInvocations(const Value *V) {
   const Builtin Which = builtinOf(V);
   if (Which == Builtin::Load) {
     const Access Where = Access::of(*cast<CallInst>(V));
-    return Where.Coherent || Where.isIn(Space::Private);
+    return Where.isVolatile() || Where.isIn(Space::Private);
   }
   return Which != Builtin::None && effectsOf(Which) != Effects::Pure &&
          effectsOf(Which) != Effects::Opaque;

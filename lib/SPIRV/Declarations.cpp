@@ -81,8 +81,8 @@ Id Declarations::pointerType(StorageClass Class, Id Pointee) {
   return Out.unique(Op::OpTypePointer, Id::None, {Class, Pointee});
 }
 
-Id Declarations::addressType(Type *Element, unsigned Stride, bool Coherent) {
-  const Id Buffer = bufferType(Element, Stride, Coherent);
+Id Declarations::addressType(Type *Element, unsigned Stride, Sharing Shared) {
+  const Id Buffer = bufferType(Element, Stride, Shared);
   Id &Pointer = AddressTypes[Buffer];
   if (Pointer == Id::None) {
     Pointer = Out.forwardPointer(Buffer);
@@ -91,21 +91,21 @@ Id Declarations::addressType(Type *Element, unsigned Stride, bool Coherent) {
   return Pointer;
 }
 
-Id Declarations::bufferType(Type *Element, unsigned Stride, bool Coherent) {
+Id Declarations::bufferType(Type *Element, unsigned Stride, Sharing Shared) {
   const Id Array =
       Out.unique(Op::OpTypeRuntimeArray, Id::None, {type(Element)}, Stride,
                  [&](Id New) { Out.decorate(New, Decoration::ArrayStride, {Stride}); });
-  return blockType(Array, Coherent);
+  return blockType(Array, Shared);
 }
 
-Id Declarations::blockType(Id Member, bool Coherent) {
-  return Out.unique(Op::OpTypeStruct, Id::None, {Member}, Coherent, [&](Id New) {
+Id Declarations::blockType(Id Member, Sharing Shared) {
+  return Out.unique(Op::OpTypeStruct, Id::None, {Member}, unsigned(Shared), [&](Id New) {
     Out.decorate(New, Decoration::Block);
     Out.decorateMember(New, Decoration::Offset, {0});
-    if (Coherent) {
+    if (Shared != Sharing::None)
       Out.decorateMember(New, Decoration::Coherent);
+    if (Shared == Sharing::Volatile)
       Out.decorateMember(New, Decoration::Volatile);
-    }
   });
 }
 
@@ -175,14 +175,14 @@ Id Declarations::dynamicArrayType(const ArrayType &Static) {
                     {type(Static.getElementType()), specOp(Op::OpSelect, {Empty, word(1), Count})});
 }
 
-Id Declarations::variable(const GlobalVariable &Variable, bool Coherent) {
+Id Declarations::variable(const GlobalVariable &Variable, Sharing Shared) {
   if (const Id Old = Known.lookup(&Variable); Old != Id::None)
     return Old;
   const Space Where = spaceOf(Variable);
   auto *Array = cast<ArrayType>(Variable.getValueType());
   Id Ty = Id::None;
   if (Where == Space::Descriptor) {
-    Ty = bufferType(Array->getElementType(), sizeOf(P.M, Array->getElementType()), Coherent);
+    Ty = bufferType(Array->getElementType(), sizeOf(P.M, Array->getElementType()), Shared);
   } else if (Where == Space::PerInvocation) {
     const Id Warps = specOp(Op::OpUDiv, {specOp(Op::OpIAdd, {invocations(), word(31)}), word(32)});
     Ty = Out.unique(Op::OpTypeArray, Id::None,
@@ -214,7 +214,7 @@ Id Declarations::pushConstants(unsigned Words) {
   const Id Array = Out.unique(Op::OpTypeArray, Id::None, {wordType(), word(Words)}, /*Variant=*/1,
                               [&](Id New) { Out.decorate(New, Decoration::ArrayStride, {4}); });
   return Out.unique(Op::OpVariable,
-                    pointerType(StorageClass::PushConstant, blockType(Array, false)),
+                    pointerType(StorageClass::PushConstant, blockType(Array, Sharing::None)),
                     {StorageClass::PushConstant});
 }
 

@@ -1,6 +1,7 @@
 // The SPIR-V types, constants and variables that stand for LLVM's.
 #pragma once
 
+#include "Memory/Access.h"
 #include "SPIRV/ModuleBuilder.h"
 #include "Support/Program.h"
 
@@ -20,7 +21,7 @@ public:
   Id wordType(unsigned Count = 1);
   Id pointerType(spv::StorageClass Class, Id Pointee);
   /// The device address of a block that holds an array.
-  Id addressType(Type *Element, unsigned Stride, bool Coherent);
+  Id addressType(Type *Element, unsigned Stride, Sharing Shared);
 
   /// An undefined value becomes zero.
   Id constant(const Constant &C);
@@ -29,15 +30,15 @@ public:
   Id workgroupSize();
 
   /// Any variable but a private one, which belongs to its function.
-  Id variable(const GlobalVariable &Variable, bool Coherent);
+  Id variable(const GlobalVariable &Variable, Sharing Shared);
   Id input(spv::BuiltIn Which, unsigned Words);
   /// A block that holds an array of `Words` words.
   Id pushConstants(unsigned Words);
 
 private:
   Id scalarType(Op Opcode, ArrayRef<Operand> Args, std::optional<Requirement> Need);
-  Id blockType(Id Member, bool Coherent);
-  Id bufferType(Type *Element, unsigned Stride, bool Coherent);
+  Id blockType(Id Member, Sharing Shared);
+  Id bufferType(Type *Element, unsigned Stride, Sharing Shared);
   Id invocations();
   Id dynamicArrayType(const ArrayType &Static);
   Id specOp(Op Opcode, ArrayRef<Operand> Args, Id Result = Id::None);

@@ -3,6 +3,7 @@
 #include "SPIRV/FunctionEmitter.h"
 #include "Support/Rewrite.h"
 #include "Support/Timing.h"
+#include "Support/Versions.h"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -25,15 +26,6 @@ void describeMemory(Function &Kernel, abi::Kernel &Info) {
       Info.shared_per_invocation += Size;
     else if (Where.isIn(Space::Private))
       Info.private_size += Size;
-  }
-}
-
-void nestAlternatives(std::vector<abi::Kernel> &Kernels) {
-  for (abi::Kernel &Each : std::exchange(Kernels, {})) {
-    if (Each.name.ends_with(NativeWarpsSuffix))
-      Each.features.emplace_back("warps");
-    const auto Plain = std::ranges::find(Kernels, withoutSuffixes(Each.name), &abi::Kernel::name);
-    (Plain == Kernels.end() ? Kernels : Plain->alternatives).push_back(std::move(Each));
   }
 }
 
@@ -75,7 +67,7 @@ std::optional<std::vector<uint32_t>> emitModule(Program &P) {
     Out.addKernel(Entry, P.info(*Kernel));
   }
 
-  nestAlternatives(P.Reflection.kernels);
+  nestVersions(P);
   std::vector<uint32_t> Words = Out.finish(abi::to_json_text(P.Reflection));
   if (const std::string Problem = timed(P.Opts, "validate", [&] { return validate(Words); });
       !Problem.empty()) {

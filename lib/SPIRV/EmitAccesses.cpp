@@ -54,7 +54,7 @@ Id FunctionEmitter::pointerTo(const Access &Where, Type *Stored) {
   if (!Where.Variable)
     return addressOf(Where, Stored);
   Operands Path{Where.isIn(Space::Private) ? id(Where.Variable)
-                                           : Decls.variable(*Where.Variable, Where.Coherent)};
+                                           : Decls.variable(*Where.Variable, Where.Shared)};
   if (Where.isIn(Space::Descriptor))
     Path.push_back(Decls.word(0));
   Path.push_back(id(Where.Index));
@@ -66,7 +66,7 @@ Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
   const Id Words =
       Out.op(Op::OpCompositeConstruct, Decls.wordType(2), {id(Where.Low), id(Where.High)});
   const Id Array =
-      Out.op(Op::OpBitcast, Decls.addressType(Stored, Where.Stride, Where.Coherent), {Words});
+      Out.op(Op::OpBitcast, Decls.addressType(Stored, Where.Stride, Where.Shared), {Words});
   return Out.op(Op::OpAccessChain,
                 Decls.pointerType(spv::StorageClass::PhysicalStorageBuffer, Decls.type(Stored)),
                 {Array, Decls.word(0), id(Where.Index)});
@@ -83,10 +83,10 @@ void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {
     Args.push_back(Where.SmallSize != 0 ? Out.op(Op::OpUConvert, Decls.type(Stored), {id(Written)})
                                         : id(Written));
   const auto Volatile =
-      Where.Coherent ? spv::MemoryAccessMask::Volatile : spv::MemoryAccessMask::MaskNone;
+      Where.isVolatile() ? spv::MemoryAccessMask::Volatile : spv::MemoryAccessMask::MaskNone;
   if (!Where.Variable)
     Args.append({Volatile | spv::MemoryAccessMask::Aligned, Where.Alignment});
-  else if (Where.Coherent)
+  else if (Where.isVolatile())
     Args.push_back(Volatile);
 
   if (Written)

@@ -1,6 +1,6 @@
 #include "Support/Builtins.h"
 
-#include "llvm/IR/ReplaceConstant.h"
+#include "Support/Program.h"
 
 namespace vkcc {
 namespace {
@@ -96,15 +96,27 @@ SmallVector<CallInst *> callsOf(Function &F, Builtin Which) {
   return Calls;
 }
 
+Builtin gridBuiltinOf(const GlobalVariable &Variable) {
+  StringRef Name = Variable.getName();
+  return Name.consume_front("vkcc.grid.") ? named(Name) : Builtin::None;
+}
+
+GlobalVariable &dynamicShared(Module &M) {
+  constexpr StringLiteral Name = "dynamic.shared";
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return *Known;
+  GlobalVariable *Variable = createVariable(M, ArrayType::get(Type::getInt8Ty(M.getContext()), 0),
+                                            Space::DynamicShared, Name);
+  Variable->setAlignment(Align(16));
+  return *Variable;
+}
+
 void adoptBuiltins(Module &M) {
   for (GlobalVariable &Variable : M.globals())
     if (Variable.getName().starts_with(ExternSharedPrefix)) {
-      convertUsersOfConstantsToInstructions(&Variable);
-      for (Use &U : make_early_inc_range(Variable.uses()))
-        if (auto *User = dyn_cast<Instruction>(U.getUser())) {
-          IRBuilder<> B(&*User->getFunction()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-          U = callBuiltin(B, Builtin::DynamicShared, Variable.getType());
-        }
+      GlobalVariable &Memory = dynamicShared(M);
+      Memory.setAlignment(std::max(*Memory.getAlign(), Variable.getAlign().valueOrOne()));
+      Variable.replaceAllUsesWith(&Memory);
     }
   for (Function &F : M) {
     // The mangled name is _Z<length>__vkcc_<name><signature>.

@@ -33,11 +33,18 @@ CallInst *callBuiltin(IRBuilderBase &B, Builtin Which, Type *Result, ArrayRef<Va
 /// The calls of `Which` in `F`, in order.
 SmallVector<CallInst *> callsOf(Function &F, Builtin Which);
 
+/// For CUDA's `threadIdx` and its kin, the builtin that gives each of the three members. Else
+/// `None`.
+Builtin gridBuiltinOf(const GlobalVariable &Variable);
+
 /// A variable named with this prefix is the shared memory that is sized at launch.
 constexpr StringLiteral ExternSharedPrefix = "extern.shared.";
 
-/// Turns calls of the C++ functions in <vkcc/detail/builtins.hpp>, and such variables, into
-/// builtins.
+/// The one variable that stands for that memory.
+GlobalVariable &dynamicShared(Module &M);
+
+/// Turns calls of the C++ functions in <vkcc/detail/builtins.hpp> into builtins, and makes all
+/// variables with `ExternSharedPrefix` one, which is as aligned as any of them.
 void adoptBuiltins(Module &M);
 
 /// Operand `Index` of a builtin that takes a constant there.

@@ -1,6 +1,7 @@
 #include "Support/Diagnostics.h"
 
 #include "Support/Program.h"
+#include "Support/Versions.h"
 
 #include "llvm/Support/Locale.h"
 #include "llvm/Support/SourceMgr.h"
@@ -108,7 +109,10 @@ void markSystemFile(Module &M, DIFile *File) {
 
 void Diagnostics::report(Severity Level, const Instruction &At, const Twine &Message, Cause Why,
                          std::optional<Warning> Group) {
-  Diagnostic D{Level, userPosition(At), Message.str(), At.getFunction()->getName().str(), Why, {}};
+  if (repeatsFailure(*At.getFunction()))
+    return;
+  Diagnostic D{Level, userPosition(At), Message.str(), sourceName(*At.getFunction()).str(), Why,
+               {}};
   D.Group = Group;
   const DILocation *Frame = Level == Severity::Remark ? nullptr : userFrame(At);
   if (const DILocation *Inner = locationOf(At); Frame && Inner != Frame)
@@ -131,14 +135,15 @@ void Diagnostics::report(Severity Level, const Instruction &At, const Twine &Mes
 }
 
 void Diagnostics::error(const Function &At, const Twine &Message, Cause Why) {
-  add({Severity::Error, positionOf(At), Message.str(), At.getName().str(), Why, {}});
+  if (!repeatsFailure(At))
+    add({Severity::Error, positionOf(At), Message.str(), sourceName(At).str(), Why, {}});
+}
+
+bool Diagnostics::repeatsFailure(const Function &F) const {
+  return sourceName(F) != F.getName() && FailedKernels.contains(sourceName(F));
 }
 
 void Diagnostics::add(Diagnostic D) {
-  // A kernel's further versions fail as it does.
-  if (const std::string Plain = withoutSuffixes(D.Kernel).str();
-      std::exchange(D.Kernel, Plain) != Plain && FailedKernels.contains(Plain))
-    return;
   const bool FirstOfKernel = D.Level == Severity::Error && FailedKernels.insert(D.Kernel).second;
   const std::string Key = fmt::format("{}:{}:{}", D.Where.File, D.Where.Line, D.Message);
   if (Seen.insert(Key).second || FirstOfKernel)

@@ -57,6 +57,9 @@ public:
   void print(raw_ostream &OS) const;
 
 private:
+  /// A kernel's further versions fail as it does.
+  bool repeatsFailure(const Function &F) const;
+
   std::vector<Diagnostic> Reported;
   StringSet<> Seen;
   StringSet<> FailedKernels;

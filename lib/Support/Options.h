@@ -10,12 +10,15 @@ struct Options {
   unsigned OptLevel = 2;
   unsigned MaxRecursion = 64;
   bool FastMath = false;
+  /// The device may take denormal floats for zero.
+  bool FlushDenormals = false;
   /// Volatile accesses to shared memory keep the lanes of a warp in step.
   bool Cuda = false;
   bool DebugLines = false;
   bool CheckBounds = false;
   bool CheckDivide = false;
-  bool CheckOverflow = false;
+  /// Narrowed code checks at run time what the compiler cannot prove.
+  bool NarrowChecks = true;
   bool WarnWrap = true;
   bool WarnDoubleLiteral = false;
   bool RemarkNarrowing = false;

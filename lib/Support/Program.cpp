@@ -20,19 +20,6 @@ abi::Kernel &Program::info(const Function &Kernel) {
   return Reflection.kernels.back();
 }
 
-abi::Kernel &Program::addVersion(Function &Copy, const Function &Kernel, StringRef Suffix) {
-  Copy.setName(Kernel.getName() + Suffix);
-  abi::Kernel Info = info(Kernel);
-  Info.name = Copy.getName();
-  return Reflection.kernels.emplace_back(std::move(Info));
-}
-
-StringRef withoutSuffixes(StringRef Name) {
-  Name.consume_back(NativeWarpsSuffix);
-  Name.consume_back(ApartSuffix);
-  return Name;
-}
-
 unsigned Program::addSite(const Instruction &At, abi::Site Site) {
   const SourcePosition Where = userPosition(At);
   // Directories would make the module depend on where the tree lies.

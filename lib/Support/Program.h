@@ -18,8 +18,6 @@ struct Program {
 
   /// The reflection of `Kernel`.
   abi::Kernel &info(const Function &Kernel);
-  /// Names `Copy` after `Kernel`, and gives it a copy of that reflection.
-  abi::Kernel &addVersion(Function &Copy, const Function &Kernel, StringRef Suffix);
   /// Adds a place that prints or fails to the kernel that holds `At`, and returns its index.
   unsigned addSite(const Instruction &At, abi::Site Site);
   SmallVector<Function *> kernels() const;
@@ -31,14 +29,10 @@ struct Program {
 constexpr StringLiteral KernelAttribute = "vkcc-kernel";
 inline bool isKernel(const Function &F) { return F.hasFnAttribute(KernelAttribute); }
 
-/// Further versions of a kernel add these to its name; see Optimize/Apart.h and Control/Warps.h.
-constexpr StringLiteral ApartSuffix = "@apart";
-constexpr StringLiteral NativeWarpsSuffix = "@warps";
-StringRef withoutSuffixes(StringRef Name);
-inline bool runsApart(const Function &F) { return F.getName().ends_with(ApartSuffix); }
-
 /// On a barrier that need not order accesses to buffers.
 constexpr StringLiteral SharedOnlyMetadata = "vkcc.shared_only";
+/// On an access to a buffer through which a barrier lets invocations pass values.
+constexpr StringLiteral CoherentMetadata = "vkcc.coherent";
 
 /// Where a variable lives. Until memory is lowered, all pointers are in address space 0, and a
 /// global variable carries its space as an attribute.

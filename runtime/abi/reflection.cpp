@@ -19,6 +19,8 @@ Names names(FloatAtomics) { return {"native", "loop"}; }
 Names names(Choice) { return {"probe", "native", "soft"}; }
 Names names(Pointers) { return {"address", "descriptor"}; }
 Names names(SmallStorage) { return {"native", "words"}; }
+Names names(Denormals) { return {"keep", "flush"}; }
+Names names(Limits) { return {"double", "signed", "unsigned"}; }
 Names names(ValueKind) { return {"i32", "u32", "i64", "f32", "f64", "string"}; }
 Names names(TypeKind) {
   return {"bool", "signed", "unsigned", "float", "bfloat", "pointer", "array", "record", "bytes"};
@@ -42,8 +44,11 @@ void discard_floats(nlohmann::json &root) {
   }
 }
 
-/// A runtime of version 1 would leave variables and locals out of the argument block.
+/// A runtime of version 1 would leave variables and locals out of the argument block, and one of
+/// version 2 would take limits for numbers.
 int version_of(const Reflection &reflection) {
+  if (std::ranges::any_of(reflection.kernels, [](const Kernel &k) { return !k.limits.empty(); }))
+    return 3;
   const bool locals = std::ranges::count(reflection.types, Role::local, &Type::role) != 0;
   return locals || !reflection.variables.empty() ? 2 : 1;
 }
@@ -96,7 +101,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Field, name, type, offset, store
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, kind, name, size, stored_size, element, count,
                                                 const_element, fields, role, identity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, offset, variable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PointerSlot, offset, binding, reads, writes, bounds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PointerSlot, offset, binding, reads, writes, bounds,
+                                                marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, message, values,
                                                 format, dynamic_format)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
@@ -107,9 +113,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, paramet
                                                 dynamic_shared, private_size, features,
                                                 narrowed_float64, narrowed_int64, capabilities,
                                                 extensions, ids, shared_per_invocation, apart,
-                                                alternatives)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, types, constants,
-                                                variables, kernels)
+                                                alternatives, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, denormals,
+                                                only_without_float64, types, constants, variables,
+                                                kernels)
 
 std::string to_json_text(const Reflection &reflection, bool indented) {
   nlohmann::json json = reflection;
@@ -126,6 +133,8 @@ std::variant<Reflection, std::string> from_json_text(std::string_view text) {
     if (version > VKCC_ABI_VERSION)
       return "it has ABI version " + std::to_string(version) + ", and this runtime reads up to " +
              std::to_string(VKCC_ABI_VERSION) + "; use a newer librt-vk";
+    if (json.value("fast_math", false))
+      json.emplace("denormals", Denormals::flush); // unless it says otherwise
     return json.get<Reflection>();
   } catch (const std::exception &error) {
     return std::string("its reflection is damaged: ") + error.what();

@@ -19,6 +19,11 @@ enum class Choice : std::uint8_t { probe, native, soft };
 enum class Pointers : std::uint8_t { address, descriptor };
 enum class SmallStorage : std::uint8_t { native, words };
 
+/// What becomes of denormal floats.
+enum class Denormals : std::uint8_t { keep, flush };
+/// A type whose limits a narrowed kernel keeps in memory, as those of the 32-bit type.
+enum class Limits : std::uint8_t { float64, signed64, unsigned64 };
+
 struct Mode {
   Policy float64 = Policy::native;
   Policy int64 = Policy::native;
@@ -89,6 +94,7 @@ struct PointerSlot {
   bool reads = true;
   bool writes = true;
   std::int32_t bounds = -1; ///< where the argument block holds its extent, under --check=bounds
+  std::int32_t marks = -1;  ///< where it says how to mark the narrowed numbers that are written
 };
 
 enum class SiteKind : std::uint8_t {
@@ -150,6 +156,7 @@ struct Kernel {
   std::vector<std::string> features;
   bool narrowed_float64 = false;
   bool narrowed_int64 = false;
+  std::vector<Limits> limits{};
   std::vector<std::uint32_t> capabilities;
   std::vector<std::string> extensions;
   std::vector<std::array<std::uint32_t, 2>> ids; ///< sorted closed ranges
@@ -162,6 +169,9 @@ struct Kernel {
 struct Reflection {
   Mode mode;
   bool fast_math = false;
+  Denormals denormals = Denormals::keep;
+  /// It narrows float64 for devices that lack it, and others must take another variant.
+  bool only_without_float64 = false;
   std::vector<Type> types;
   std::vector<SpecConstant> constants;
   std::vector<Variable> variables;

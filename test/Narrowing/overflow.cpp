@@ -1,7 +1,10 @@
-// RUN: vkcc %s --int64=narrow -o %t.spv 2>&1 | FileCheck %s --implicit-check-not=warning:
-// RUN: vkcc %s --int64=narrow -Wno-narrow-wrap -Werror -o %t.spv
-// RUN: not vkcc %s --int64=narrow -Werror=narrow-wrap -o %t.spv
-// RUN: vkcc %s --int64=narrow --check=overflow -Werror -o %t.spv
+// Without its checks, narrowing warns.
+// DEFINE: %{unchecked} = vkcc %s --int64=narrow -fno-narrow-checks -o %t.spv
+// RUN: %{unchecked} 2>&1 | FileCheck %s --implicit-check-not=warning:
+// RUN: %{unchecked} -Wno-narrow-wrap -Werror
+// RUN: not %{unchecked} -Werror=narrow-wrap
+// RUN: %{unchecked} --check=overflow -Werror
+// RUN: vkcc %s --int64=narrow -Werror -o %t.spv
 // DEFINE: %{run} = vkcc-run %t.spv --threads 1 --workgroup 1 --disable int64
 #include <vkcc/kernel.hpp>
 

@@ -60,9 +60,6 @@ VKCC_KERNEL void table(double *x, int i) {
 VKCC_KERNEL void round_by_adding(double *x) {
   *x += 0x1.8p52; // CHECK: :[[@LINE]]:{{.*}}counts on the digits of a double
 }
-VKCC_KERNEL void next_after_one(double *x) {
-  *x *= 1 + DBL_EPSILON; // CHECK: :[[@LINE]]:{{.*}}counts on the digits of a double
-}
 union Either {
   double real;
   int integer;

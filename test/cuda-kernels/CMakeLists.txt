@@ -9,12 +9,9 @@ add_custom_target(cuda-kernel-cubins)
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu)
 foreach(source ${sources})
   cmake_path(GET source STEM name)
-  if(name STREQUAL wide_atomics) # lavapipe cannot add doubles atomically.
-    vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.spv --float-atomics=loop)
-  else()
-    vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.spv)
-    vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.baseline.spv
-      --profile=baseline --float64=emulate)
+  vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.spv)
+  if(NOT name STREQUAL wide_atomics) # They cannot be emulated.
+    vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.baseline.spv --profile=baseline)
   endif()
   vkcc_nvcc_module(cuda-kernel-cubins ${source} modules/${name}.cubin --expt-relaxed-constexpr -w)
 endforeach()

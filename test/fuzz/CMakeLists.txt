@@ -1,5 +1,6 @@
 add_executable(vkcc-fuzz
-  batch.cpp expressions.cpp main.cpp memory.cpp scalar_program.cpp subgroup_program.cpp)
+  batch.cpp expressions.cpp main.cpp memory.cpp scalar_program.cpp subgroup_program.cpp
+  warp_program.cpp)
 target_link_libraries(vkcc-fuzz PRIVATE
   host-grid test-process vkcc::rt-vk-static CLI11::CLI11 fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_compile_definitions(vkcc-fuzz PRIVATE

@@ -78,11 +78,13 @@ std::map<unsigned, std::string> run_on_host(std::span<const Program> programs, c
       for (const Program &program : scalar) {
         Data data(program.seed);
         alignas(slot_bytes) std::byte slots[lanes][slot_bytes] = {};
-        const auto kernel = reinterpret_cast<void (*)(void *, void *, void *, void *)>(
+        alignas(8) std::byte racing[racing_bytes] = {};
+        const auto kernel = reinterpret_cast<void (*)(void *, void *, void *, void *, void *)>(
             dlsym(handle, kernel_name(program).c_str()));
         fmt::print("{} ", program.seed);
-        host::run({1, lanes}, 1,
-                  [&] { kernel(data.in.data(), data.out.data(), data.arenas.data(), slots); });
+        host::run({1, lanes}, 1, [&] {
+          kernel(data.in.data(), data.out.data(), data.arenas.data(), slots, racing);
+        });
         fmt::print("{}\n", fmt::join(data.results(), " "));
       }
       return 0;
@@ -165,8 +167,9 @@ Verdict run_on_device(const vkcc::Device &device, const vkcc::Module &module, co
     const vkcc::Buffer in(device, data.in), out(device, data.out);
     const vkcc::Buffer<std::byte> arenas(device, std::as_bytes(std::span(data.arenas)));
     const vkcc::Buffer<std::byte> slots(device, lanes * slot_bytes);
-    module.kernel(kernel_name(program))(device, vkcc::groups(1).workgroup(lanes), in, out, arenas,
-                                        slots);
+    module.kernel(kernel_name(program))(
+        device, vkcc::groups(1).workgroup(lanes).shared(dynamic_bytes), in, out, arenas, slots,
+        vkcc::Buffer<std::byte>(device, racing_bytes));
     out.read(data.out);
     arenas.read(std::as_writable_bytes(std::span(data.arenas)));
   } catch (const vkcc::Error &error) {
@@ -176,8 +179,7 @@ Verdict run_on_device(const vkcc::Device &device, const vkcc::Module &module, co
     };
     if (mode.dialect.narrow_int64 && reports("--int64=emulate"))
       return {Outcome::overflowed, error.what()};
-    return {device.info().loops_capped && reports("loop") ? Outcome::loop_cap : Outcome::run_failed,
-            error.what()};
+    return {Outcome::run_failed, error.what()};
   }
   const Words actual = data.results();
   const auto [got, wanted] = std::ranges::mismatch(actual, expected);
@@ -190,7 +192,7 @@ Verdict run_on_device(const vkcc::Device &device, const vkcc::Module &module, co
                       *wanted)};
 }
 
-/// A child process runs the programs and prints a line for each. After a crash, another goes on.
+/// A child process runs each program's fastest version and its plainest, and prints a line for each. After a crash, another goes on.
 void run_module(const fs::path &list, std::span<const Program> all, const Mode &mode,
                 Verdicts &verdicts) {
   std::vector<std::pair<const Program *, Words>> waiting;
@@ -205,10 +207,15 @@ void run_module(const fs::path &list, std::span<const Program> all, const Mode &
   constexpr std::string_view prefix = "verdict ";
   for (auto next = waiting.begin(); next != waiting.end();) {
     const process::Result result = process::isolate([&] {
-      const vkcc::Device device({.handler = [](vkcc_message_kind, std::string_view) {}});
+      const auto quiet = [](vkcc_message_kind, std::string_view) {};
+      const vkcc::Device fastest({.handler = quiet});
+      const vkcc::Device plainest({.disable = "apart,warps", .handler = quiet});
       const auto module = vkcc::Module::load({fs::path(list).replace_extension(".spv")});
       for (const auto &[program, expected] : std::span(next, waiting.end())) {
-        const Verdict verdict = run_on_device(device, module, mode, *program, expected);
+        Verdict verdict = run_on_device(fastest, module, mode, *program, expected);
+        if (const Verdict plain = run_on_device(plainest, module, mode, *program, expected);
+            plain.outcome > verdict.outcome)
+          verdict = {plain.outcome, plain.detail + ", with VKCC_DISABLE=apart,warps"};
         fmt::print("{}{}{}\n", prefix, static_cast<int>(verdict.outcome), verdict.detail);
       }
       return 0;
@@ -235,18 +242,20 @@ const std::map<std::string, Mode> &modes() {
   static const std::map<std::string, Mode> all = {
       {"default", {""}},
       {"O0", {"-O0"}},
-      {"emulate", {"--profile=baseline --float64=emulate"}},
-      {"narrow-int64", {"--int64=narrow --check=overflow", {.narrow_int64 = true}}},
+      {"emulate", {"--profile=baseline"}},
+      {"narrow-int64", {"--int64=narrow", {.narrow_int64 = true}}},
       {"narrow-float64", {"--float64=narrow", {.narrow_float64 = true}}},
       {"narrow-both",
-       {"--float64=narrow --int64=narrow --check=overflow",
-        {.narrow_int64 = true, .narrow_float64 = true}}}};
+       {"--float64=narrow --int64=narrow", {.narrow_int64 = true, .narrow_float64 = true}}}};
   return all;
 }
 
 Program generate(unsigned seed, const Mode &mode, const Pruned &pruned) {
-  return seed % 5 == 0 && !mode.dialect.narrows() ? subgroup_program(seed, pruned)
-                                                  : scalar_program(seed, mode.dialect, pruned);
+  if (seed % 5 == 0 && !mode.dialect.narrows())
+    return subgroup_program(seed, pruned);
+  if (seed % 5 == 1 && !mode.dialect.narrows())
+    return warp_program(seed, pruned);
+  return scalar_program(seed, mode.dialect, pruned);
 }
 
 std::string source_of(std::span<const Program> programs, const Mode &mode) {

@@ -23,11 +23,10 @@ struct Tools {
   std::string validator;
 };
 
-enum class Outcome { passed, refused, overflowed, loop_cap, compiler_failed, run_failed, wrong };
+enum class Outcome { passed, refused, overflowed, compiler_failed, run_failed, wrong };
 
 constexpr const char *outcome_names[] = {
-    "passed",        "refused",           "overflowed", "hit the loop cap", "failed to compile",
-    "failed to run", "gave wrong results"};
+    "passed", "refused", "overflowed", "failed to compile", "failed to run", "gave wrong results"};
 
 struct Verdict {
   Outcome outcome = Outcome::passed;

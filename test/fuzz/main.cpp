@@ -69,8 +69,15 @@ private:
   Verdicts judge(std::span<const Program> programs) const {
     const fs::path directory =
         settings_.directory / fmt::format("{}-{}", settings_.mode, programs[0].seed);
-    if (settings_.run_only)
-      return run(programs, mode_, directory);
+    if (settings_.run_only) {
+      Verdicts verdicts = run(programs, mode_, directory);
+      for (const Program &program : programs)
+        verdicts.try_emplace(
+            program.seed,
+            Verdict{mode_.dialect.narrows() ? Outcome::refused : Outcome::compiler_failed,
+                    "it is in no module"});
+      return verdicts;
+    }
     fs::remove_all(directory);
     Verdicts verdicts = build(programs, mode_, settings_.tools, directory);
     if (!settings_.build_only) {

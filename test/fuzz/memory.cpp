@@ -7,7 +7,7 @@
 namespace fuzz {
 namespace {
 
-enum Space : unsigned { nowhere = 0, in_private = 1, in_shared = 2, in_global = 4 };
+enum Space : unsigned { nowhere = 0, in_private = 1, in_shared = 2, in_global = 4, in_dynamic = 8 };
 
 /// Leaves words that two lanes share.
 constexpr unsigned odd_arena_bytes = 27;
@@ -17,7 +17,8 @@ constexpr unsigned odd_arena_bytes = 27;
 Memory::Memory(Choices &choices, Expressions &expressions, Dialect dialect)
     : choices_(choices), expressions_(expressions), dialect_(dialect),
       has_records_(choices.percent(35)), has_arenas_(choices.percent(has_records_ ? 15 : 45)),
-      keeps_pointers_(choices.percent(20)), spaces_(choices.between(1, 7)),
+      keeps_pointers_(choices.percent(20)),
+      spaces_(choices.between(1, 7) | (choices.percent(40) ? in_dynamic : nowhere)),
       arena_size_(choices.percent(50) ? arena_bytes : odd_arena_bytes) {
   if (has_records_)
     define_record();
@@ -127,13 +128,37 @@ void Memory::add_places() {
                               {"(a != b)", "(a + h % 8 < a + 4)", "((b + h % 8) - (b + 3) > 0)"});
 }
 
+/// Braced lists of pointers to the arenas. clang makes a constant of one that has only shared memory
+/// and tables, and fills any other piece by piece.
+std::string Memory::aggregates(unsigned spaces) {
+  if (!has_arenas_)
+    return "";
+  std::vector<std::string> rows;
+  for (const auto &[space, entry] :
+       {std::pair(in_dynamic, "{launch_pool, @}"), std::pair(in_shared, "{all_arenas, @}"),
+        std::pair(in_private, "{own_arena, 0}"), std::pair(in_global, "{arenas, @}")})
+    if ((spaces & space) != 0 && choices_.percent(60))
+      rows.push_back(fill(entry, {arena_size_}));
+  if (rows.empty())
+    return "";
+  std::string list;
+  for (const std::string &row : rows)
+    list += row + ", ";
+  const unsigned count = rows.size();
+  arenas_.push_back(fill("views.rows[$].at<u8>(lane)", {choices_.below(count)}));
+  arenas_.push_back(fill("views.rows[h % $].at<u8>(lane)", {count}));
+  return fill("$struct { const char *table; Rows rows[$]; } views = {\"fuzz\", {$}};\n"
+              "h += views.table[h % 4];\n",
+              {choices_.one_of({"", "const "}), count, list});
+}
+
 std::string Memory::enter(bool kernel) {
   std::string text;
   records_ = kernel ? std::vector<std::string>() : std::vector<std::string>{"p", "q"};
   arenas_ = kernel ? std::vector<std::string>() : std::vector<std::string>{"a", "b"};
   const Space spaces = kernel ? Space(spaces_) : choices_.percent(30) ? in_private : nowhere;
   const auto add = [&](Space space, const char *records, const char *arena, const char *name) {
-    if ((spaces & space) != 0 && has_records_) {
+    if ((spaces & space) != 0 && has_records_ && *records) {
       text += fill("$\n@_records[0] = table[h % 2];\n@_records[1] = table[1];\n", {name, records});
       records_.push_back(fill("&@_records[0]", {name}));
       records_.push_back(fill("&@_records[1]", {name}));
@@ -153,6 +178,9 @@ std::string Memory::enter(bool kernel) {
       "shared");
   add(in_global, "Record *global_records = slots[lane].records;",
       "u8 *global_arena = arenas + lane * @;", "global");
+  add(in_dynamic, "", "u8 *dynamic_arena = launch_pool + lane * @;", "dynamic");
+  if (kernel)
+    text += aggregates(spaces);
   if (has_records_ && kernel)
     text += fill("Record *p = $, *q = $;\n", {any_of(records_), any_of(records_)});
   if (has_records_)
@@ -186,6 +214,8 @@ std::string Memory::statement() {
                 {on_arenas ? "arenas" : "records", expressions_.below(2),
                  any_of(on_arenas ? arenas_ : records_), on_arenas ? "a" : "p",
                  expressions_.below(2)});
+  if (on_arenas && !dialect_.narrow_int64 && choices_.percent(15))
+    return fill("{ Relative link; link.set($); a = link.get(); }\n", {any_of(arenas_)});
   if (on_arenas)
     return choices_.percent(50) ? copy()
                                 : fill("$ = $;\n", {choices_.one_of({"a", "b"}), any_of(arenas_)});

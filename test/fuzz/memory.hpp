@@ -29,6 +29,7 @@ private:
   void define_record();
   std::string field(const std::string &name, std::string &first, std::string &second);
   void add_places();
+  std::string aggregates(unsigned spaces);
   std::string any_of(const std::vector<std::string> &objects);
   std::string copy();
 

@@ -104,3 +104,57 @@ inline u32 mix_bytes(u32 hash, const u8 *bytes, u32 count) {
     hash = hash * 33 + bytes[i];
   return hash;
 }
+
+/// The first of the `live` lanes from `from` on, going round.
+inline u32 next_lane(u32 live, u32 from) {
+  from %= 32;
+  return (from + __builtin_ctz(live >> from | live << -from % 32)) % 32;
+}
+
+template <class T> T exchange(T value, u32 from, u32 mask) {
+  return __vkcc_warp_shuffle(value, next_lane(__vkcc_warp_ballot(true, mask), from), mask);
+}
+
+/// Takes the value of the next live lane, through memory.
+inline u32 pass_on(u32 *board, u32 value, u32 mask) {
+  const u32 lane = vkcc::local_id(0), live = __vkcc_warp_ballot(true, mask);
+  board[lane] = value;
+  __vkcc_warp_sync(mask);
+  value = board[(lane & -32) + next_lane(live, lane + 1)];
+  __vkcc_warp_sync(mask);
+  return value;
+}
+
+/// All lanes store to one of four neighbouring cells at once. Says whether each cell that any
+/// stored to holds a value that one did: those have one bit set, and lanes differ in which.
+template <class T> bool one_wins(T *cells, u32 which) {
+  const u32 lane = vkcc::local_id(0);
+  cells[which % 4] = T(1U << lane % (8 * sizeof(T)));
+  vkcc::barrier();
+  const T winner = cells[which % 4];
+  vkcc::barrier();
+  return winner != 0 && (winner & (winner - 1)) == 0;
+}
+
+/// A place of each lane's own in some memory.
+struct Rows {
+  const void *first;
+  u32 stride;
+
+  template <class T> T *at(u32 lane) const { return (T *)((const u8 *)first + lane * stride); }
+};
+
+/// A pointer that is kept as its distance from this object.
+struct Relative {
+  volatile u64 distance;
+
+  void set(u8 *target) { distance = u64(target) - u64(this); }
+  u8 *get() const { return (u8 *)(u64(this) + distance); }
+};
+
+// Like CUDA's `extern __shared__`, its address is a constant.
+#ifdef __VKCC__
+alignas(32) extern u8 launch_pool[] __attribute__((annotate("vkcc.shared")));
+#else
+alignas(32) inline u8 launch_pool[dynamic_bytes];
+#endif

@@ -1,4 +1,4 @@
-// Random programs. None has undefined behaviour, a race or an endless loop, whatever is pruned.
+// Random programs. None has undefined behaviour, an endless loop or a race that shows, whatever is pruned.
 #pragma once
 
 #include "choices.hpp"
@@ -29,5 +29,6 @@ struct Program {
 
 Program scalar_program(unsigned seed, Dialect dialect, const Pruned &pruned);
 Program subgroup_program(unsigned seed, const Pruned &pruned);
+Program warp_program(unsigned seed, const Pruned &pruned);
 
 } // namespace fuzz

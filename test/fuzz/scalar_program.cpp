@@ -139,6 +139,12 @@ std::string Generator::synchronise(Context context) {
   std::string trade = fill(
       "board[lane] = h;\nvkcc::barrier();\nh += board[(lane + $) % lanes];\nvkcc::barrier();\n",
       {expressions_.below(37)});
+  if (choices_.percent(35)) {
+    const char *type = choices_.one_of({"u8", "u16"});
+    trade = choices_.percent(50)
+                ? fill("{ VKCC_SHARED @ cells[4]; h += one_wins(cells, h); }\n", {type})
+                : fill("h += one_wins((@_view *)(racing), h);\n", {type});
+  }
   if (context.nesting >= 2 || choices_.percent(40))
     return trade;
   context.can_break = context.can_continue = false;
@@ -244,7 +250,8 @@ Program Generator::generate() {
     text += fill("$ {\n$return h;\n}\n", {helper_signature(function_),
                                           choices_.part<std::string>("", [&] { return body(3); })});
   text +=
-      fill("extern \"C\" VKCC_KERNEL void p$(const u32 *all, u32 *out, u8 *arenas, Slot *slots) {\n"
+      fill("extern \"C\" VKCC_KERNEL void p$(const u32 *all, u32 *out, u8 *arenas, Slot *slots, u8 "
+           "*racing) {\n"
            "const u32 lane = vkcc::local_id(0), *in = all + lane * inputs_per_lane, depth = 3;\n"
            "u32 h = in[15] + lane * 0x9e3779b9;\n$out[lane] = h;\n}\n}\n",
            {seed_, body(choices_.between(6, helpers_ == 0 ? 14 : 8))});

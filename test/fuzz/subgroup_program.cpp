@@ -298,7 +298,7 @@ Program Generator::generate() {
     return out;
   };
   return {seed_,
-          fill("extern \"C\" VKCC_KERNEL void p$(const u32 *in, u32 *out, u8 *, u8 *) {\n"
+          fill("extern \"C\" VKCC_KERNEL void p$(const u32 *in, u32 *out, u8 *, u8 *, u8 *) {\n"
                "in += vkcc::local_id(0) * inputs_per_lane;\n"
                "u32 v0 = in[0], v1 = in[1], v2 = in[2], i0 = 0, i1 = 0, i2 = 0;\n"
                "const auto finish = [&] { out[vkcc::local_id(0)] = v0 + 3 * v1 + 5 * v2; };\n"

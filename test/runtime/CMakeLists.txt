@@ -11,6 +11,7 @@ add_custom_target(runtime-modules)
 set(portable --pointers=descriptor --small-storage=words)
 vkcc_test_module(runtime-modules kernels/basic.cpp modules/basic.spv --profile=baseline)
 vkcc_test_module(runtime-modules kernels/constants.cpp modules/constants.spv --profile=baseline)
+vkcc_test_module(runtime-modules kernels/fences.cpp modules/fences.spv --profile=baseline)
 vkcc_test_module(runtime-modules kernels/linked.cpp modules/linked.spv)
 vkcc_test_module(runtime-modules kernels/checked.cpp modules/checked.address.spv --check=bounds)
 vkcc_test_module(runtime-modules kernels/checked.cpp modules/checked.descriptor.spv --check=bounds

@@ -136,6 +136,51 @@ TEST(Probes, FireOnWrongRounding) {
   }
 }
 
+TEST(Probes, DropFencesOnlyOnTheDriverThatIsKnownToNeedIt) {
+  const auto drops_fences = [](const Device &device) {
+    const Buffer<unsigned> out(device, 1);
+    load("fences").kernel()(device, groups(1), out);
+    return out.read()[0] != 0;
+  };
+  for (const char *probes : {"", "loop-cap=0", "loop-cap=1"})
+    EXPECT_EQ(drops_fences(Device({.probes = probes})), is_debians_lavapipe(shared_device()));
+  Driver driver;
+  driver.fault = [](const std::string &call) {
+    return call == "vkCreateComputePipelines" ? VK_ERROR_UNKNOWN : VK_SUCCESS;
+  };
+  const Device unprobed({.cache_directory = ""});
+  driver.fault = nullptr;
+  EXPECT_FALSE(drops_fences(unprobed));
+}
+
+TEST(Probes, RefuseFloatsOnADeviceThatRoundsOtherwise) {
+  Driver driver;
+  // Each sum becomes a difference.
+  driver.edit_shader = [](std::span<std::uint32_t> words) {
+    constexpr std::uint32_t op_f_add = 129, op_f_sub = 131;
+    for (std::size_t at = 5; at < words.size(); at += words[at] >> 16)
+      if ((words[at] & 0xffff) == op_f_add)
+        words[at] += op_f_sub - op_f_add;
+  };
+  const Device device({.cache_directory = ""});
+  EXPECT_FALSE(device.info().rounds_to_nearest);
+  EXPECT_TRUE(shared_device().info().rounds_to_nearest);
+  const Buffer<float> values(device, 1);
+  EXPECT_FAILURE(UNSUPPORTED, "does not round",
+                 load("basic").kernel("saxpy")(device, threads(1), 1, values, values, 1));
+  const Buffer<unsigned> number(device, 1);
+  load("basic").kernel("append")(device, groups(1), number, 7);
+  EXPECT_THAT(number.read(), ElementsAre(7));
+}
+
+TEST(Devices, KeepDenormalsIfTheyCan) {
+  REQUIRE_FEATURE("denormals");
+  const Buffer<float> x(shared_device(), {0x1p-140F, 0x1p-126F}),
+      y(shared_device(), {0x1p-149F, 0});
+  load("basic").kernel("saxpy")(shared_device(), threads(2), 0.5F, x, y, 2);
+  EXPECT_THAT(y.read(), ElementsAre(0x1p-141F + 0x1p-149F, 0x1p-127F));
+}
+
 TEST(Probes, CanBeOverridden) {
   EXPECT_THAT(constants_on(Device({.probes = "fma32=1,rounding=1,exp2=1"})), ElementsAre(0, 0, 1));
   EXPECT_THAT(constants_on(Device({.disable = "fma,rounding", .probes = "exp2=0"})),

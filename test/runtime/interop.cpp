@@ -51,6 +51,25 @@ TEST(Interop, HandsOutItsDeviceAndBuffers) {
   EXPECT_THAT(neighbour.read(), ElementsAre(1));
 }
 
+TEST(Interop, RefusesAMemoryModelWithoutTheDeviceScope) {
+  const Device lender;
+  vkcc_vulkan_device vulkan{};
+  check(vkcc_device_get_vulkan(lender.handle(), &vulkan));
+  const auto adopt = [&](const void *features) {
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = features};
+    Device(detail::result_of<vkcc_device *>(vkcc_device_adopt, &vulkan, &info, nullptr));
+  };
+  const VkPhysicalDeviceVulkan12Features core{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .vulkanMemoryModel = VK_TRUE};
+  EXPECT_FAILURE(UNSUPPORTED, "vulkanMemoryModelDeviceScope", adopt(&core));
+  VkPhysicalDeviceVulkanMemoryModelFeatures own{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES,
+      .vulkanMemoryModel = VK_TRUE};
+  EXPECT_FAILURE(UNSUPPORTED, "vulkanMemoryModelDeviceScope", adopt(&own));
+  own.vulkanMemoryModelDeviceScope = VK_TRUE;
+  EXPECT_NO_THROW(adopt(&own));
+}
+
 TEST(Interop, AdoptsADeviceAndABuffer) {
   const Driver driver;
   const Device lends_its_instance;

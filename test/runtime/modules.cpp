@@ -39,7 +39,7 @@ TEST(Modules, RefuseDamage) {
 }
 
 TEST(Modules, RefuseANewerVersionButNotNewerFields) {
-  EXPECT_FAILURE(INVALID_MODULE, "ABI version 3", from_words(seal(R"({"abi":3})")));
+  EXPECT_FAILURE(INVALID_MODULE, "ABI version 4", from_words(seal(R"({"abi":4})")));
   EXPECT_THAT(from_words(seal(R"({"abi":1,"new":0.5,"kernels":[{"name":"k"}]})")).kernel_names(),
               ElementsAre("k"));
 }
@@ -99,7 +99,7 @@ TEST(Modules, TakeTheConstantsThatTheyList) {
   abi::Reflection reflection = rt::read_reflection(words);
   const std::uint32_t element = reflection.types[reflection.kernels[0].parameters[0].type].element;
   reflection.constants = {{"size", VKCC_SPEC_FIRST_USER, element}};
-  const Words code = rt::cut_kernel(words, reflection.kernels[0], {});
+  const Words code = rt::cut_kernel(words, reflection.kernels[0]);
   const Kernel kernel =
       from_words(seal(abi::to_json_text(reflection), {code.begin() + 5, code.end()}, words[3]))
           .kernel();

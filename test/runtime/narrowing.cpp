@@ -2,6 +2,7 @@
 #include "kernels/records.hpp"
 #include "support.hpp"
 
+#include <cfloat>
 #include <climits>
 
 namespace vkcc::test {
@@ -78,12 +79,73 @@ TEST_F(Narrowing, DoesNotCheckWhatTheKernelOnlyWrites) {
   EXPECT_THAT(out.read(), ElementsAre(-2, -1));
 }
 
-TEST_F(Narrowing, ChecksABufferThatIsNotJustOverwritten) {
-  const Buffer<long> values(device, {1, 2, 1L << 40});
-  EXPECT_FAILURE(
-      OVERFLOW, "element 2",
-      narrow.kernel("offset")(device, two, Buffer<long>(device, 2), values.view(0, 2), 0));
-  EXPECT_FAILURE(OVERFLOW, "element 2", narrow.kernel("assign")(device, two, values, values));
+TEST_F(Narrowing, KeepsIntegersThatNoKernelReadsOrWrites) {
+  const Buffer<long> values(device, {-(1L << 50), 1, 2, 1L << 40});
+  narrow.kernel("offset")(device, two, values.view(1, 2), values.view(1, 2), 5);
+  EXPECT_THAT(values.read(), ElementsAre(-(1L << 50), 6, 7, 1L << 40));
+  EXPECT_FAILURE(OVERFLOW, "element 2",
+                 narrow.kernel("assign")(device, two, values, values.view(1)));
+  // 0 is what the low half of the first number was already.
+  narrow.kernel("offset")(device, two, Buffer<long>(device, 2), values, 0);
+  EXPECT_THAT(values.read(), ElementsAre(0, 0, 7, 1L << 40));
+  values.view(3).fill(4);
+  narrow.kernel("offset")(device, groups(1).workgroup(4), values, values, 1);
+  EXPECT_THAT(values.read(), ElementsAre(1, 1, 8, 5));
+}
+
+TEST_F(Narrowing, KeepsDoublesThatNoKernelWrites) {
+  const Buffer<double> in(device, {0.1, 1700000000.25, 1e300}),
+      out(device, {1e-300, 0.3, 0.7, -1e300});
+  narrow.kernel("round_down")(device, two, in, out);
+  EXPECT_THAT(in.read(), ElementsAre(0.1, 1700000000.25, 1e300));
+  EXPECT_THAT(out.read(), ElementsAre(0, 1700000000, 0.7, -1e300));
+  exact.kernel("scale")(device, two, in, 2);
+  EXPECT_THAT(in.read(), ElementsAre(0.2, 3400000000.5, 1e300));
+  EXPECT_THAT(messages.warnings, Each(testing::Not(HasSubstr("only a float's precision"))));
+}
+
+TEST_F(Narrowing, SeesAWriteOfTheValueThatTheOldOneRoundsTo) {
+  const Buffer<double> values(device, {3.00000001, 1e-60, 0.1});
+  narrow.kernel("round_down")(device, two, values, values);
+  EXPECT_THAT(values.read(), ElementsAre(3, 0, 0.1));
+  values.write(std::vector{0.1, 0.2});
+  EXPECT_THAT(values.read(), ElementsAre(0.1, 0.2, 0.1));
+  narrow.kernel("to_float")(device, two, values.view(1));
+  EXPECT_THAT(values.read(), ElementsAre(0.1, double{0.2F}, double{0.1F}));
+}
+
+TEST_F(Narrowing, KeepsTheFieldsThatAKernelLeavesAlone) {
+  const Buffer<Particle> particles(device,
+                                   {{'a', {0.1, 0.2}, 1L << 40, 1}, {'b', {0.3, 0.4}, 7, 2}});
+  narrow.kernel("place")(device, two, particles, 0.5);
+  const std::vector<Particle> after = particles.read();
+  EXPECT_THAT(after[0].position, ElementsAre(0.5, 0.2));
+  EXPECT_THAT(after[1].position, ElementsAre(0.5, 0.4));
+  EXPECT_EQ(after[0].id, 1L << 40);
+}
+
+TEST_F(Narrowing, KeepsExactValuesThroughTransfersToANarrowedBuffer) {
+  const Buffer<double> values(device, 4), other(device, 2);
+  narrow.kernel("scale")(device, two, values, 2);
+  narrow.kernel("scale")(device, two, other, 2);
+  values.view(0, 2).fill(0.1);
+  values.view(2).write(std::vector{1e300, 0.7});
+  other.copy_from(values.view(1, 2));
+  EXPECT_THAT(other.read(), ElementsAre(0.1, 1e300));
+  narrow.kernel("scale")(device, two, values, 0);
+  other.copy_from(values.view(1, 2));
+  EXPECT_THAT(other.read(), ElementsAre(0, 1e300));
+}
+
+TEST_F(Narrowing, GivesLimitsBackInTheir64Bits) {
+  const Buffer<long> least(device, {LONG_MAX, 5});
+  const Buffer<double> most(device, 2);
+  narrow.kernel("extremes")(device, two, least, most);
+  EXPECT_THAT(least.read(), ElementsAre(LONG_MIN, LONG_MAX));
+  EXPECT_THAT(most.read(), ElementsAre(DBL_MAX, -DBL_MAX));
+  EXPECT_FAILURE(OVERFLOW, "element 0", narrow.kernel("offset")(device, two, least, least, 0));
+  EXPECT_FAILURE(OVERFLOW, "element 0 is 2147483647",
+                 narrow.kernel("extremes")(device, two, Buffer<long>(device, {INT_MAX, 0}), most));
 }
 
 TEST_F(Narrowing, ConvertsABufferForEachModule) {

@@ -35,6 +35,31 @@ TEST_F(Queues, FollowEachOthersEvents) {
   device.wait_all();
 }
 
+TEST_F(Queues, PassAFailureToWhoeverWaitsForTheirEvents) {
+  const Kernel require_other = load("basic").kernel("require_other");
+  const std::array<Queue, 2> queues{Queue::create(device), Queue::create(device)};
+  const Event before = queues[0].event();
+  queues[0].flush();
+  require_other(queues[0], threads(2), 1);
+  const Event after = queues[0].event();
+  // Through a queue in between, and in place of the failure that follows from it.
+  queues[1].wait_for(after);
+  device.wait_for(queues[1].event());
+  require_other(device, threads(2), 0);
+  EXPECT_FAILURE(KERNEL, "invocation 1, 0, 0", number.read());
+  EXPECT_THAT(number.read(), ElementsAre(0));
+  before.wait();
+  EXPECT_FAILURE(KERNEL, "invocation 1, 0, 0", device.wait_all());
+  device.wait_all();
+
+  // The event keeps its failure, and a later one has none.
+  EXPECT_FAILURE(KERNEL, "invocation 1, 0, 0", after.wait());
+  device.wait_for(after);
+  EXPECT_FAILURE(KERNEL, "invocation 1, 0, 0", device.wait());
+  device.wait_for(queues[0].event());
+  device.wait();
+}
+
 TEST_F(Queues, TimeEvents) {
   const Event start = device.event();
   append(device, groups(1), number, 1);

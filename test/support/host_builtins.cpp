@@ -128,6 +128,27 @@ unsigned __vkcc_subgroup_lane() noexcept {
 unsigned __vkcc_subgroup_id() noexcept { return position().invocation / position().subgroup_size; }
 void __vkcc_subgroup_barrier() noexcept { host::exchange_in_subgroup(0); }
 
+// These need a mask that is not 0.
+void __vkcc_warp_sync(unsigned mask) noexcept {
+  host::exchange_in_warp(host::WarpOperation::sync, mask, 0);
+}
+
+unsigned __vkcc_warp_ballot(bool vote, unsigned mask) noexcept {
+  const host::LaneValues lanes = host::exchange_in_warp(host::WarpOperation::ballot, mask, vote);
+  unsigned votes = 0;
+  for (unsigned lane = 0; lane < lanes.size(); ++lane)
+    votes |= lanes[lane].value_or(0) << lane;
+  return votes;
+}
+
+template <class T> T __vkcc_warp_shuffle(T value, unsigned lane, unsigned mask) noexcept {
+  return from_bits<T>(
+      host::exchange_in_warp(host::WarpOperation::shuffle, mask, to_bits(value))[lane].value_or(0));
+}
+template unsigned __vkcc_warp_shuffle(unsigned, unsigned, unsigned) noexcept;
+template float __vkcc_warp_shuffle(float, unsigned, unsigned) noexcept;
+template std::uint64_t __vkcc_warp_shuffle(std::uint64_t, unsigned, unsigned) noexcept;
+
 bool __vkcc_subgroup_elect() noexcept {
   const unsigned first = first_lane(host::exchange_in_subgroup(0));
   return first == __vkcc_subgroup_lane();

@@ -5,9 +5,11 @@
 #include <ucontext.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <deque>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 namespace host {
@@ -15,13 +17,17 @@ namespace {
 
 constexpr std::size_t stack_size = std::size_t{256} * 1024;
 
-enum class State { ready, in_subgroup_operation, at_barrier, returned };
+constexpr unsigned warp_size = 32;
+
+enum class State { ready, in_subgroup_operation, in_warp_operation, at_barrier, returned };
 
 struct Fiber {
   std::unique_ptr<std::byte[]> stack = std::make_unique_for_overwrite<std::byte[]>(stack_size);
   ucontext_t context{};
   State state = State::ready;
   std::uint64_t offered = 0;
+  std::pair<WarpOperation, std::uint32_t> awaited{};
+  std::array<std::optional<std::uint64_t>, warp_size> from_warp{};
 };
 
 // The built-ins take no context, so there is one scheduler.
@@ -88,6 +94,41 @@ bool release(unsigned count, State state) {
   return any;
 }
 
+/// Lets the lanes that `invocation` waits for go on with it, if they are all there.
+bool release_partners(unsigned count, unsigned invocation) {
+  const auto awaited = scheduler.fibers[invocation].awaited;
+  const unsigned first = invocation / warp_size * warp_size;
+  std::array<std::optional<std::uint64_t>, warp_size> values{};
+  for (unsigned lane = 0; lane < std::min(warp_size, count - first); ++lane) {
+    const Fiber &other = scheduler.fibers[first + lane];
+    if ((awaited.second >> lane & 1) == 0 || other.state == State::returned)
+      continue;
+    if (other.state != State::in_warp_operation || other.awaited != awaited)
+      return false;
+    values[lane] = other.offered;
+  }
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    if (values[lane]) {
+      scheduler.fibers[first + lane].from_warp = values;
+      scheduler.fibers[first + lane].state = State::ready;
+    }
+  return true;
+}
+
+/// Says whether any lane was in a warp operation.
+bool release_warps(unsigned count) {
+  bool waiting = false;
+  bool released = false;
+  for (unsigned i = 0; i < count; ++i)
+    if (scheduler.fibers[i].state == State::in_warp_operation) {
+      waiting = true;
+      released |= release_partners(count, i);
+    }
+  if (waiting && !released)
+    throw std::runtime_error("the lanes of a warp wait for each other at different operations");
+  return waiting;
+}
+
 } // namespace
 
 const Position &position() { return scheduler.position; }
@@ -98,6 +139,14 @@ LaneValues exchange_in_subgroup(std::uint64_t value) {
   scheduler.fibers[scheduler.position.invocation].offered = value;
   suspend(State::in_subgroup_operation);
   return scheduler.exchanged;
+}
+
+LaneValues exchange_in_warp(WarpOperation operation, std::uint32_t mask, std::uint64_t value) {
+  Fiber &fiber = scheduler.fibers[scheduler.position.invocation];
+  fiber.offered = value;
+  fiber.awaited = {operation, mask};
+  suspend(State::in_warp_operation);
+  return fiber.from_warp;
 }
 
 void run(const Grid &grid, unsigned subgroup_size, Invocation invocation) {
@@ -112,7 +161,7 @@ void run(const Grid &grid, unsigned subgroup_size, Invocation invocation) {
     do {
       for (unsigned first = 0; first < count; first += subgroup_size)
         run_subgroup(first, std::min(first + subgroup_size, count));
-    } while (release(count, State::at_barrier));
+    } while (release_warps(count) || release(count, State::at_barrier));
   }
   scheduler.body = nullptr;
   scheduler.position = {};

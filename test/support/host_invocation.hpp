@@ -27,4 +27,11 @@ using LaneValues = std::span<const std::optional<std::uint64_t>>;
 /// Waits for the other lanes. The result is valid until this invocation waits again.
 LaneValues exchange_in_subgroup(std::uint64_t value);
 
+enum class WarpOperation : std::uint8_t { sync, ballot, shuffle };
+
+/// Waits, as in CUDA, until every lane of `mask` has returned or has come to such an operation with
+/// the same mask, wherever that is. The result has the 32 lanes of the warp. If the lanes can never
+/// meet, `run` throws.
+LaneValues exchange_in_warp(WarpOperation operation, std::uint32_t mask, std::uint64_t value);
+
 } // namespace host

@@ -34,7 +34,7 @@ endfunction()
 
 # A library that is never built puts the kernel files into compile_commands.json, for clangd.
 function(_vkcc_show_to_editors target)
-  list(FILTER ARGN EXCLUDE REGEX "\\.cu$")
+  list(FILTER ARGN EXCLUDE REGEX "\\.[cC][uU][hH]?$")
   if(NOT CMAKE_EXPORT_COMPILE_COMMANDS OR NOT ARGN)
     return()
   endif()

@@ -135,7 +135,7 @@ void describe(const Device &device) {
   std::array<std::string, 2> lists;
   for (const char *name :
        {"float64", "int64", "int16", "int8", "float16", "storage8", "storage16", "float-atomics",
-        "int64-atomics", "addresses", "fma", "rounding", "warps", "forward-progress"})
+        "int64-atomics", "addresses", "fma", "rounding", "denormals", "warps", "forward-progress"})
     lists[device.has(name)] += fmt::format(" {}", name);
   fmt::print("  has:{}\n  lacks:{}\n  in full: {}\n", lists[1], lists[0], info.features);
   fmt::print("  limits: workgroup {}, groups {}, shared memory {}, buffer {}, {} bindings of {}\n",
@@ -143,11 +143,12 @@ void describe(const Device &device) {
              info.max_buffer_bytes, info.max_bindings, info.max_binding_bytes);
   fmt::print("  memory: {} MiB{}\n", info.memory_bytes >> 20,
              info.unified_memory ? ", unified" : "");
-  fmt::print("  probes: fma32={} fma64={} rounding={} conversion={} exp2={} float-atomics={} "
-             "loop-cap={} subgroup-size={} (reported {})\n",
-             info.fused_fma32, info.fused_fma64, info.exact_rounding, info.exact_conversion,
-             info.precise_exp2, info.float_atomics, info.loops_capped, info.subgroup_size,
-             info.reported_subgroup_size);
+  fmt::print(
+      "  probes: fma32={} fma64={} rounding={} conversion={} exp2={} nearest={} float-atomics={} "
+      "loop-cap={} subgroup-size={} (reported {})\n",
+      info.fused_fma32, info.fused_fma64, info.exact_rounding, info.exact_conversion,
+      info.precise_exp2, info.rounds_to_nearest, info.float_atomics, info.loops_capped,
+      info.subgroup_size, info.reported_subgroup_size);
   if (*info.quirks)
     fmt::print("  quirks: {}\n", info.quirks);
 }

@@ -175,7 +175,7 @@ thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
   return {parent.thread_rank() / Size, (parent.size() + Size - 1) / Size};
 }
 VKCC_CUDA_FUNCTION thread_group tiled_partition(const thread_group &parent, unsigned size) {
-  assert(size <= 32 && __popc(size) == 1 && "a tile has 1, 2, 4, 8, 16 or 32 threads");
+  VKCC_DETAIL_REQUIRE(size <= 32 && __popc(size) == 1, "a tile has 1, 2, 4, 8, 16 or 32 threads");
   if (parent.lanes() != 0)
     return thread_group(__match_any_sync(parent.lanes(), unsigned(parent.thread_rank()) / size));
   const unsigned left = thread_block::size() - (__vkcc_local_index() & -32);

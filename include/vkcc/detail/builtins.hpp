@@ -4,8 +4,12 @@
 
 #ifdef __VKCC__
 #define VKCC_DETAIL_ATTRIBUTE(...) __attribute__((__VA_ARGS__))
+/// For the library's own limits, which a kernel checks under NDEBUG too.
+#define VKCC_DETAIL_REQUIRE(condition, message)                                                    \
+  ((condition) ? void() : __vkcc_report_failure(message))
 #else
 #define VKCC_DETAIL_ATTRIBUTE(...)
+#define VKCC_DETAIL_REQUIRE(condition, message) assert((condition) && (message))
 #endif
 
 namespace vkcc::detail {
@@ -44,7 +48,10 @@ void __vkcc_barrier() noexcept;
 /// Orders only shared memory. The argument only tells the two apart.
 void __vkcc_barrier(int) noexcept;
 void __vkcc_fence(vkcc::detail::order, vkcc::detail::scope) noexcept;
+/// Only for the host.
 void *__vkcc_dynamic_shared() noexcept;
+/// Ends the invocation, and reports the literal `message`.
+[[noreturn]] void __vkcc_report_failure(const char *message) noexcept;
 
 /// Relaxed, for 32- and 64-bit integers, float and double. Both return the old value.
 template <class T> T __vkcc_atomic(vkcc::detail::op, T *address, T value) noexcept;

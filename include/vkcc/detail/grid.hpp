@@ -37,7 +37,26 @@ inline void fence(memory_order order = memory_order::seq_cst,
   __vkcc_fence(order, scope);
 }
 
-/// The shared memory that is sized at launch, aligned to 16 bytes.
-template <class T> T *dynamic_shared() { return static_cast<T *>(__vkcc_dynamic_shared()); }
+namespace detail {
+/// To the compiler, all shared variables that are only declared are the memory sized at launch.
+template <unsigned Alignment> struct launch_memory {
+  alignas(Alignment) static char bytes[] VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.shared"));
+};
+} // namespace detail
+
+/// The shared memory that is sized at launch, aligned to 16 bytes or as `T` needs.
+template <class T> T *dynamic_shared() {
+#ifdef __VKCC__
+  constexpr unsigned alignment = [] {
+    if constexpr (requires { sizeof(T); })
+      return alignof(T);
+    else
+      return 1;
+  }();
+  return static_cast<T *>(static_cast<void *>(detail::launch_memory<alignment>::bytes));
+#else
+  return static_cast<T *>(__vkcc_dynamic_shared());
+#endif
+}
 
 } // namespace vkcc

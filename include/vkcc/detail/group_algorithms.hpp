@@ -233,7 +233,7 @@ detail::pointee<Pointer> joint_reduce(Group g, Pointer first, Pointer last, Op o
   if constexpr (has_known_identity_v<Op, T>) {
     return joint_reduce(g, first, last, known_identity_v<Op, T>, op);
   } else {
-    assert(first != last && "joint_reduce of an empty range needs an initial value");
+    VKCC_DETAIL_REQUIRE(first != last, "joint_reduce of an empty range needs an initial value");
     return detail::reduce_range<T>(detail::team_of(g), first, detail::length_of(first, last),
                                    detail::combiner<T>(op));
   }

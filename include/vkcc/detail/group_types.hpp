@@ -204,7 +204,8 @@ public:
   template <int M> private_memory(const group<M> &) {}
 
   template <int M> T &operator()(const h_item<M> &work_item) {
-    assert(work_item.turn_ < Capacity && "private_memory needs a larger Capacity for this range");
+    VKCC_DETAIL_REQUIRE(work_item.turn_ < Capacity,
+                        "private_memory needs a larger Capacity for this range");
     return values_[work_item.turn_];
   }
 

@@ -154,7 +154,7 @@ private:
   static constexpr Vec<U, N> count_indices(const IdxRange<T, N> &range) {
     return Vec<U, N>::generate([&](unsigned i) -> U {
       const T begin = range.m_begin[i], end = range.m_end[i], stride = range.m_stride[i];
-      assert(stride > 0 && "the stride of an IdxRange must be positive");
+      VKCC_DETAIL_REQUIRE(stride > 0, "the stride of an IdxRange must be positive");
       return begin < end ? (U(end) - U(begin) - 1) / U(stride) + 1 : 0;
     });
   }
@@ -166,7 +166,8 @@ private:
       overflows |= __builtin_mul_overflow(product, counts_[i], &product);
       empty |= counts_[i] == 0;
     }
-    assert((empty || !overflows) && "too many indices for their type; use traverse::tiled");
+    VKCC_DETAIL_REQUIRE(empty || !overflows,
+                        "too many indices for their type; use traverse::tiled");
     return product;
   }
 

@@ -5,7 +5,8 @@ add_executable(fuzz-module module.cpp)
 target_link_libraries(fuzz-module PRIVATE rt-vk-asan)
 
 set(launcher ${PROJECT_SOURCE_DIR}/tools/vkcc-run)
-add_executable(fuzz-npy npy.cpp ${launcher}/element.cpp ${launcher}/npy.cpp)
+add_executable(fuzz-npy npy.cpp ${launcher}/convert.cpp ${launcher}/element.cpp
+  ${launcher}/formats.cpp ${launcher}/mapping.cpp ${launcher}/npy.cpp)
 target_include_directories(fuzz-npy PRIVATE ${launcher})
 target_link_libraries(fuzz-npy PRIVATE rt-vk-asan fmt::fmt)
 

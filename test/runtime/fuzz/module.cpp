@@ -1,6 +1,7 @@
 // The module loader, and all that trusts a loaded module without a device. An input is a module as
 // it is, and also reflection, a zero byte and instructions, which get a checksum that is right.
 #include "../seal.hpp"
+#include "execution_modes.hpp"
 #include "masked_loads.hpp"
 #include "report.hpp"
 
@@ -44,7 +45,8 @@ void load(const void *data, std::size_t size, std::string_view text, const Words
     for (const Type &type : entry.variant.types)
       convert(type, text);
     report({module, &entry}, noise);
-    with_masked_loads(cut_kernel(entry.variant.words, entry.kernel, {true, true, true}));
+    with_masked_loads(with_modes(cut_kernel(entry.variant.words, entry.kernel),
+                                 {{true, true, true}, {true, true, true}, true}));
   }
 } catch (const Failure &refusal) {
   if (refusal.status() != VKCC_ERROR_INVALID_MODULE)

@@ -1,10 +1,7 @@
 // vkcc-run's readers of files and of lists. An input is a file as it is, and also a header, a zero
 // byte and data, which get the prefix of a .npy file.
-// NOLINTBEGIN(bugprone-suspicious-include): the parts of the reader that need no device.
-#include "convert.cpp"
-#include "formats.cpp"
-#include "mapping.cpp"
-// NOLINTEND(bugprone-suspicious-include)
+#include "convert.hpp"
+#include "formats.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -20,6 +20,9 @@ namespace vkcc::cuda {
 /// Truncates as CUDA does: a value out of range gives the nearest limit, and NaN gives 0 if both
 /// types have 32 bits or fewer, and otherwise only the top bit.
 template <class Integer, class Real> constexpr Integer saturate(Real x) {
+  // The compiler gives a cast this meaning, but for the small types.
+  if (sizeof(Integer) >= 4 && !__builtin_is_constant_evaluated())
+    return Integer(x);
   constexpr Integer top = Integer(1) << (8 * sizeof(Integer) - 1);
   constexpr Integer low = detail::is_unsigned<Integer> ? 0 : top, high = ~low;
   constexpr Integer nan = sizeof(Integer) > 4 || sizeof(Real) > 4 ? top : 0;

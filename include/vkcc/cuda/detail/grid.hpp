@@ -6,19 +6,6 @@
 
 namespace vkcc::cuda {
 
-/// Its members are properties: they have type `unsigned`, and reading one calls `Read`.
-template <unsigned (&Read)(unsigned) noexcept> struct grid_vector {
-  __declspec(property(get = read_x)) unsigned x;
-  __declspec(property(get = read_y)) unsigned y;
-  __declspec(property(get = read_z)) unsigned z;
-
-  static unsigned read_x() { return Read(0); }
-  static unsigned read_y() { return Read(1); }
-  static unsigned read_z() { return Read(2); }
-  operator uint3() const { return {Read(0), Read(1), Read(2)}; }
-  operator dim3() const { return {Read(0), Read(1), Read(2)}; }
-};
-
 inline unsigned block_threads() {
   return __vkcc_local_size(0) * __vkcc_local_size(1) * __vkcc_local_size(2);
 }
@@ -38,10 +25,11 @@ VKCC_CUDA_FUNCTION int count_in_block(bool predicate) {
 
 } // namespace vkcc::cuda
 
-inline constexpr vkcc::cuda::grid_vector<__vkcc_local_id> threadIdx{};
-inline constexpr vkcc::cuda::grid_vector<__vkcc_local_size> blockDim{};
-inline constexpr vkcc::cuda::grid_vector<__vkcc_group_id> blockIdx{};
-inline constexpr vkcc::cuda::grid_vector<__vkcc_num_groups> gridDim{};
+// The compiler knows these labels, and gives each thread its own values.
+extern const uint3 threadIdx __asm__("vkcc.grid.local_id");
+extern const dim3 blockDim __asm__("vkcc.grid.local_size");
+extern const uint3 blockIdx __asm__("vkcc.grid.group_id");
+extern const dim3 gridDim __asm__("vkcc.grid.num_groups");
 inline constexpr int warpSize = 32;
 
 inline void __syncthreads() { __vkcc_barrier(); }

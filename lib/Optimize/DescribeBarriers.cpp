@@ -1,8 +1,9 @@
-#include "Optimize/LightBarriers.h"
+#include "Optimize/DescribeBarriers.h"
 
 #include "Memory/Origins.h"
 #include "Support/Builtins.h"
 #include "Support/Rewrite.h"
+#include "Support/Versions.h"
 
 namespace vkcc {
 namespace {
@@ -19,8 +20,9 @@ struct Traffic {
     Written |= More.Written;
     return Grows;
   }
+  uint64_t all() const { return Read | Written; }
   bool conflictsWith(const Traffic &Other) const {
-    return ((Written & (Other.Read | Other.Written)) | (Read & Other.Written)) != 0;
+    return ((Written & Other.all()) | (Read & Other.Written)) != 0;
   }
 };
 
@@ -38,7 +40,8 @@ Traffic trafficOf(Instruction &I, const Origins &From) {
   for (const unsigned Index : Set.set_bits())
     if (const std::optional<int> Slot = From.all()[Index].Slot;
         Index == Origins::Anywhere || Slot >= 0)
-      Buffers |= Slot && runsApart(*I.getFunction()) ? uint64_t(1) << *Slot % 64 : UINT64_MAX;
+      Buffers |=
+          Slot && hasTrait(*I.getFunction(), Trait::Apart) ? uint64_t(1) << *Slot % 64 : UINT64_MAX;
   return isa<LoadInst>(I) ? Traffic{Buffers, 0} : Traffic{0, Buffers};
 }
 
@@ -58,34 +61,67 @@ template <class Neighbours> ByBlock spread(Function &F, const ByBlock &Own, Neig
   return Reaching;
 }
 
-void lighten(Function &Kernel) {
-  removeUnreachableBlocks(Kernel);
-  expandConstantExpressions(Kernel);
-  const Origins From(Kernel);
+/// What may have happened before a barrier, and what may happen after it.
+struct Sides {
+  Traffic Before;
+  Traffic After;
+};
+
+MapVector<Instruction *, Sides> findSides(Function &Kernel, const Origins &From) {
   ByBlock Own;
   for (Instruction &I : instructions(Kernel))
     Own[I.getParent()].add(trafficOf(I, From));
   ByBlock Before = spread(Kernel, Own, [](BasicBlock *Block) { return successors(Block); });
   ByBlock After = spread(Kernel, Own, [](BasicBlock *Block) { return predecessors(Block); });
 
+  MapVector<Instruction *, Sides> Barriers;
   for (BasicBlock &Block : Kernel) {
-    SmallVector<Traffic> Later;
     for (Instruction &I : reverse(Block))
       if (After[&Block].add(trafficOf(I, From)); isBarrier(I))
-        Later.push_back(After[&Block]);
+        Barriers[&I].After = After[&Block];
     for (Instruction &I : Block)
-      if (Before[&Block].add(trafficOf(I, From));
-          isBarrier(I) && !Before[&Block].conflictsWith(Later.pop_back_val()))
-        I.setMetadata(SharedOnlyMetadata, MDNode::get(I.getContext(), {}));
+      if (Before[&Block].add(trafficOf(I, From)); isBarrier(I))
+        Barriers[&I].Before = Before[&Block];
   }
+
+  // The lanes of a warp may meet each at a `__syncwarp` of its own.
+  auto OfWarps = make_filter_range(
+      Barriers, [](const auto &Each) { return builtinOf(Each.first) == Builtin::WarpSync; });
+  Sides Any;
+  for (const Sides &Each : make_second_range(OfWarps)) {
+    Any.Before.add(Each.Before);
+    Any.After.add(Each.After);
+  }
+  for (auto &Each : OfWarps)
+    Each.second = Any;
+  return Barriers;
+}
+
+void describe(Function &Kernel) {
+  removeUnreachableBlocks(Kernel);
+  expandConstantExpressions(Kernel);
+  const Origins From(Kernel);
+  MDNode *Mark = MDNode::get(Kernel.getContext(), {});
+  uint64_t Passed = 0;
+  for (const auto &[Barrier, Around] : findSides(Kernel, From)) {
+    const bool SharedOnly =
+        builtinOf(Barrier) == Builtin::Barrier && !cast<CallInst>(Barrier)->arg_empty();
+    if (SharedOnly || !Around.Before.conflictsWith(Around.After))
+      Barrier->setMetadata(SharedOnlyMetadata, Mark);
+    else
+      Passed |= Around.Before.Written & Around.After.all();
+  }
+  for (Instruction &I : instructions(Kernel))
+    if ((trafficOf(I, From).all() & Passed) != 0)
+      I.setMetadata(CoherentMetadata, Mark);
 }
 
 } // namespace
 
-void lightenBarriers(Program &P) {
+void describeBarriers(Program &P) {
   for (Function *Kernel : P.kernels())
-    if (P.Opts.OptLevel != 0 && any_of(instructions(*Kernel), isBarrier))
-      lighten(*Kernel);
+    if (any_of(instructions(*Kernel), isBarrier))
+      describe(*Kernel);
 }
 
 } // namespace vkcc

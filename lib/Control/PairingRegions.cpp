@@ -1,0 +1,154 @@
+#include "Control/PairingRegions.h"
+
+#include "Optimize/Uniformity.h"
+#include "Support/Builtins.h"
+
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/Analysis/PostDominators.h"
+
+namespace vkcc {
+namespace {
+
+using namespace PatternMatch;
+using BlockSet = SmallPtrSet<BasicBlock *, 16>;
+
+/// `Pending`, and the blocks that `Next` leads to from there, as far as they are `Allowed`.
+template <class Neighbours>
+BlockSet flood(SmallVector<BasicBlock *> Pending, Neighbours Next,
+               function_ref<bool(BasicBlock *)> Allowed) {
+  BlockSet Reached;
+  while (!Pending.empty())
+    if (BasicBlock *Block = Pending.pop_back_val(); Allowed(Block) && Reached.insert(Block).second)
+      append_range(Pending, Next(Block));
+  return Reached;
+}
+
+constexpr auto Forwards = [](BasicBlock *Block) { return successors(Block); };
+constexpr auto Backwards = [](BasicBlock *Block) { return predecessors(Block); };
+
+class Finder {
+public:
+  Finder(Function &Kernel, ArrayRef<BasicBlock *> Operations, ArrayRef<BasicBlock *> Barriers)
+      : Kernel(Kernel), Operations(from_range, Operations), Barriers(from_range, Barriers),
+        Divergence(Kernel), Dominators(Kernel), PostDominators(Kernel), Loops(Dominators),
+        BeforeOperation(leadingTo(SmallVector<BasicBlock *>(Operations))) {}
+
+  std::vector<PairingRegion> run() {
+    std::vector<PairingRegion> Regions;
+    BlockSet Covered;
+    for (BasicBlock *Split : findSplits()) {
+      if (Covered.contains(Split))
+        continue;
+      PairingRegion New{Split,
+                        flood(to_vector(successors(Split)), Forwards,
+                              [&](BasicBlock *Block) { return BeforeOperation.contains(Block); })};
+      Covered.insert_range(New.Blocks);
+      do
+        close(New);
+      while (std::erase_if(Regions, [&](const PairingRegion &Old) { return absorb(New, Old); }));
+      Regions.push_back(std::move(New));
+    }
+    return Regions;
+  }
+
+private:
+  /// The blocks from which one of `Targets` can be reached without a barrier.
+  BlockSet leadingTo(SmallVector<BasicBlock *> Targets) const {
+    return flood(std::move(Targets), Backwards,
+                 [&](BasicBlock *Block) { return !Barriers.contains(Block); });
+  }
+
+  /// The analysis of the workgroup does not know that a whole warp gets the same ballot.
+  bool isSameInWarp(const Use &Operand, const Loop *Within, unsigned Depth = 0) const {
+    constexpr unsigned MaxDepth = 6;
+    if (!Divergence.isDivergent(Operand))
+      return true;
+    const auto *I = dyn_cast<Instruction>(Operand);
+    if (!I || Depth == MaxDepth || Loops.getLoopFor(I->getParent()) != Within)
+      return false;
+    const auto Same = [&](const Use &Inner) { return isSameInWarp(Inner, Within, Depth + 1); };
+    if (builtinOf(I) == Builtin::WarpBallot)
+      return match(I->getOperand(1), m_AllOnes());
+    if (builtinOf(I) == Builtin::WarpShuffle)
+      return match(I->getOperand(2), m_AllOnes()) && Same(I->getOperandUse(1));
+    return isa<BinaryOperator, CmpInst, CastInst, SelectInst>(I) && all_of(I->operands(), Same);
+  }
+
+  SmallVector<BasicBlock *> findSplits() const {
+    // Each branch with an operation on one side, and its other side.
+    SmallVector<std::pair<BasicBlock *, BasicBlock *>> Candidates;
+    BlockSet Conditional;
+    SmallVector<BasicBlock *> Returns;
+    for (BasicBlock *Block : ReversePostOrderTraversal(&Kernel)) {
+      if (isa<ReturnInst>(Block->getTerminator()))
+        Returns.push_back(Block);
+      const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+      if (!Branch || !Branch->isConditional() ||
+          !all_of(successors(Block),
+                  [&](BasicBlock *To) { return BeforeOperation.contains(To); }) ||
+          isSameInWarp(Branch->getOperandUse(0), Loops.getLoopFor(Block)))
+        continue;
+      const BasicBlock *Join = PostDominators[Block]->getIDom()->getBlock();
+      for (const unsigned Side : {0, 1}) {
+        BlockSet Arm = flood({Branch->getSuccessor(Side)}, Forwards, [&](BasicBlock *Next) {
+          return Next != Join && BeforeOperation.contains(Next);
+        });
+        set_intersect(Arm, Operations);
+        Conditional.insert_range(Arm);
+        if (!Arm.empty())
+          Candidates.emplace_back(Block, Branch->getSuccessor(1 - Side));
+      }
+    }
+
+    BlockSet Amends = leadingTo(Returns);
+    set_intersect(Amends, Operations);
+    Amends.insert_range(Conditional);
+    const BlockSet CanMakeUp = leadingTo(to_vector(Amends));
+    SmallVector<BasicBlock *> Splits;
+    for (const auto &[Branching, OtherSide] : Candidates)
+      if (CanMakeUp.contains(OtherSide))
+        Splits.push_back(Branching);
+    return Splits;
+  }
+
+  void close(PairingRegion &R) const {
+    for (BasicBlock *Block : R.Blocks)
+      R.Entry = Dominators.findNearestCommonDominator(R.Entry, Block);
+    if (R.Blocks.contains(R.Entry))
+      R.Entry = Dominators[R.Entry]->getIDom()->getBlock();
+    // Lanes leave a loop at different times, so it cannot hold the entry of what follows it.
+    for (const Loop *L = Loops.getLoopFor(R.Entry);
+         L && !all_of(R.Blocks, [&](const BasicBlock *Block) { return L->contains(Block); });
+         L = Loops.getLoopFor(R.Entry))
+      R.Entry = Dominators[L->getHeader()]->getIDom()->getBlock();
+    R.Blocks =
+        flood(to_vector(R.Blocks), Backwards, [&](BasicBlock *Block) { return Block != R.Entry; });
+  }
+
+  bool absorb(PairingRegion &Into, const PairingRegion &Other) const {
+    if (Into.Entry != Other.Entry && !Into.Blocks.contains(Other.Entry) &&
+        !Other.Blocks.contains(Into.Entry) && !set_intersects(Other.Blocks, Into.Blocks))
+      return false;
+    Into.Entry = Dominators.findNearestCommonDominator(Into.Entry, Other.Entry);
+    Into.Blocks.insert_range(Other.Blocks);
+    return true;
+  }
+
+  Function &Kernel;
+  const BlockSet Operations;
+  const BlockSet Barriers;
+  const Uniformity Divergence;
+  const DominatorTree Dominators;
+  const PostDominatorTree PostDominators;
+  const LoopInfo Loops;
+  const BlockSet BeforeOperation;
+};
+
+} // namespace
+
+std::vector<PairingRegion> findPairingRegions(Function &Kernel, ArrayRef<BasicBlock *> Operations,
+                                              ArrayRef<BasicBlock *> Barriers) {
+  return Finder(Kernel, Operations, Barriers).run();
+}
+
+} // namespace vkcc

@@ -1,0 +1,17 @@
+// Gives CUDA's meaning to conversions from floating point to integers.
+//
+// A value out of range becomes the nearest limit. NaN becomes 0 if both types have 32 bits or
+// fewer, and otherwise only the top bit is set. A type smaller than `int` takes the low bits of the
+// `int` or `unsigned` result, as nvcc's code does.
+//
+// Requires the front end's IR, where such a cast is a saturating intrinsic. Ensures that none is
+// left.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+void clampCasts(Program &P);
+
+} // namespace vkcc

@@ -1,0 +1,18 @@
+// Lets pointer arithmetic lead from one variable to another, as in `(char *)this + offset` where
+// the offset is the distance to some other object.
+//
+// C++ leaves that undefined, but self-relative pointers rely on it and it works in CUDA. Both
+// LLVM's alias analysis and `Origins` take an offset to stay within its object. So in a kernel that
+// subtracts the addresses of two different objects, each offset that is not a constant is added as
+// an integer instead.
+//
+// Requires kernels with their calls inlined, before the optimiser.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace vkcc {
+
+void allowRelativePointers(Program &P);
+
+} // namespace vkcc

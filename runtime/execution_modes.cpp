@@ -1,0 +1,97 @@
+#include "execution_modes.hpp"
+
+#include "instructions.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace vkcc::rt {
+namespace {
+
+constexpr std::uint32_t maximally_reconverges = 6023; // newer than Debian's headers
+
+struct Control {
+  bool FloatModes::*wanted;
+  spv::Capability capability;
+  spv::ExecutionMode mode;
+};
+
+constexpr std::array controls{Control{&FloatModes::special_values,
+                                      spv::CapabilitySignedZeroInfNanPreserve,
+                                      spv::ExecutionModeSignedZeroInfNanPreserve},
+                              Control{&FloatModes::denormals, spv::CapabilityDenormPreserve,
+                                      spv::ExecutionModeDenormPreserve},
+                              Control{&FloatModes::nearest_even, spv::CapabilityRoundingModeRTE,
+                                      spv::ExecutionModeRoundingModeRTE}};
+
+void append_extension(Words &out, std::string_view name) {
+  Words operands(name.size() / 4 + 1);
+  std::memcpy(operands.data(), name.data(), name.size());
+  append(out, spv::OpExtension, operands);
+}
+
+std::vector<std::uint32_t> float_widths(std::span<const Instruction> all) {
+  std::vector<std::uint32_t> widths;
+  for (const Instruction &instruction : all)
+    if (instruction.opcode() == spv::OpTypeFloat)
+      widths.push_back(instruction.operand(1));
+  return widths;
+}
+
+} // namespace
+
+ExecutionModes offered_float_modes(const Context &context) {
+  const VkPhysicalDeviceFloatControlsProperties &has = context.float_controls;
+  const bool denormals = context.features.contains("denormals");
+  return {{has.shaderSignedZeroInfNanPreserveFloat32 != 0,
+           denormals && has.shaderDenormPreserveFloat32, has.shaderRoundingModeRTEFloat32 != 0},
+          {has.shaderSignedZeroInfNanPreserveFloat64 != 0,
+           denormals && has.shaderDenormPreserveFloat64, has.shaderRoundingModeRTEFloat64 != 0}};
+}
+
+bool may_keep_denormals_unadvertised(const Context &context) {
+  return context.driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY &&
+         context.features.contains("denormals") && context.features.contains("float-controls");
+}
+
+bool uses_floats(std::span<const std::uint32_t> words) {
+  return !float_widths(instructions(words)).empty();
+}
+
+Words with_modes(std::span<const std::uint32_t> words, const ExecutionModes &modes) {
+  const std::vector<Instruction> all = instructions(words);
+  const auto entry = std::ranges::find(all, spv::OpEntryPoint, &Instruction::opcode);
+  Words declarations;
+  Words chosen;
+  for (const std::vector<std::uint32_t> widths = float_widths(all);
+       const Control &control : controls) {
+    const std::size_t before = chosen.size();
+    for (const std::uint32_t width : widths)
+      if ((width == 64 ? modes.float64 : modes.float32).*control.wanted)
+        append(chosen, spv::OpExecutionMode, Words{entry->operand(1), control.mode, width});
+    if (chosen.size() != before)
+      append(declarations, spv::OpCapability, Words{control.capability});
+  }
+  if (!chosen.empty())
+    append_extension(declarations, "SPV_KHR_float_controls");
+  if (modes.maximal_reconvergence) {
+    append_extension(declarations, "SPV_KHR_maximal_reconvergence");
+    append(chosen, spv::OpExecutionMode, Words{entry->operand(1), maximally_reconverges});
+  }
+
+  Words out(words.begin(), words.begin() + header_words);
+  const auto add = [&](std::span<const std::uint32_t> more) {
+    out.insert(out.end(), more.begin(), more.end());
+  };
+  for (const Instruction &instruction : all) {
+    if (instruction.opcode() != spv::OpCapability)
+      add(std::exchange(declarations, {}));
+    add(instruction.words);
+    if (&instruction == &*entry)
+      add(chosen);
+  }
+  return out;
+}
+
+} // namespace vkcc::rt
