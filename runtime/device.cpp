@@ -43,8 +43,7 @@ void Device::describe() {
   }
   if (!probes.keeps_denormals)
     features.erase("denormals");
-  if ((probes.subgroup_size != 32 && probes.subgroup_size != 64) ||
-      probes.subgroup_size != vulkan.subgroups.subgroupSize)
+  if (!probes.warps)
     features.erase("warps");
   // A workgroup that has started goes on while others wait for it. Vulkan does not promise that,
   // but CUDA's libraries rely on it, and a CPU driver's threads are the operating system's.

@@ -92,6 +92,11 @@ public:
     return std::ranges::max(run(probe_subgroup, std::vector<std::uint32_t>(lanes), lanes)) + 1;
   }
 
+  std::uint32_t warps() {
+    const std::uint32_t reported = allocator_.context()->subgroups.subgroupSize;
+    return (reported == 32 || reported == 64) && subgroup_size() == reported;
+  }
+
   std::uint32_t loop_cap() {
     std::vector<std::uint32_t> counts(lanes);
     std::vector<std::uint32_t> expected(lanes);
@@ -200,6 +205,7 @@ constexpr std::array all_probes{
     Probe{"nearest", &Probes::rounds_to_nearest, &Prober::nearest, 1},
     Probe{"float-atomics", &Probes::float_atomics, &Prober::float_atomics, 1},
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
+    Probe{"warps", &Probes::warps, &Prober::warps, 1},
     Probe{"loop-cap", &Probes::loops_capped, &Prober::loop_cap, 1}};
 
 using Answers = std::map<std::string_view, std::uint32_t>;
@@ -226,7 +232,7 @@ Answers overrides(const Settings &settings) {
     if (!add_answer(answers, item))
       refuse("cannot override a probe with '", item,
              "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, exp2, "
-             "conversion, denormals, nearest, float-atomics and loop-cap");
+             "conversion, denormals, nearest, float-atomics, warps and loop-cap");
   if (std::ranges::count(settings.disable, "fma") != 0)
     answers["fma32"] = answers["fma64"] = 0;
   if (std::ranges::count(settings.disable, "rounding") != 0)

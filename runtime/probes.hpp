@@ -14,6 +14,7 @@ struct Probes {
   std::uint32_t precise_exp2 = 0;
   std::uint32_t float_atomics = 0;
   std::uint32_t subgroup_size = 0; ///< how many lanes really run together
+  std::uint32_t warps = 0;         ///< a subgroup is one or two of CUDA's warps
   std::uint32_t loops_capped = 1;
   std::uint32_t keeps_denormals = 0;   ///< of float, when it is asked to
   std::uint32_t rounds_to_nearest = 1; ///< only a probe that shows otherwise makes it 0

@@ -153,7 +153,7 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
        // The lavapipe releases that cap loops also have other faults.
        {VKCC_SPEC_CAUTIOUS, probes.old_lavapipe || probes.loops_capped || !probes.exact_conversion},
        {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
-       {VKCC_SPEC_TWO_WARPS, probes.subgroup_size == 64}});
+       {VKCC_SPEC_TWO_WARPS, device_.info.reported_subgroup_size == 64}});
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
   if (pipelines.size() == most_pipelines)

@@ -75,9 +75,9 @@ void leadReturnsThrough(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock
 }
 
 void runInRounds(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit) {
-  Rounds Loop(F, Barriers, Exit);
   for (BasicBlock *Barrier : Barriers)
     Barrier->front().eraseFromParent();
+  Rounds Loop(F, Barriers, Exit);
   IRBuilder<> B(Loop.Start);
   Type *Word = B.getInt32Ty();
   // Whoever waits in a round writes its number to one of two words, taking turns, so that a word is

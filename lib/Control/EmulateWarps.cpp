@@ -38,12 +38,12 @@ void stopAtLatches(Function &Kernel) {
 
 class Emulator {
 public:
-  explicit Emulator(Function &Kernel)
-      : Kernel(Kernel), B(Kernel.getContext()), Word(B.getInt32Ty()),
-        Memory(createVariable(*Kernel.getParent(), ArrayType::get(Word, 2), Space::PerInvocation,
-                              "warps")),
+  Emulator(Function &Kernel, bool Split)
+      : Kernel(Kernel), Split(Split), B(Kernel.getContext()), Word(B.getInt32Ty()),
+        Memory(createVariable(*Kernel.getParent(), ArrayType::get(Word, wordsPerLane()),
+                              Space::PerInvocation, "warps")),
         Offered(createLocal(Kernel, Word, "offered")), Source(createLocal(Kernel, Word, "source")),
-        Received(createLocal(Kernel, Word, "received")) {}
+        Mask(createLocal(Kernel, Word, "mask")), Received(createLocal(Kernel, Word, "received")) {}
 
   void run() {
     BasicBlock *Exit = unifyExits(Kernel);
@@ -72,18 +72,37 @@ public:
   }
 
 private:
-  // A warp has 64 words: a value for each lane, and two sets of the words below. Rounds take turns
-  // with the sets, and each clears the other one. Only the first warp's `Status` is used.
-  enum Field : uint8_t { Earliest, Here, Votes, Status, Fields };
+  // A warp has four rows of 32 words, or the first two unless lanes may be `Split`. `Sets` has two
+  // sets of fields. Rounds take turns with the sets, and each clears the other one. Only the first
+  // warp's `Status` is used.
+  enum Row : uint8_t { Values, Sets, Masks, Followers };
+  enum Field : uint8_t {
+    Earliest,
+    Here,
+    Votes,
+    Status,
+    Stopped,
+    Completed,
+    OfKind,
+    Fields = OfKind + 3
+  };
   enum State : uint8_t { Alive = 1, Busy = 2 };
-  /// As a `Source`, it asks for the ballot.
+  /// As a `Source`, these ask for the ballot, and for nothing. Less is a lane to shuffle from.
   static constexpr unsigned AllLanes = WarpSize;
+  static constexpr unsigned NoLane = 2 * WarpSize;
+
+  unsigned wordsPerLane() const { return Split ? 4 : 2; }
 
   void replaceCall(CallInst &Call) {
+    const Builtin Which = builtinOf(&Call);
+    B.SetInsertPoint(&Call);
+    if (Split)
+      B.CreateStore(Which == Builtin::Barrier ? B.getInt32(0) : maskOf(Call), Mask);
+    if (Split && Which == Builtin::WarpSync)
+      B.CreateStore(B.getInt32(NoLane), Source);
     if (Call.getType()->isVoidTy())
       return replaceAndErase(Call, nullptr);
-    const bool Shuffles = builtinOf(&Call) == Builtin::WarpShuffle;
-    B.SetInsertPoint(&Call);
+    const bool Shuffles = Which == Builtin::WarpShuffle;
     Value *Own = Call.getArgOperand(0);
     B.CreateStore(Shuffles ? toBits(B, Own) : B.CreateZExt(Own, Word), Offered);
     B.CreateStore(
@@ -94,6 +113,9 @@ private:
 
   Access at(Value *Base, Value *Offset) {
     return {.Variable = Memory, .Index = B.CreateAdd(Base, Offset)};
+  }
+  Access in(Row Which, Value *Column) {
+    return at(B.CreateAdd(Warp, B.getInt32(Which * WarpSize)), Column);
   }
   Access field(Value *Set, Field Which) {
     return at(Set, Which == Status ? B.getInt32(Which) : B.CreateAdd(Warp, B.getInt32(Which)));
@@ -113,38 +135,79 @@ private:
 
   void clear(Value *Set) {
     buildIf(B, B.CreateIsNull(Lane), [&] {
-      for (const Field Each : {Earliest, Here, Votes, Status})
-        write(field(Set, Each), B.getInt32(Each == Earliest ? -1 : 0));
+      for (unsigned Each = 0; Each != (Split ? Fields : Stopped); ++Each)
+        write(field(Set, Field(Each)), B.getInt32(Each == Earliest ? -1 : 0));
     });
   }
 
   void start() {
     Value *Index = callBuiltin(B, Builtin::LocalIndex, Word);
     Lane = B.CreateAnd(Index, WarpSize - 1);
-    Warp = B.CreateShl(B.CreateSub(Index, Lane), 1);
-    for (AllocaInst *Local : {Offered, Source, Received})
+    Warp = B.CreateShl(B.CreateSub(Index, Lane), Log2_32(wordsPerLane()));
+    for (AllocaInst *Local : {Offered, Source, Mask, Received})
       B.CreateStore(B.getInt32(0), Local);
     clear(setOf(B.getInt32(1)));
     wait();
+  }
+
+  Value *ownBit() { return B.CreateShl(B.getInt32(1), Lane); }
+  Access lanesOfOwnKind(Value *Set) {
+    return field(B.CreateAdd(Set, B.CreateLShr(B.CreateLoad(Word, Source), Log2_32(WarpSize))),
+                 OfKind);
+  }
+
+  void announceMask(Value *Set) {
+    write(in(Masks, Lane), B.CreateLoad(Word, Mask));
+    write(in(Followers, Lane), B.getInt32(0));
+    update(field(Set, Stopped), AtomicRMWInst::Or, ownBit());
+    update(lanesOfOwnKind(Set), AtomicRMWInst::Or, ownBit());
+  }
+
+  /// A set is complete if all its lanes follow the first one, whose mask is theirs. Returns whether
+  /// this lane is in such a set, or `Otherwise` if no lane of the warp is.
+  Value *preferCompleteSets(Value *Set, Value *Masked, Value *Otherwise) {
+    Value *Own = B.CreateLoad(Word, Mask);
+    Value *Partners = B.CreateAnd(Own, read(field(Set, Stopped)));
+    Value *Leader = B.CreateAnd(callBuiltin(B, Builtin::LowestBit, Word, {Partners}), WarpSize - 1);
+    buildIf(B, B.CreateAnd(Masked, B.CreateICmpEQ(read(in(Masks, Leader)), Own)),
+            [&] { update(in(Followers, Leader), AtomicRMWInst::Or, ownBit()); });
+    wait();
+    Value *Following = read(in(Followers, Leader));
+    Value *Ready = B.CreateAnd(Following, read(lanesOfOwnKind(Set)));
+    Value *Complete =
+        B.CreateAnd(Masked, B.CreateIsNull(B.CreateAnd(Partners, B.CreateNot(Ready))));
+    buildIf(B, Complete, [&] { write(field(Set, Completed), B.getInt32(1)); });
+    wait();
+    return B.CreateSelect(B.CreateIsNull(read(field(Set, Completed))), Otherwise, Complete);
   }
 
   /// Stops 1 to `Operations` are those of warps, in order; barriers follow.
   void meet(const Rounds &Loop, unsigned Operations) {
     Value *Set = setOf(Loop.Number);
     Value *InWarp = B.CreateICmpULT(B.CreateSub(Loop.Stop, B.getInt32(1)), B.getInt32(Operations));
+    // A lane that waits for a mask comes after those that need nobody, and before the barriers.
+    Value *Masked =
+        Split ? B.CreateAnd(InWarp, B.CreateIsNotNull(B.CreateLoad(Word, Mask))) : nullptr;
+    Value *Rank = Split ? B.CreateSelect(B.CreateOr(Masked, B.CreateNot(InWarp)),
+                                         B.CreateAdd(Loop.Stop, B.getInt32(Operations)), Loop.Stop)
+                        : Loop.Stop;
     buildIf(B, B.CreateIsNotNull(Loop.Stop), [&] {
       update(field(Set, Status), AtomicRMWInst::Or,
              B.CreateSelect(InWarp, B.getInt32(Alive | Busy), B.getInt32(Alive)));
-      update(field(Set, Earliest), AtomicRMWInst::UMin, Loop.Stop);
+      update(field(Set, Earliest), AtomicRMWInst::UMin, Rank);
     });
+    if (Split)
+      buildIf(B, InWarp, [&] { announceMask(Set); });
     wait();
 
     clear(setOf(B.CreateNot(Loop.Number)));
-    Value *Goes = B.CreateAnd(InWarp, B.CreateICmpEQ(read(field(Set, Earliest)), Loop.Stop));
+    Value *Goes = B.CreateAnd(InWarp, B.CreateICmpEQ(read(field(Set, Earliest)), Rank));
+    if (Split)
+      Goes = preferCompleteSets(Set, Masked, Goes);
     buildIf(B, Goes, [&] {
       Value *Own = B.CreateLoad(Word, Offered);
-      write(at(Warp, Lane), Own);
-      update(field(Set, Here), AtomicRMWInst::Or, B.CreateShl(B.getInt32(1), Lane));
+      write(in(Values, Lane), Own);
+      update(field(Set, Here), AtomicRMWInst::Or, ownBit());
       update(field(Set, Votes), AtomicRMWInst::Or, B.CreateShl(B.CreateAnd(Own, 1), Lane));
     });
     wait();
@@ -152,7 +215,7 @@ private:
     Value *From = B.CreateLoad(Word, Source);
     Value *Other = B.CreateAnd(From, WarpSize - 1);
     Value *Present = B.CreateIsNotNull(B.CreateAnd(B.CreateLShr(read(field(Set, Here)), Other), 1));
-    Value *Shuffled = B.CreateSelect(Present, read(at(Warp, Other)), B.getInt32(0));
+    Value *Shuffled = B.CreateSelect(Present, read(in(Values, Other)), B.getInt32(0));
     Value *Ballot = read(field(Set, Votes));
     B.CreateStore(B.CreateSelect(B.CreateICmpEQ(From, Other), Shuffled, Ballot), Received);
 
@@ -163,11 +226,13 @@ private:
   }
 
   Function &Kernel;
+  bool Split;
   IRBuilder<> B;
   Type *Word;
   GlobalVariable *Memory;
   AllocaInst *Offered;
   AllocaInst *Source;
+  AllocaInst *Mask;
   AllocaInst *Received;
   Value *Lane = nullptr;
   /// The index of this warp's first word.
@@ -176,6 +241,6 @@ private:
 
 } // namespace
 
-void emulateWarps(Function &Kernel) { Emulator(Kernel).run(); }
+void emulateWarps(Function &Kernel, bool Split) { Emulator(Kernel, Split).run(); }
 
 } // namespace vkcc

@@ -2,6 +2,7 @@
 
 #include "Control/Barriers.h"
 #include "Control/Irreducible.h"
+#include "Control/KeptValues.h"
 #include "Control/PairingRegions.h"
 #include "Control/Rounds.h"
 #include "Control/Warps.h"
@@ -14,10 +15,6 @@ namespace {
 
 using namespace PatternMatch;
 
-Value *maskOf(const CallInst &Operation) {
-  return Operation.getArgOperand(Operation.arg_size() - 1);
-}
-
 /// A mask of 0, or that of an `__activemask()` just before, names the lanes that are here anyway.
 bool waitsForLanes(const CallInst &Call) {
   if (!isWarpOperation(Call) || match(maskOf(Call), m_Zero()))
@@ -27,63 +24,116 @@ bool waitsForLanes(const CallInst &Call) {
          Active->getParent() != Call.getParent();
 }
 
-struct Stop {
-  /// Holds only the operation, and the loads and stores of its operands and result.
-  BasicBlock *Block;
-  CallInst *Operation;
-  AllocaInst *Result; ///< null if nothing uses it
-};
-
 class Pairer {
 public:
   Pairer(Function &Kernel, const PairingRegion &Region)
       : Kernel(Kernel), Region(Region), B(Kernel.getContext()), Word(B.getInt32Ty()) {}
 
-  /// `Stops` are the region's operations, in the kernel's order.
-  void run(ArrayRef<Stop> Stops, ArrayRef<BasicBlock *> Barriers) {
-    DenseMap<BasicBlock *, SmallVector<AllocaInst *>> Live = demoteLiveValues(Stops);
+  /// `Stops` are the region's operations and barriers, in the kernel's order.
+  void run(ArrayRef<BasicBlock *> Stops) {
+    const SmallVector<CallInst *> Calls =
+        map_to_vector(Stops, [](BasicBlock *Stop) { return cast<CallInst>(&Stop->front()); });
+    for (CallInst *Call : Calls)
+      if (!Call->use_empty()) {
+        B.SetInsertPoint(Call->getParent()->getSingleSuccessor()->begin());
+        Call->replaceAllUsesWith(fromBits(B, Received.read(B), Call->getType()));
+      }
+    const KeptValues Kept(Kernel, Stops,
+                          [&](BasicBlock *Block) { return Region.Blocks.contains(Block); });
+    const SmallVector<AllocaInst *> Written = variablesWritten();
+    const SmallVector<LoopNest> Nests = loopsAround(Stops);
     BasicBlock *Body = Region.Entry->splitBasicBlock(Region.Entry->getTerminator());
-    Start = Region.Entry->getTerminator();
-    for (AllocaInst **Variable :
-         {&Present, &Next, &Waiting, &Kind, &Mask, &Offered, &Source, &Received})
-      *Variable = newVariable(Word);
-    BasicBlock *Resume = newBlock("resume");
+    BasicBlock *Round = newBlock("round");
     Meet = newBlock("meet");
-    B.SetInsertPoint(Start);
-    B.CreateStore(activeLanes(), Present);
-    Start->setSuccessor(0, Resume);
+    B.SetInsertPoint(Region.Entry->getTerminator());
+    for (const PrivateWord &Each : {Next, Waiting, Kind, Mask, Offered, Source, Received})
+      Each.write(B, B.getInt32(0));
+    Present.write(B, activeLanes());
+    Kept.start(B);
+    Region.Entry->getTerminator()->setSuccessor(0, Round);
 
-    SmallVector<BasicBlock *> Targets{Body, Meet};
-    for (const Stop &Each : Stops)
-      Targets.push_back(addStop(Each, Targets.size(), Live[Each.Block]));
-    B.SetInsertPoint(Resume);
-    buildDispatch(B, read(Next), Targets);
-    B.SetInsertPoint(Meet);
-    meet(Targets.size());
-    if (any_of(Stops,
-               [](const Stop &Each) { return builtinOf(Each.Operation) == Builtin::WarpSync; }))
-      callBuiltin(B, Builtin::WarpSync, B.getVoidTy(), {B.getInt32(0)});
-    B.CreateBr(Resume);
-
-    // Lanes that wait at a barrier miss the meetings, and count again after it.
-    for (BasicBlock *Barrier : Barriers) {
-      B.SetInsertPoint(Barrier->getTerminator());
-      B.CreateStore(activeLanes(), Present);
-      Kernel.addFnAttr(BarriersInRoundsAttribute);
+    const bool Syncs =
+        any_of(Calls, [](const CallInst *Call) { return builtinOf(Call) == Builtin::WarpSync; });
+    SmallVector<BasicBlock *> Afters;
+    for (const auto [Index, Call] : enumerate(Calls)) {
+      Afters.push_back(Call->getParent()->getSingleSuccessor());
+      isWarpOperation(*Call) ? addOperation(*Call, Index, Kept)
+                             : addBarrier(*Call, Index, Kept, Round);
+      // Lanes that never stopped pass through the same words, so no value has to be chosen here.
+      B.SetInsertPoint(Afters.back()->begin());
+      Next.write(B, B.getInt32(0));
+      Kept.restore(B, Index);
     }
+    BasicBlock *Resume = newBlock("resume");
+    BasicBlock *Released = newBlock("released");
+    B.SetInsertPoint(Round);
+    B.CreateCondBr(B.CreateIsNull(Next.read(B)), Body, Resume);
+    B.SetInsertPoint(Resume);
+    // Otherwise they would seem to live around the loop.
+    for (AllocaInst *Variable : Written)
+      B.CreateStore(PoisonValue::get(Variable->getAllocatedType()), Variable);
+    B.CreateCondBr(B.CreateICmpEQ(Next.read(B), B.getInt32(ToMeet)), Meet, Released);
+    route(Released, Afters, Nests, /*First=*/0, /*Depth=*/0);
+
+    B.SetInsertPoint(Meet);
+    meet(FirstStop + Stops.size());
+    if (Syncs)
+      callBuiltin(B, Builtin::WarpSync, B.getVoidTy(), {B.getInt32(0)});
+    B.CreateBr(Round);
   }
 
 private:
   /// The value of `Next` for a lane that goes on waiting.
   static constexpr unsigned ToMeet = 1;
+  static constexpr unsigned FirstStop = 2;
+
+  /// The headers of the region's loops around a stop, the outermost first.
+  using LoopNest = SmallVector<BasicBlock *, 2>;
+
+  SmallVector<LoopNest> loopsAround(ArrayRef<BasicBlock *> Stops) const {
+    const LoopInfo Loops((DominatorTree(Kernel)));
+    return map_to_vector(Stops, [&](const BasicBlock *Stop) {
+      LoopNest Nest;
+      for (const Loop *L = Loops.getLoopFor(Stop); L && Region.Blocks.contains(L->getHeader());
+           L = L->getParentLoop())
+        Nest.insert(Nest.begin(), L->getHeader());
+      return Nest;
+    });
+  }
+
+  SmallVector<AllocaInst *> variablesWritten() const {
+    SetVector<AllocaInst *, SmallVector<AllocaInst *>> Written;
+    for (StoreInst *Store : collect<StoreInst>(Kernel))
+      if (Region.Blocks.contains(Store->getParent()))
+        Written.insert(cast<AllocaInst>(Store->getPointerOperand()));
+    return Written.takeVector();
+  }
+
+  /// Ends `From` with the way to the stops from `First` on. It enters a loop by its header, which
+  /// gets a test of its own, so the loop keeps one entry and its lanes stay together.
+  void route(BasicBlock *From, ArrayRef<BasicBlock *> Afters, ArrayRef<LoopNest> Nests,
+             unsigned First, unsigned Depth) {
+    SmallVector<BasicBlock *> Targets;
+    for (const auto [After, Nest] : zip(Afters, Nests))
+      Targets.push_back(Nest.size() > Depth ? Nest[Depth] : After);
+    B.SetInsertPoint(From);
+    buildDispatch(B, B.CreateSub(Next.read(B), B.getInt32(FirstStop + First)), Targets);
+    // The stops of a loop follow each other.
+    for (unsigned Index = 0, Count = 0; Index != Targets.size(); Index += Count) {
+      BasicBlock *Header = Targets[Index];
+      Count = count(Targets, Header);
+      if (Header == Afters[Index])
+        continue;
+      BasicBlock *Rest = Header->splitBasicBlock(Header->begin());
+      BasicBlock *Inner = newBlock("released");
+      Header->getTerminator()->eraseFromParent();
+      B.SetInsertPoint(Header);
+      B.CreateCondBr(B.CreateIsNull(Next.read(B)), Rest, Inner);
+      route(Inner, Afters.slice(Index, Count), Nests.slice(Index, Count), First + Index, Depth + 1);
+    }
+  }
 
   BasicBlock *newBlock(StringRef Name) { return BasicBlock::Create(B.getContext(), Name, &Kernel); }
-  AllocaInst *newVariable(Type *Ty) {
-    AllocaInst *Variable = createLocal(Kernel, Ty);
-    new StoreInst(Constant::getNullValue(Ty), Variable, Start->getIterator());
-    return Variable;
-  }
-  Value *read(AllocaInst *Variable) { return B.CreateLoad(Variable->getAllocatedType(), Variable); }
   Value *ballot(Value *Vote) {
     return callBuiltin(B, Builtin::WarpBallot, Word, {Vote, B.getInt32(0)});
   }
@@ -95,76 +145,44 @@ private:
     return B.CreateIsNull(B.CreateAnd(Wanted, B.CreateNot(Lanes)));
   }
 
-  /// For each stop, variables that hold the region's values which are needed after it.
-  DenseMap<BasicBlock *, SmallVector<AllocaInst *>> demoteLiveValues(ArrayRef<Stop> Stops) {
-    DenseMap<BasicBlock *, SmallVector<AllocaInst *>> Live;
-    for (const Stop &Each : Stops)
-      Live.try_emplace(Each.Block);
-    for (Instruction *I : collect(Kernel)) {
-      if (!Region.Blocks.contains(I->getParent()))
-        continue;
-      SetVector<BasicBlock *> NeededAtEnd;
-      const auto NeededAtStart = [&](BasicBlock *Block) {
-        if (Block != I->getParent())
-          NeededAtEnd.insert_range(predecessors(Block));
-      };
-      for (User *By : I->users())
-        NeededAtStart(cast<Instruction>(By)->getParent());
-      for (size_t Index = 0; Index != NeededAtEnd.size(); ++Index)
-        NeededAtStart(NeededAtEnd[Index]);
-      AllocaInst *Variable = nullptr;
-      for (BasicBlock *Block : NeededAtEnd)
-        if (Live.contains(Block))
-          Live[Block].push_back(Variable = Variable ? Variable : DemoteRegToStack(*I));
-    }
-    return Live;
+  /// Lanes leave the loop for a barrier, and enter it again at its start. `unifyBarriers` then cuts
+  /// the kernel there, so the barrier is in no loop with the meetings.
+  void addBarrier(CallInst &Barrier, unsigned Index, const KeptValues &Kept, BasicBlock *Round) {
+    B.SetInsertPoint(&Barrier);
+    Kept.save(B, Index);
+    Next.write(B, B.getInt32(FirstStop + Index));
+    Instruction *End = Barrier.getParent()->getTerminator();
+    B.SetInsertPoint(End);
+    Present.write(B, activeLanes());
+    End->setSuccessor(0, Round);
+    Kernel.addFnAttr(BarriersInRoundsAttribute);
   }
 
-  /// Stops share the variables that keep values while a lane waits. With one for each value, the
-  /// driver would need registers for all of them at once.
-  SmallVector<AllocaInst *> slotsFor(ArrayRef<AllocaInst *> Values) {
-    DenseMap<Type *, unsigned> Taken;
-    return map_to_vector(Values, [&](AllocaInst *Value) {
-      Type *Ty = Value->getAllocatedType();
-      AllocaInst *&Slot = Slots[{Ty, Taken[Ty]++}];
-      return Slot = Slot ? Slot : newVariable(Ty);
-    });
-  }
-
-  /// Returns the block that resumes after the operation.
-  BasicBlock *addStop(const Stop &At, unsigned Number, ArrayRef<AllocaInst *> Live) {
-    CallInst &Call = *At.Operation;
+  void addOperation(CallInst &Call, unsigned Index, const KeptValues &Kept) {
     const Builtin Which = builtinOf(&Call);
-    const SmallVector<AllocaInst *> Kept = slotsFor(Live);
-    BasicBlock *After = At.Block->getSingleSuccessor();
-    BasicBlock *Together = At.Block->splitBasicBlock(&Call);
+    BasicBlock *Stop = Call.getParent();
+    BasicBlock *Together = Stop->splitBasicBlock(&Call);
     BasicBlock *Apart = newBlock("apart");
-    At.Block->getTerminator()->eraseFromParent();
-    B.SetInsertPoint(At.Block);
+    Stop->getTerminator()->eraseFromParent();
+    B.SetInsertPoint(Stop);
     B.SetCurrentDebugLocation(Call.getDebugLoc());
-    Value *Wanted = B.CreateAnd(maskOf(Call), read(Present));
+    Kept.save(B, Index);
+    Value *Wanted = B.CreateAnd(maskOf(Call), Present.read(B));
     B.CreateCondBr(covers(activeLanes(), Wanted), Together, Apart);
 
     B.SetInsertPoint(Apart);
-    for (const auto [Value, Slot] : zip(Live, Kept))
-      B.CreateStore(read(Value), Slot);
-    B.CreateStore(B.getInt32(Number), Waiting);
-    B.CreateStore(B.getInt32(unsigned(Which)), Kind);
-    B.CreateStore(maskOf(Call), Mask);
+    Waiting.write(B, B.getInt32(FirstStop + Index));
+    Kind.write(B, B.getInt32(unsigned(Which)));
+    Mask.write(B, maskOf(Call));
     if (Which != Builtin::WarpSync)
-      B.CreateStore(B.CreateZExt(toBits(B, Call.getArgOperand(0)), Word), Offered);
+      Offered.write(B, B.CreateZExt(toBits(B, Call.getArgOperand(0)), Word));
     if (Which == Builtin::WarpShuffle)
-      B.CreateStore(Call.getArgOperand(1), Source);
+      Source.write(B, Call.getArgOperand(1));
     B.CreateBr(Meet);
 
-    BasicBlock *Resumed = newBlock("resumed");
-    B.SetInsertPoint(Resumed);
-    for (const auto [Value, Slot] : zip(Live, Kept))
-      B.CreateStore(read(Slot), Value);
-    if (At.Result)
-      B.CreateStore(fromBits(B, read(Received), Call.getType()), At.Result);
-    B.CreateBr(After);
-    return Resumed;
+    B.SetInsertPoint(Together->getTerminator());
+    if (Which != Builtin::WarpSync)
+      Received.write(B, toBits(B, &Call));
   }
 
   /// The lanes whose `Number`, which is below `End`, is this lane's.
@@ -190,86 +208,76 @@ private:
 
   void meet(unsigned Targets) {
     Value *Here = activeLanes();
-    B.CreateStore(Here, Present);
+    Present.write(B, Here);
     // A set is complete if all its lanes have the first one for their leader, and agree with it.
-    Value *OwnMask = read(Mask);
-    Value *OwnKind = read(Kind);
+    Value *OwnMask = Mask.read(B);
+    Value *OwnKind = Kind.read(B);
     Value *Partners = B.CreateAnd(OwnMask, Here);
     Value *Leader = B.CreateAnd(callBuiltin(B, Builtin::LowestBit, Word, {Partners}), WarpSize - 1);
     Value *SameMask = B.CreateICmpEQ(shuffle(OwnMask, Leader), OwnMask);
     Value *Agreeing =
         ballot(B.CreateAnd(SameMask, B.CreateICmpEQ(shuffle(OwnKind, Leader), OwnKind)));
     Value *Complete = covers(B.CreateAnd(Agreeing, lanesWithSame(Leader, WarpSize)), Partners);
-    Value *Number = read(Waiting);
+    Value *Number = Waiting.read(B);
     Value *Earliest = isLeast(Number, Targets);
     Value *Goes = B.CreateSelect(B.CreateIsNull(ballot(Complete)), Earliest, Complete);
-    B.CreateStore(B.CreateSelect(Goes, Number, B.getInt32(ToMeet)), Next);
+    Next.write(B, B.CreateSelect(Goes, Number, B.getInt32(ToMeet)));
 
-    Value *Own = read(Offered);
-    Value *Shuffled = shuffle(Own, read(Source));
+    Value *Own = Offered.read(B);
+    Value *Shuffled = shuffle(Own, Source.read(B));
     Value *Votes = ballot(B.CreateAnd(Goes, B.CreateIsNotNull(Own)));
     Value *Shuffles = B.CreateICmpEQ(OwnKind, B.getInt32(unsigned(Builtin::WarpShuffle)));
-    B.CreateStore(B.CreateSelect(Shuffles, Shuffled, Votes), Received);
+    Received.write(B, B.CreateSelect(Shuffles, Shuffled, Votes));
   }
 
   Function &Kernel;
   const PairingRegion &Region;
   IRBuilder<> B;
   Type *Word;
-  /// The end of the code that runs once.
-  Instruction *Start = nullptr;
   BasicBlock *Meet = nullptr;
-  DenseMap<std::pair<Type *, unsigned>, AllocaInst *> Slots;
   /// The lanes that may still be in the region.
-  AllocaInst *Present = nullptr;
-  /// Where the lane resumes: 0 at the region's start, `ToMeet`, or the number of a stop.
-  AllocaInst *Next = nullptr;
+  const PrivateWord Present{*Kernel.getParent()};
+  /// Where the lane resumes: 0 while it runs, `ToMeet`, or the number of a stop.
+  const PrivateWord Next{*Kernel.getParent()};
   /// The number of the stop where it waits, and that operation's kind, operands and result.
-  AllocaInst *Waiting = nullptr;
-  AllocaInst *Kind = nullptr;
-  AllocaInst *Mask = nullptr;
-  AllocaInst *Offered = nullptr;
-  AllocaInst *Source = nullptr;
-  AllocaInst *Received = nullptr;
+  const PrivateWord Waiting{*Kernel.getParent()};
+  const PrivateWord Kind{*Kernel.getParent()};
+  const PrivateWord Mask{*Kernel.getParent()};
+  const PrivateWord Offered{*Kernel.getParent()};
+  const PrivateWord Source{*Kernel.getParent()};
+  const PrivateWord Received{*Kernel.getParent()};
 };
 
 void pairInRegions(Function &Kernel, ArrayRef<PairingRegion> Regions,
-                   SmallVector<BasicBlock *> Operations, ArrayRef<BasicBlock *> Barriers) {
-  sortByProgress(Kernel, Operations);
-  const SmallVector<CallInst *> Calls =
-      map_to_vector(Operations, [](BasicBlock *Block) { return cast<CallInst>(&Block->front()); });
+                   SmallVector<BasicBlock *> Stops) {
+  sortByProgress(Kernel, Stops);
   demotePhis(Kernel);
-  for (const PairingRegion &Region : Regions) {
-    SmallVector<Stop> Stops;
-    for (CallInst *Call : Calls)
-      if (Region.Blocks.contains(Call->getParent()))
-        Stops.push_back(
-            {Call->getParent(), Call, Call->use_empty() ? nullptr : DemoteRegToStack(*Call)});
-    Pairer(Kernel, Region).run(Stops, filter_to_vector(Barriers, [&](BasicBlock *Block) {
-                                 return Region.Blocks.contains(Block);
-                               }));
-  }
+  for (const PairingRegion &Region : Regions)
+    Pairer(Kernel, Region).run(filter_to_vector(Stops, [&](BasicBlock *Block) {
+      return Region.Blocks.contains(Block);
+    }));
   restoreSSA(Kernel);
-  makeFunctionReducible(Kernel);
 }
 
 } // namespace
 
-void pairWarpOperations(Function &Kernel) {
+bool pairWarpOperations(Function &Kernel) {
   const SmallVector<CallInst *> Waiting =
       filter_to_vector(collectBackwards<CallInst>(Kernel),
                        [](const CallInst *Call) { return waitsForLanes(*Call); });
   if (Waiting.empty())
-    return;
+    return false;
   makeFunctionReducible(Kernel);
   const auto Isolate = [](CallInst *Call) { return isolate(*Call); };
   const SmallVector<BasicBlock *> Operations = map_to_vector(Waiting, Isolate);
   const SmallVector<BasicBlock *> Barriers =
       map_to_vector(callsOf(Kernel, Builtin::Barrier), Isolate);
-  if (const auto Regions = findPairingRegions(Kernel, Operations, Barriers); !Regions.empty())
-    pairInRegions(Kernel, Regions, Operations, Barriers);
+  const auto Regions = findPairingRegions(Kernel, Operations, Barriers);
+  if (!Regions.empty())
+    pairInRegions(Kernel, Regions, to_vector(concat<BasicBlock *const>(Operations, Barriers)));
   for (BasicBlock &Block : make_early_inc_range(Kernel))
     MergeBlockIntoPredecessor(&Block);
+  return !Regions.empty();
 }
 
 } // namespace vkcc

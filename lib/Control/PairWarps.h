@@ -1,4 +1,5 @@
-// Makes warp operations pair by their masks, as in CUDA, also across the arms of a branch.
+// Makes warp operations pair by their masks, as in CUDA, also across the arms of a branch. This is
+// for the version whose warps are subgroups.
 //
 // A device runs one arm after the other, so the lanes in the first must be set aside until their
 // partners have caught up. Each region of PairingRegions.h becomes a loop:
@@ -28,6 +29,7 @@
 
 namespace vkcc {
 
-void pairWarpOperations(Function &Kernel);
+/// Returns whether the kernel had any such region.
+bool pairWarpOperations(Function &Kernel);
 
 } // namespace vkcc

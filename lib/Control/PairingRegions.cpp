@@ -74,29 +74,47 @@ private:
     return isa<BinaryOperator, CmpInst, CastInst, SelectInst>(I) && all_of(I->operands(), Same);
   }
 
+  /// The blocks that lanes on one side of a branch may run without the others, before an operation.
+  BlockSet armOf(const BranchInst &Branch, unsigned Side) const {
+    const BasicBlock *Join = PostDominators[Branch.getParent()]->getIDom()->getBlock();
+    const auto UpToJoin = [&] {
+      return flood({Branch.getSuccessor(Side)}, Forwards, [&](BasicBlock *Next) {
+        return Next != Join && BeforeOperation.contains(Next);
+      });
+    };
+    BlockSet Arm = UpToJoin();
+    // Lanes that come to the join in different iterations do not meet there.
+    for (const Loop *L = Loops.getLoopFor(Join); L; L = L->getParentLoop())
+      if (L->contains(&Branch) && Arm.contains(L->getHeader())) {
+        Join = nullptr;
+        return UpToJoin();
+      }
+    return Arm;
+  }
+
   SmallVector<BasicBlock *> findSplits() const {
     // Each branch with an operation on one side, and its other side.
     SmallVector<std::pair<BasicBlock *, BasicBlock *>> Candidates;
+    // Those branches and operations. One whose other side only leaves counts as a branch alone.
     BlockSet Conditional;
     SmallVector<BasicBlock *> Returns;
     for (BasicBlock *Block : ReversePostOrderTraversal(&Kernel)) {
       if (isa<ReturnInst>(Block->getTerminator()))
         Returns.push_back(Block);
       const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
-      if (!Branch || !Branch->isConditional() ||
-          !all_of(successors(Block),
-                  [&](BasicBlock *To) { return BeforeOperation.contains(To); }) ||
+      if (!Branch || !Branch->isConditional() || !BeforeOperation.contains(Block) ||
           isSameInWarp(Branch->getOperandUse(0), Loops.getLoopFor(Block)))
         continue;
-      const BasicBlock *Join = PostDominators[Block]->getIDom()->getBlock();
       for (const unsigned Side : {0, 1}) {
-        BlockSet Arm = flood({Branch->getSuccessor(Side)}, Forwards, [&](BasicBlock *Next) {
-          return Next != Join && BeforeOperation.contains(Next);
-        });
+        BlockSet Arm = armOf(*Branch, Side);
         set_intersect(Arm, Operations);
-        Conditional.insert_range(Arm);
-        if (!Arm.empty())
-          Candidates.emplace_back(Block, Branch->getSuccessor(1 - Side));
+        if (Arm.empty())
+          continue;
+        Conditional.insert(Block);
+        if (BasicBlock *Other = Branch->getSuccessor(1 - Side); BeforeOperation.contains(Other)) {
+          Conditional.insert_range(Arm);
+          Candidates.emplace_back(Block, Other);
+        }
       }
     }
 

@@ -1,5 +1,6 @@
 #include "Control/Rounds.h"
 
+#include "Control/KeptValues.h"
 #include "Support/Rewire.h"
 #include "Support/Rewrite.h"
 
@@ -32,6 +33,7 @@ void sortByProgress(Function &Kernel, MutableArrayRef<BasicBlock *> Blocks) {
 Rounds::Rounds(Function &F, ArrayRef<BasicBlock *> Stops, BasicBlock *Exit) {
   F.addFnAttr(RoundsAttribute);
   demotePhis(F);
+  const KeptValues Kept(F, Stops, [](BasicBlock *) { return true; });
   IRBuilder<> B(F.getContext());
   Type *Word = B.getInt32Ty();
   const auto NewBlock = [&](StringRef Name) {
@@ -50,9 +52,12 @@ Rounds::Rounds(Function &F, ArrayRef<BasicBlock *> Stops, BasicBlock *Exit) {
   };
 
   SmallVector<BasicBlock *> Targets{Meet};
-  for (BasicBlock *Block : Stops) {
+  for (const auto [Index, Block] : enumerate(Stops)) {
     Targets.push_back(Block->getSingleSuccessor());
-    StopAt(Block, Targets.size() - 1);
+    B.SetInsertPoint(Targets.back()->begin());
+    Kept.restore(B, Index);
+    B.SetInsertPoint(StopAt(Block, Targets.size() - 1));
+    Kept.save(B, Index);
   }
   StopAt(Exit, 0);
   BasicBlock &Entry = F.getEntryBlock();
@@ -62,6 +67,7 @@ Rounds::Rounds(Function &F, ArrayRef<BasicBlock *> Stops, BasicBlock *Exit) {
   B.SetInsertPoint(Start);
   B.CreateStore(B.getInt32(1), Count);
   B.CreateStore(B.getFalse(), Waits);
+  Kept.start(B);
 
   B.SetInsertPoint(Resume);
   Value *Idle = B.CreateLoad(B.getInt1Ty(), Waits);

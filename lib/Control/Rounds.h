@@ -25,7 +25,7 @@ BasicBlock *isolate(Instruction &I);
 void sortByProgress(Function &Kernel, MutableArrayRef<BasicBlock *> Blocks);
 
 struct Rounds {
-  /// An invocation stops at the end of each of `Stops`, which have one successor. The caller adds
+  /// An invocation stops at the end of each of `Stops`, which come from `isolate`. The caller adds
   /// code before `Start` and `Again`, sets the condition of `Again`, and calls `restoreSSA`.
   Rounds(Function &F, ArrayRef<BasicBlock *> Stops, BasicBlock *Exit);
 

@@ -70,12 +70,6 @@ void applyMask(CallInst &Ballot) {
     Each->set(Masked);
 }
 
-void addNativeVersion(Program &P, Function &Kernel) {
-  for (CallInst *Call : collect<CallInst>(addVersion(P, Kernel, Trait::NativeWarps)))
-    if (isWarpOperation(*Call))
-      replaceAndErase(*Call, useSubgroup(*Call));
-}
-
 } // namespace
 
 bool isWarpOperation(const Instruction &I) {
@@ -95,13 +89,16 @@ void lowerWarps(Program &P) {
       continue;
     for (CallInst *Ballot : callsOf(*Kernel, Builtin::WarpBallot))
       applyMask(*Ballot);
-    pairWarpOperations(*Kernel);
-    addNativeVersion(P, *Kernel);
+    Function &Native = addVersion(P, *Kernel, Trait::NativeWarps);
+    const bool Split = pairWarpOperations(Native);
+    for (CallInst *Call : collect<CallInst>(Native))
+      if (isWarpOperation(*Call))
+        replaceAndErase(*Call, useSubgroup(*Call));
     // Beside the cost of emulation, that version would gain little.
     if (hasTrait(*Kernel, Trait::Apart))
       eraseVersion(P, *Kernel);
     else
-      emulateWarps(*Kernel);
+      emulateWarps(*Kernel, Split);
   }
 }
 

@@ -18,12 +18,18 @@ constexpr unsigned WarpSize = 32;
 void lowerWarps(Program &P);
 
 bool isWarpOperation(const Instruction &I);
+inline Value *maskOf(const CallInst &Operation) {
+  return Operation.getArgOperand(Operation.arg_size() - 1);
+}
 CallInst *syncWarpBefore(Instruction &I);
 
 /// The kernel runs in rounds, and stops at each barrier and warp operation. In a round, the lanes
 /// of each warp that have stopped earliest in the kernel exchange their values through shared
 /// memory, and go on. So lanes join again after a branch, as they do in a real warp. Those at
 /// barriers go on once nobody else can.
-void emulateWarps(Function &Kernel);
+///
+/// If lanes may be `Split` among operations, as PairingRegions.h describes, then each set of lanes
+/// that has the same kind of operation and the same mask goes first, once it is complete.
+void emulateWarps(Function &Kernel, bool Split);
 
 } // namespace vkcc

@@ -116,6 +116,9 @@ private:
                                : ConstantStruct::get(cast<StructType>(Ty), Parts);
     }
     const double Value = cast<ConstantFP>(C)->getValue().convertToDouble();
+    // clang's own use of DBL_MIN, in `fpclassify`.
+    if (isa<FCmpInst>(User) && User.getName().starts_with("isnormal"))
+      return ConstantFP::get(Ty, APFloat::getSmallestNormalized(Ty->getFltSemantics()));
     noteConstant(N, *User.getFunction(), Value);
     const std::optional<APFloat> Narrow = narrowConstant(APFloat(Value));
     if (!Narrow)

@@ -17,7 +17,8 @@ bool isLimitConstant(const Value *V, bool Unsigned) {
 }
 
 bool isCode(uint32_t Stored, bool Unsigned) {
-  return Unsigned ? Stored > UINT32_MAX - Codes : Stored - (INT32_MAX - Codes + 1) < 2 * Codes;
+  return Unsigned ? Stored > UINT32_MAX - Codes
+                  : uint32_t(Stored - (INT32_MAX - Codes + 1)) < 2 * Codes;
 }
 
 /// The values that `V` is one of, through phis, selects, minima and maxima.

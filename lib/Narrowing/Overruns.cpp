@@ -3,6 +3,18 @@
 #include "Narrowing/Members.h"
 
 namespace vkcc {
+namespace {
+
+/// clang's own steps, to a virtual base or by a pointer to a member. Layout.h keeps those offsets.
+bool leadsToPinnedMember(const GetElementPtrInst &Step) {
+  const auto *Offset = dyn_cast<Instruction>(Step.getOperand(1));
+  return Step.getName().starts_with("memptr.") ||
+         (Offset &&
+          (Offset->getName().starts_with("memptr.") || Offset->getName().starts_with("vbase.") ||
+           Offset->getName().starts_with("offset.to.top")));
+}
+
+} // namespace
 
 std::optional<uint64_t> Overruns::safeReach(Position Member, Position Assumed) {
   const Shape &Element = *Assumed.reduced().In;
@@ -46,7 +58,7 @@ void Overruns::checkBulk(CallInst &Call, const Value *Pointer, Position View) {
 
 void Overruns::checkStep(GetElementPtrInst &Step, Position View) {
   const Shape &Element = N.shapeOf(Step.getSourceElementType());
-  if (Step.getNumIndices() != 1 || Element.Size == 0)
+  if (Step.getNumIndices() != 1 || Element.Size == 0 || leadsToPinnedMember(Step))
     return;
   const Position Assumed = View.In ? View : Position{&Element, 0};
   for (const Position Member : Members.of(Step.getPointerOperand())) {

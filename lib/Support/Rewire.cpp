@@ -11,7 +11,7 @@ namespace {
 void dispatchFrom(IRBuilderBase &B, Value *Index, ArrayRef<BasicBlock *> Targets, unsigned First) {
   BasicBlock *Here = B.GetInsertBlock();
   const auto Branch = [&](ArrayRef<BasicBlock *> Part, unsigned Start) {
-    if (Part.size() == 1)
+    if (all_equal(Part))
       return Part.front();
     BasicBlock *Inner = BasicBlock::Create(B.getContext(), "", Here->getParent());
     B.SetInsertPoint(Inner);
@@ -98,7 +98,7 @@ void setUse(Use &U, Value *New) {
 }
 
 void buildDispatch(IRBuilderBase &B, Value *Index, ArrayRef<BasicBlock *> Targets) {
-  if (Targets.size() == 1)
+  if (all_equal(Targets))
     B.CreateBr(Targets.front());
   else
     dispatchFrom(B, Index, Targets, 0);

@@ -74,12 +74,11 @@ VKCC_KERNEL void float_limit(double *x) { *x = FLT_MAX; }
 
 // RUN: not vkcc %s -DREFUSED %{narrow} -o %t.spv %{refused}
 #ifdef REFUSED
-VKCC_KERNEL void by_value(double *x) {
-  *x = 1.7976931348623157e308;
-} // CHECK: :[[@LINE]]:{{.*}}does not fit a float
-VKCC_KERNEL void both(double *x) {
-  x[0] = DBL_MAX, x[1] = FLT_MAX;
-} // CHECK: :[[@LINE]]:{{.*}}cannot be told apart
+// CHECK: :[[@LINE+1]]:{{.*}}does not fit a float
+VKCC_KERNEL void by_value(double *x) { *x = 1.7976931348623157e308; }
+// CHECK: :[[@LINE+1]]:{{.*}}cannot be told apart
+VKCC_KERNEL void both(double *x) { x[0] = DBL_MAX, x[1] = FLT_MAX; }
 constexpr long ends[] = {INT_MAX, LONG_MAX};
-VKCC_KERNEL void table(long *x) { *x = ends[*x]; } // CHECK: :[[@LINE]]:{{.*}}cannot be told apart
+// CHECK: :[[@LINE+1]]:{{.*}}cannot be told apart
+VKCC_KERNEL void table(long *x) { *x = ends[*x]; }
 #endif

@@ -15,11 +15,11 @@ struct Row {
   int id;
 };
 
-// RUN: %{run} -k clear -- '[{1,2,3,4,5}]' 0 2 | grep -Fx "s = [{0, 0, 3, 4, 5}]"
+// RUN: %{run} -k clear -- '[{1,2,3,4,5}]' 1 1 | grep -Fx "s = [{1, 0, 3, 4, 5}]"
 // RUN: not %{run} -k clear -- '[{1,2,3,4,5}]' 0 4 2>&1 | grep "overruns.cpp:.*runs past a member of 'S'"
 VKCC_KERNEL void clear(S *s, int which, unsigned n) {
   double *starts[2] = {&s->first, &s->second};
-  std::memset(starts[which], 0, (n - which) * sizeof(double));
+  std::memset(starts[which], 0, n * sizeof(double));
 }
 
 // RUN: %{run} -k fill_row -- '[{1,2,3}]' 2 | grep -Fx "row = [{0, 0, 3}]"
@@ -42,14 +42,13 @@ VKCC_KERNEL void from_table(S *s, int which) {
   double *starts[2] = {&s[0].first, &s[1].first};
   std::memset(starts[which], 0, sizeof(S)); // CHECK: :[[@LINE]]:{{.*}}past a member of 'S'
 }
-VKCC_KERNEL void from_volatile(S *s, const S *from) {
+VKCC_KERNEL void from_volatile(S *s) {
   int *volatile start = &s->a;
-  std::memcpy(start, &from->a, 16); // CHECK: :[[@LINE]]:{{.*}}past a member of 'S'
+  std::memset(start, 0, 16); // CHECK: :[[@LINE]]:{{.*}}past a member of 'S'
 }
 VKCC_KERNEL void strided(S *s, int which) {
   double *starts[2] = {&s->first, &s->last};
-  starts[which][sizeof(S) / sizeof(double) * 2 + 3] =
-      1; // CHECK: :[[@LINE]]:{{.*}}past a member of 'S'
+  starts[which][11] = 1; // CHECK: :[[@LINE]]:{{.*}}past a member of 'S'
 }
 VKCC_KERNEL void follows(double **kept) {
   std::memset(*kept, 0, sizeof(S)); // CHECK: :[[@LINE]]:{{.*}}past a member of 'S'

@@ -21,6 +21,7 @@ endfunction()
 
 vkcc_add_fuzz_slice(default lavapipe 1 50)
 vkcc_add_fuzz_slice(default lavapipe26 51 25)
+vkcc_add_fuzz_slice(short-warps warps8 1 15)
 vkcc_add_fuzz_slice(O0 lavapipe 101 20)
 vkcc_add_fuzz_slice(emulate swiftshader 1 20)
 vkcc_add_fuzz_slice(narrow-int64 lavapipe 1 20)

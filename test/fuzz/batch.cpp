@@ -82,7 +82,7 @@ std::map<unsigned, std::string> run_on_host(std::span<const Program> programs, c
         const auto kernel = reinterpret_cast<void (*)(void *, void *, void *, void *, void *)>(
             dlsym(handle, kernel_name(program).c_str()));
         fmt::print("{} ", program.seed);
-        host::run({1, lanes}, 1, [&] {
+        host::run({1, mode.invocations()}, 1, [&] {
           kernel(data.in.data(), data.out.data(), data.arenas.data(), slots, racing);
         });
         fmt::print("{}\n", fmt::join(data.results(), " "));
@@ -168,8 +168,8 @@ Verdict run_on_device(const vkcc::Device &device, const vkcc::Module &module, co
     const vkcc::Buffer<std::byte> arenas(device, std::as_bytes(std::span(data.arenas)));
     const vkcc::Buffer<std::byte> slots(device, lanes * slot_bytes);
     module.kernel(kernel_name(program))(
-        device, vkcc::groups(1).workgroup(lanes).shared(dynamic_bytes), in, out, arenas, slots,
-        vkcc::Buffer<std::byte>(device, racing_bytes));
+        device, vkcc::groups(1).workgroup(mode.invocations()).shared(dynamic_bytes), in, out,
+        arenas, slots, vkcc::Buffer<std::byte>(device, racing_bytes));
     out.read(data.out);
     arenas.read(std::as_writable_bytes(std::span(data.arenas)));
   } catch (const vkcc::Error &error) {
@@ -242,6 +242,7 @@ const std::map<std::string, Mode> &modes() {
   static const std::map<std::string, Mode> all = {
       {"default", {""}},
       {"O0", {"-O0"}},
+      {"short-warps", {"", {}, 8}},
       {"emulate", {"--profile=baseline"}},
       {"narrow-int64", {"--int64=narrow", {.narrow_int64 = true}}},
       {"narrow-float64", {"--float64=narrow", {.narrow_float64 = true}}},
@@ -251,6 +252,8 @@ const std::map<std::string, Mode> &modes() {
 }
 
 Program generate(unsigned seed, const Mode &mode, const Pruned &pruned) {
+  if (mode.warp_lanes != 0)
+    return warp_program(seed, pruned);
   if (seed % 5 == 0 && !mode.dialect.narrows())
     return subgroup_program(seed, pruned);
   if (seed % 5 == 1 && !mode.dialect.narrows())

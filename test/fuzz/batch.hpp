@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program.hpp"
+#include "shape.hpp"
 
 #include <filesystem>
 #include <map>
@@ -11,6 +12,10 @@ namespace fuzz {
 struct Mode {
   const char *options;
   Dialect dialect{};
+  /// Unless it is 0, all programs are of warps, and run on this many lanes.
+  unsigned warp_lanes = 0;
+
+  unsigned invocations() const { return warp_lanes != 0 ? warp_lanes : lanes; }
 };
 
 /// Ways of compiling, by name.

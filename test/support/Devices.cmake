@@ -33,6 +33,10 @@ if(VKCC_DRIVER_lavapipe26)
 endif()
 set(VKCC_DRIVER_lavapipe4 ${VKCC_DRIVER_lavapipe26})
 set(vkcc_test_environment_lavapipe4 ${vkcc_test_environment_lavapipe26} LP_NATIVE_VECTOR_WIDTH=128)
+# Its subgroups of 8 lanes can stand for warps, in workgroups that are no larger.
+set(VKCC_DRIVER_warps8 ${VKCC_DRIVER_lavapipe26})
+set(vkcc_test_environment_warps8 ${vkcc_test_environment_lavapipe26}
+  VKCC_PROBES=warps=1)
 
 # vkcc_add_skipped_test(<name> <reason>)
 function(vkcc_add_skipped_test name reason)
@@ -43,7 +47,7 @@ endfunction()
 # vkcc_add_device_test(<name> [DRIVERS <driver>...] COMMAND <command>...)
 #
 # Adds the test <name>.<driver>, under the validation layer, for each of lavapipe (the default),
-# lavapipe4 (with subgroups of 4), lavapipe26 and swiftshader that is listed. A driver that is not
+# lavapipe4 (with subgroups of 4), lavapipe26, warps8 and swiftshader that is listed. A driver that is not
 # installed gives a skipped test.
 function(vkcc_add_device_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DRIVERS;COMMAND")

@@ -38,6 +38,9 @@ inline void fence(memory_order order = memory_order::seq_cst,
 }
 
 namespace detail {
+template <class T, class = void> inline constexpr unsigned alignment = 1;
+template <class T> inline constexpr unsigned alignment<T, decltype(void(sizeof(T)))> = alignof(T);
+
 /// To the compiler, all shared variables that are only declared are the memory sized at launch.
 template <unsigned Alignment> struct launch_memory {
   alignas(Alignment) static char bytes[] VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.shared"));
@@ -47,13 +50,7 @@ template <unsigned Alignment> struct launch_memory {
 /// The shared memory that is sized at launch, aligned to 16 bytes or as `T` needs.
 template <class T> T *dynamic_shared() {
 #ifdef __VKCC__
-  constexpr unsigned alignment = [] {
-    if constexpr (requires { sizeof(T); })
-      return alignof(T);
-    else
-      return 1;
-  }();
-  return static_cast<T *>(static_cast<void *>(detail::launch_memory<alignment>::bytes));
+  return static_cast<T *>(static_cast<void *>(detail::launch_memory<detail::alignment<T>>::bytes));
 #else
   return static_cast<T *>(__vkcc_dynamic_shared());
 #endif
