@@ -9,8 +9,8 @@ add_subdirectory(abi)
 add_library(rt-vk-objects OBJECT
   api_buffer.cpp api_device.cpp api_module.cpp arguments.cpp batch.cpp buffer.cpp context.cpp device.cpp
   disk_cache.cpp error.cpp execution_modes.cpp features.cpp launch.cpp layout.cpp log.cpp masked_loads.cpp memory.cpp
-  module.cpp pipeline.cpp probes.cpp program.cpp queue.cpp report.cpp settings.cpp spirv.cpp storage.cpp type.cpp
-  variables.cpp)
+  module.cpp pipeline.cpp probes.cpp program.cpp queue.cpp report.cpp settings.cpp spirv.cpp split_mads.cpp
+  storage.cpp type.cpp variables.cpp)
 target_include_directories(rt-vk-objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(rt-vk-objects PUBLIC vkcc-abi Vulkan::Vulkan SPIRV-Headers::SPIRV-Headers)
 target_compile_definitions(rt-vk-objects PRIVATE VKCC_VERSION="${PROJECT_VERSION}")

@@ -3,7 +3,6 @@
 #include "instructions.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 namespace vkcc::rt {
@@ -25,12 +24,6 @@ constexpr std::array controls{Control{&FloatModes::special_values,
                               Control{&FloatModes::nearest_even, spv::CapabilityRoundingModeRTE,
                                       spv::ExecutionModeRoundingModeRTE}};
 
-void append_extension(Words &out, std::string_view name) {
-  Words operands(name.size() / 4 + 1);
-  std::memcpy(operands.data(), name.data(), name.size());
-  append(out, spv::OpExtension, operands);
-}
-
 std::vector<std::uint32_t> float_widths(std::span<const Instruction> all) {
   std::vector<std::uint32_t> widths;
   for (const Instruction &instruction : all)
@@ -44,10 +37,13 @@ std::vector<std::uint32_t> float_widths(std::span<const Instruction> all) {
 ExecutionModes offered_float_modes(const Context &context) {
   const VkPhysicalDeviceFloatControlsProperties &has = context.float_controls;
   const bool denormals = context.features.contains("denormals");
-  return {{has.shaderSignedZeroInfNanPreserveFloat32 != 0,
-           denormals && has.shaderDenormPreserveFloat32, has.shaderRoundingModeRTEFloat32 != 0},
-          {has.shaderSignedZeroInfNanPreserveFloat64 != 0,
-           denormals && has.shaderDenormPreserveFloat64, has.shaderRoundingModeRTEFloat64 != 0}};
+  // NVIDIA rounds to nearest unasked. Asking makes its division slow, and stops it from fusing.
+  const bool rounding = context.driver_id != VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+  return {
+      {has.shaderSignedZeroInfNanPreserveFloat32 != 0, denormals && has.shaderDenormPreserveFloat32,
+       rounding && has.shaderRoundingModeRTEFloat32},
+      {has.shaderSignedZeroInfNanPreserveFloat64 != 0, denormals && has.shaderDenormPreserveFloat64,
+       rounding && has.shaderRoundingModeRTEFloat64}};
 }
 
 bool may_keep_denormals_unadvertised(const Context &context) {

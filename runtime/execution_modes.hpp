@@ -19,7 +19,7 @@ struct ExecutionModes {
   bool maximal_reconvergence = false;
 };
 
-/// Every mode for floats that the device advertises.
+/// Every mode for floats that the device advertises, and that is of use on it.
 ExecutionModes offered_float_modes(const Context &context);
 
 /// Whether `DenormPreserve` for float is worth a probe though it is not advertised. NVIDIA's driver

@@ -44,7 +44,8 @@ struct Row {
   {"float-atomics", also}, "--float-atomics=loop", never_core, "VK_EXT_shader_atomic_float",       \
       VKCC_FLAG(SHADER_ATOMIC_FLOAT_FEATURES_EXT, ShaderAtomicFloatFeaturesEXT, member), {}
 
-// VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR is newer than Debian's headers.
+// These structures are newer than Debian's headers.
+const Flag float_controls2{static_cast<VkStructureType>(1000528000), sizeof(VkBaseInStructure)};
 const Flag maximal_reconvergence{static_cast<VkStructureType>(1000434000),
                                  sizeof(VkBaseInStructure)};
 
@@ -72,6 +73,7 @@ const std::array rows{
                     subgroupSizeControl)},
   Row{"maximal-reconvergence", {}, "", never_core, "VK_KHR_shader_maximal_reconvergence",
       maximal_reconvergence, {}},
+  Row{"float-controls2", {}, "", never_core, "VK_KHR_shader_float_controls2", float_controls2, {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
   Row{"apart", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // only so that it can be disabled

@@ -8,6 +8,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -66,6 +67,12 @@ inline std::vector<Instruction> instructions(std::span<const std::uint32_t> word
 inline void append(Words &out, spv::Op opcode, std::span<const std::uint32_t> operands) {
   out.push_back((operands.size() + 1) << spv::WordCountShift | opcode);
   out.insert(out.end(), operands.begin(), operands.end());
+}
+
+inline void append_extension(Words &out, std::string_view name) {
+  Words operands(name.size() / 4 + 1);
+  std::memcpy(operands.data(), name.data(), name.size());
+  append(out, spv::OpExtension, operands);
 }
 
 } // namespace vkcc::rt

@@ -107,9 +107,6 @@ public:
   }
 
   std::uint32_t denormals() {
-    const Context &context = *allocator_.context();
-    ExecutionModes modes = offered_float_modes(context);
-    modes.float32.denormals |= may_keep_denormals_unadvertised(context);
     // The results are given as bits, since the host may flush denormals too.
     std::vector<std::uint32_t> values;
     std::vector<std::uint32_t> expected;
@@ -118,7 +115,18 @@ public:
       values.insert(values.end(), {k, 2 * k, k, two});
       expected.insert(expected.end(), {3 * k, 0, two, 2 * k});
     }
-    return has("denormals") && run(with_modes(probe_arithmetic32, modes), values) == expected;
+    return has("denormals") && run(keeping_denormals(probe_arithmetic32), values) == expected;
+  }
+
+  /// 0·0 + a denormal, and a product that is one.
+  std::uint32_t fma_denormals() {
+    std::vector<std::uint32_t> values;
+    std::vector<std::uint32_t> expected;
+    for (std::uint32_t k = 1; k <= lanes; k += 2) {
+      values.insert(values.end(), {0, k, std::bit_cast<std::uint32_t>(0x1p-70F), 0});
+      expected.insert(expected.end(), {k, k, 1U << 9, 0});
+    }
+    return has("denormals") && run(keeping_denormals(probe_fma32), values) == expected;
   }
 
   std::uint32_t nearest() {
@@ -127,6 +135,13 @@ public:
   }
 
 private:
+  Words keeping_denormals(Code code) const {
+    const Context &context = *allocator_.context();
+    ExecutionModes modes = offered_float_modes(context);
+    modes.float32.denormals |= may_keep_denormals_unadvertised(context);
+    return with_modes(code, modes);
+  }
+
   /// The sums lie on and beside the points halfway between numbers.
   template <class T> bool rounds_to_nearest(Code code) {
     constexpr T ulp = std::numeric_limits<T>::epsilon();
@@ -202,6 +217,7 @@ constexpr std::array all_probes{
     Probe{"conversion", &Probes::exact_conversion, &Prober::conversion, 1},
     Probe{"exp2", &Probes::precise_exp2, &Prober::exp2, 1},
     Probe{"denormals", &Probes::keeps_denormals, &Prober::denormals, 1},
+    Probe{"fma-denormals", &Probes::fma_keeps_denormals, &Prober::fma_denormals, 1},
     Probe{"nearest", &Probes::rounds_to_nearest, &Prober::nearest, 1},
     Probe{"float-atomics", &Probes::float_atomics, &Prober::float_atomics, 1},
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
@@ -232,7 +248,7 @@ Answers overrides(const Settings &settings) {
     if (!add_answer(answers, item))
       refuse("cannot override a probe with '", item,
              "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, exp2, "
-             "conversion, denormals, nearest, float-atomics, warps and loop-cap");
+             "conversion, denormals, fma-denormals, nearest, float-atomics, warps and loop-cap");
   if (std::ranges::count(settings.disable, "fma") != 0)
     answers["fma32"] = answers["fma64"] = 0;
   if (std::ranges::count(settings.disable, "rounding") != 0)

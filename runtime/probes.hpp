@@ -16,8 +16,9 @@ struct Probes {
   std::uint32_t subgroup_size = 0; ///< how many lanes really run together
   std::uint32_t warps = 0;         ///< a subgroup is one or two of CUDA's warps
   std::uint32_t loops_capped = 1;
-  std::uint32_t keeps_denormals = 0;   ///< of float, when it is asked to
-  std::uint32_t rounds_to_nearest = 1; ///< only a probe that shows otherwise makes it 0
+  std::uint32_t keeps_denormals = 0;     ///< of float, when it is asked to
+  std::uint32_t fma_keeps_denormals = 0; ///< as well, if `keeps_denormals`
+  std::uint32_t rounds_to_nearest = 1;   ///< only a probe that shows otherwise makes it 0
   /// The driver is known to be one of the lavapipe releases with a cap on loops. No override and no
   /// safe answer sets this, since the workaround for those drops fences.
   bool old_lavapipe = false;

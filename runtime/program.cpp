@@ -2,6 +2,7 @@
 
 #include "execution_modes.hpp"
 #include "masked_loads.hpp"
+#include "split_mads.hpp"
 
 #include <algorithm>
 
@@ -133,7 +134,19 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
     return known->second;
 
   const abi::Kernel &kernel = entry.kernel;
-  Words words = with_modes(cut_kernel(entry.variant.words, kernel), modes_for(entry, device_));
+  const Probes &probes = device_.probes;
+  const bool keeps_denormals =
+      probes.keeps_denormals && entry.variant.reflection.denormals == abi::Denormals::keep;
+  const bool fma_flushes = keeps_denormals && !probes.fma_keeps_denormals;
+  ExecutionModes modes = modes_for(entry, device_);
+  Words words = cut_kernel(entry.variant.words, kernel);
+  if (fma_flushes && has_mads(words)) {
+    const bool float_controls2 = device_.features.contains("float-controls2");
+    words = with_split_mads(words, float_controls2);
+    if (float_controls2)
+      modes.float32.special_values = modes.float64.special_values = false;
+  }
+  words = with_modes(words, modes);
   if (!device_.probes.rounds_to_nearest && !entry.variant.reflection.fast_math &&
       uses_floats(words))
     fail(VKCC_ERROR_UNSUPPORTED, device_.info.name,
@@ -142,7 +155,6 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
   if (device_.context->properties.vendorID == VK_VENDOR_ID_MESA)
     words = with_masked_loads(words);
   PipelineSource source{words, entry.name, kernel.name, bindings_of(kernel), constants};
-  const Probes &probes = device_.probes;
   source.constants.insert(
       source.constants.end(),
       {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
@@ -153,6 +165,8 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
        // The lavapipe releases that cap loops also have other faults.
        {VKCC_SPEC_CAUTIOUS, probes.old_lavapipe || probes.loops_capped || !probes.exact_conversion},
        {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
+       {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
+       {VKCC_SPEC_FMA_FLUSHES, fma_flushes},
        {VKCC_SPEC_TWO_WARPS, device_.info.reported_subgroup_size == 64}});
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];

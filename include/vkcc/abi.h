@@ -8,6 +8,7 @@ enum { VKCC_ABI_VERSION = 3 };
 /* The reflection is the text of the OpStrings that start with this prefix, joined in order. */
 #define VKCC_REFLECTION_PREFIX "vkcc.reflection:"
 /* One OpString starts with this prefix and ends in the module's checksum. */
+#define VKCC_MAD_NAME "mad" /* of a float Fma that may be a product and a sum instead */
 #define VKCC_CHECKSUM_PREFIX "vkcc.checksum:"
 
 /* Byte offsets in the push constants. */
@@ -34,6 +35,8 @@ enum {
   VKCC_SPEC_INTERIOR = 10,
   VKCC_SPEC_TWO_WARPS = 11,
   VKCC_SPEC_CHECK_LOOPS = 12,
+  VKCC_SPEC_KEEPS_DENORMALS = 13,
+  VKCC_SPEC_FMA_FLUSHES = 14,
   VKCC_SPEC_FIRST_USER = 32
 };
 

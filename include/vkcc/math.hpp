@@ -152,7 +152,7 @@ inline float log10(float x) { return log2(x) * 0.301029996F; }
 /// x to the power y, for x > 0.
 inline float powr(float x, float y) { return exp2(y * log2(x)); }
 inline float sqrt(float x) { return detail::math::native_sqrt(x); }
-inline float rsqrt(float x) { return detail::math::rsqrt(x); }
+inline float rsqrt(float x) { return detail::math::native_rsqrt(x); }
 } // namespace native
 
 /// At least 10 correct bits (8192 ULP), as OpenCL's half_ functions: the driver's instruction where

@@ -51,7 +51,8 @@ template <class T> T divide(T A, T B) {
   auto Least = leastSize<T>();
   // The reciprocal of an extreme float is flushed or infinite, which the other tests catch, or it
   // loses no more than `Slack` allows for.
-  bool GoodDivisor = (IsFloat<T> && isFused<T>()) || all(size(B) >= Least, farFromOverflow(B));
+  bool GoodDivisor = IsFloat<T> && isFused<T>() ? !fmaFlushes<T>() || abs(B) >= LeastNormal<T>
+                                                : all(size(B) >= Least, farFromOverflow(B));
   if (all(Result == mad(Error, 1 + Slack<T>, Guess), size(A) >= Least, size(Guess) >= Least,
           GoodDivisor, isFused<T>() || farFromOverflow(A))) [[likely]]
     return Result;
@@ -75,7 +76,15 @@ template <class T> T squareRoot(T X) {
 }
 
 template <class T> T fusedMultiplyAdd(T A, T B, T C) {
-  return isFused<T>() ? mad(A, B, C) : slowFma(A, B, C);
+  if (isFused<T>()) {
+    T Result = fused(A, B, C);
+    auto Normal = [](T X) { return abs(X) >= LeastNormal<T>; };
+    if (!fmaFlushes<T>() || all(Normal(A), Normal(B), Normal(C), Normal(Result))) [[likely]]
+      return Result;
+    if (A == 0 || B == 0 || (C == 0 && Normal(A * B)))
+      return A * B + C;
+  }
+  return slowFma(A, B, C);
 }
 
 bool roundingIsNative() { return __vkcc_spec_constant(VKCC_SPEC_SOFT_ROUNDING, 1) == 0; }

@@ -70,7 +70,7 @@ inline float nativeExp(float X) {
   auto Bits = [](float Y) { return int(toBits(Y)); };
   int Sum =
       clamp(Bits(mad(X, Log2OfE<float>.High, Biased)), Bits(Biased - 126), Bits(Biased + 127));
-  float R = mad(X, Log2OfE<float>.High, Biased - fromBits<float>(Sum));
+  float R = fused(X, Log2OfE<float>.High, Biased - fromBits<float>(Sum));
   return __vkcc_native_exp2(mad(X, Log2OfE<float>.Low, R)) * fromBits<float>(uint32_t(Sum) << 23);
 }
 
@@ -94,8 +94,11 @@ template <class T> T moderateExp2(T X) {
 
 template <class T> T exp2(T X) {
   if constexpr (IsFloat<T>)
-    if (hasPreciseExp2())
-      return __vkcc_native_exp2(X);
+    if (hasPreciseExp2()) {
+      bool Denormal = keepsDenormals() && X < MinExponent<T>;
+      T Result = __vkcc_native_exp2(Denormal ? X + Precision<T> : X);
+      return Denormal ? Result * powerOfTwo<T>(-Precision<T>) : Result;
+    }
   constexpr T Factor = T(0.6931471805599453);
   auto [N, Exponent] = nearestProduct(X, T(1));
   return finishExp<T>({reducedExp((X - N) * Factor), Exponent}, X * Factor);

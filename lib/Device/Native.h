@@ -23,8 +23,19 @@ template <class T> bool isFused() {
   return __vkcc_spec_constant(IsFloat<T> ? VKCC_SPEC_SOFT_FMA32 : VKCC_SPEC_SOFT_FMA64, 1) == 0;
 }
 
-/// A * B + C, rounded once or twice.
-template <class T> T mad(T A, T B, T C) { return __vkcc_native_fma(A, B, C); }
+/// Whether float arithmetic keeps denormals. The driver's exp2 and rsqrt may flush them regardless.
+inline bool keepsDenormals() { return __vkcc_spec_constant(VKCC_SPEC_KEEPS_DENORMALS, 1) != 0; }
+
+/// Whether the driver's fma flushes denormals that its sums and products keep.
+template <class T> bool fmaFlushes() {
+  return IsFloat<T> && __vkcc_spec_constant(VKCC_SPEC_FMA_FLUSHES, 0) != 0;
+}
+
+/// A * B + C, rounded once or twice. It keeps denormals if sums and products do.
+template <class T> T mad(T A, T B, T C) { return __vkcc_native_mad(A, B, C); }
+
+/// A * B + C, rounded once if `isFused`.
+template <class T> T fused(T A, T B, T C) { return __vkcc_native_fma(A, B, C); }
 
 /// The polynomial with these coefficients, the constant one first.
 template <class T, int Count> T horner(T X, const T (&Terms)[Count]) {
@@ -83,7 +94,7 @@ template <class T> T unfusedProductError(T A, T B, T Product) {
 /// C - A * B. The product is not rounded, so cancellation does no harm.
 template <class T> T residual(T C, T A, T B) {
   if (isFused<T>())
-    return mad(-A, B, C);
+    return fused(-A, B, C);
   T Product = A * B;
   return (C - Product) - unfusedProductError(A, B, Product);
 }
@@ -124,7 +135,10 @@ inline double reciprocal(double X) {
 template <class T> T quotient(T A, T B) {
   T R = reciprocal(B);
   T Q = A * R;
-  if (!isFused<T>() && abs(A) < LeastNormal<T> * powerOfTwo<T>(2 * Precision<T>))
+  if ((!isFused<T>() || fmaFlushes<T>()) &&
+      abs(A) < LeastNormal<T> * powerOfTwo<T>(2 * Precision<T>))
+    return Q;
+  if (fmaFlushes<T>() && abs(Q) < LeastNormal<T>)
     return Q;
   return mad(residual(A, Q, B), R, Q);
 }

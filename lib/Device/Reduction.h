@@ -76,7 +76,7 @@ template <class T> Angle<T> reduceAngle(T A) {
   auto [N, Quarters] = nearestProduct(A, T(0.6366197723675814));
   constexpr T Third = byType<T>(-0x1.ee59dap-50, -0x1.f1976b7ed8fbcp-110);
   T Rest = residual(residual(A, N, HalfPi<T>.High), N, HalfPi<T>.Low);
-  return {mad(N, -Third, Rest), uint32_t(Quarters)};
+  return {fmaFlushes<T>() && A < LeastNormal<T> ? A : mad(N, -Third, Rest), uint32_t(Quarters)};
 }
 
 /// For an angle that is not negative, in half turns.

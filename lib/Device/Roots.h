@@ -22,6 +22,11 @@ template <class T> T reciprocalRoot(T X) {
 }
 
 template <class T> T rsqrt(T X) {
+  if constexpr (IsFloat<T>) {
+    bool Denormal = keepsDenormals() && needsLift(abs(X));
+    T Result = roughRsqrt(Denormal ? X * powerOfTwo<T>(LiftBits) : X);
+    return Denormal ? Result * powerOfTwo<T>(LiftBits / 2) : Result;
+  }
   auto [Fraction, Exponent] = splitForRoot<2>(X);
   X = lift(X);
   if (isPositiveNormal(X))

@@ -9,7 +9,7 @@ namespace vkcc::device {
 /// For |X| <= 1. Without fma, the product with the series alone might be flushed.
 template <class T> T smallErf(T X) {
   T Series = erfSeries(X * X);
-  return isFused<T>() ? mad(Series, X, X) : (1 + Series) * X;
+  return isFused<T>() && !fmaFlushes<T>() ? fused(Series, X, X) : (1 + Series) * X;
 }
 
 template <class T> T erf(T X) {

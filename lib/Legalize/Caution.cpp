@@ -75,8 +75,9 @@ void guardDrivers(Program &P) {
         negateByBits(*I);
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
-      } else if (I->isBinaryOp() || builtinOf(I) == Builtin::NativeFma ||
-                 builtinOf(I) == Builtin::NativeDivide) {
+      } else if (I->isBinaryOp() ||
+                 is_contained({Builtin::NativeFma, Builtin::NativeMad, Builtin::NativeDivide},
+                              builtinOf(I))) {
         if (I->getType()->isFloatingPointTy() && !I->hasNoSignedZeros())
           hideZeros(*I);
       } else if (auto *Cast = dyn_cast<UIToFPInst>(I);

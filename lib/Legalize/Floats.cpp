@@ -162,7 +162,7 @@ private:
       Args = {Product->getOperand(0), Product->getOperand(1), Args[1 - Side]};
       if (I.getOpcode() == Instruction::FSub)
         Args[Side == 0 ? 2 : 0] = B.CreateFNeg(Args[Side == 0 ? 2 : 0]);
-      return builtin(Builtin::NativeFma);
+      return builtin(Builtin::NativeMad);
     }
     return nullptr;
   }
@@ -181,9 +181,9 @@ private:
     case Intrinsic::sqrt:
       return isApproximate() ? builtin(Builtin::NativeSqrt) : library("exact_sqrt");
     case Intrinsic::fma:
-      return I.hasAllowReassoc() ? builtin(Builtin::NativeFma) : library("exact_fma");
+      return I.hasAllowReassoc() ? builtin(Builtin::NativeMad) : library("exact_fma");
     case Intrinsic::fmuladd:
-      return builtin(Builtin::NativeFma);
+      return builtin(Builtin::NativeMad);
     case Intrinsic::trunc:
       return Ty->isFloatTy() ? builtin(Builtin::NativeTrunc) : library("exact_trunc");
     case Intrinsic::roundeven:
@@ -242,6 +242,7 @@ private:
     }
     switch (builtinOf(&I)) {
     case Builtin::NativeFma:
+    case Builtin::NativeMad:
       return soft("fma", Args);
     case Builtin::NativeDivide:
       return soft("div", Args);

@@ -22,6 +22,7 @@ constexpr uint32_t AllMemory = SharedMemory | static_cast<uint32_t>(Semantics::U
 std::optional<GLSLstd450> glslInstruction(Builtin Which) {
   switch (Which) {
   case Builtin::NativeFma:
+  case Builtin::NativeMad:
     return GLSLstd450Fma;
   case Builtin::NativeSqrt:
     return GLSLstd450Sqrt;
@@ -58,8 +59,10 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
   };
   if (const auto Glsl = glslInstruction(Which)) {
     defineGlsl(Call, *Glsl, SmallVector<Value *>(Call.args()));
-    if (Which == Builtin::NativeFma)
+    if (*Glsl == GLSLstd450Fma)
       keepExact(Call);
+    if (Which == Builtin::NativeMad && Call.getType()->isFloatTy())
+      Out.name(id(&Call), VKCC_MAD_NAME);
     return true;
   }
 

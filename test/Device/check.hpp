@@ -13,7 +13,8 @@ namespace model {
 inline constexpr Driver drivers[] = {{"fused", true, false, false},
                                      {"fused, flushing, with a precise exp2", true, true, true},
                                      {"unfused, with a precise exp2", false, false, true},
-                                     {"unfused and flushing", false, true, false}};
+                                     {"unfused and flushing", false, true, false},
+                                     {"fused, with functions that flush", true, false, true, true}};
 
 /// `usual`, times VKCC_TEST_EFFORT if that is set.
 inline unsigned long samples(unsigned long usual) {

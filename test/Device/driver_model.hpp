@@ -6,6 +6,7 @@ namespace model {
 struct Driver {
   const char *name;
   bool fused, flushes, precise_exp2;
+  bool functions_flush = false; ///< fma, exp2 and rsqrt do, whatever the rest does
 };
 
 /// Makes this thread compute as `driver` does, until destroyed.

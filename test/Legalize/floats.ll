@@ -5,7 +5,7 @@
 ; CHECK-LABEL: define float @contraction
 ; CHECK: %strict = fmul float %x, %y
 ; CHECK: %sum = fadd contract float %strict, %z
-; CHECK: @vkcc.native_fma{{.*}}(float %x, float %z, float %sum)
+; CHECK: @vkcc.native_mad{{.*}}(float %x, float %z, float %sum)
 define float @contraction(float %x, float %y, float %z) "vkcc-kernel" {
   %strict = fmul float %x, %y
   %sum = fadd contract float %strict, %z

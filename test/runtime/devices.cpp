@@ -175,10 +175,21 @@ TEST(Probes, RefuseFloatsOnADeviceThatRoundsOtherwise) {
 
 TEST(Devices, KeepDenormalsIfTheyCan) {
   REQUIRE_FEATURE("denormals");
-  const Buffer<float> x(shared_device(), {0x1p-140F, 0x1p-126F}),
-      y(shared_device(), {0x1p-149F, 0});
-  load("basic").kernel("saxpy")(shared_device(), threads(2), 0.5F, x, y, 2);
-  EXPECT_THAT(y.read(), ElementsAre(0x1p-141F + 0x1p-149F, 0x1p-127F));
+  for (const char *probes : {"", "fma-denormals=0"}) {
+    const Device device({.probes = probes});
+    const Buffer<float> out(device, 9);
+    load("denormals").kernel("denormals")(device, groups(1), 0x1p-140F, 0.5F, -145.0F, out);
+    EXPECT_THAT(out.read(), ElementsAre(0x1p-139F, 0x3p-141F, 0x3p-141F, 0.5F + 0x1p-20F, 0x1p-139F,
+                                        0x1p-70F, 0x1p-140F, 0x1p-145F, testing::FloatEq(0x1p70F)))
+        << probes;
+  }
+}
+
+TEST(Devices, KeepTheOrderOfSumsWhereFmaFlushes) {
+  const Device device({.probes = "denormals=1,fma-denormals=0"});
+  const Buffer<float> out(device, {-1.0F});
+  load("denormals").kernel("ordered")(device, groups(1), 0x1p24F, 1.0F, 2.0F, 0.5F, out);
+  EXPECT_THAT(out.read(), ElementsAre(0));
 }
 
 TEST(Probes, CanBeOverridden) {

@@ -84,6 +84,7 @@ template <class T> T __vkcc_warp_shuffle(T, unsigned lane, unsigned mask) noexce
 /// The driver's own instructions, at the precision that Vulkan gives them. `fma` may be unfused.
 /// The first six take float or double, the others float.
 template <class T> T __vkcc_native_fma(T, T, T) noexcept;
+template <class T> T __vkcc_native_mad(T, T, T) noexcept; // may round twice where fma would not
 template <class T> T __vkcc_native_divide(T, T) noexcept;
 template <class T> T __vkcc_native_sqrt(T) noexcept;
 template <class T> T __vkcc_native_rsqrt(T) noexcept;

@@ -20,6 +20,7 @@ unsigned __vkcc_mul_high(unsigned, unsigned) noexcept;
 
 namespace vkcc::detail::math {
 
+VKCC_DETAIL_MATH(rsqrt, VKCC_DETAIL_X, (x))
 VKCC_DETAIL_MATH(rcbrt, VKCC_DETAIL_X, (x))
 VKCC_DETAIL_MATH(sinpi, VKCC_DETAIL_X, (x))
 VKCC_DETAIL_MATH(cospi, VKCC_DETAIL_X, (x))
@@ -29,9 +30,6 @@ VKCC_DETAIL_MATH(rhypot, VKCC_DETAIL_XY, (x, y))
 VKCC_DETAIL_MATH(norm3d, VKCC_DETAIL_XYZ, (x, y, z))
 VKCC_DETAIL_MATH(norm4d, VKCC_DETAIL_XYZW, (x, y, z, w))
 
-VKCC_DETAIL_MATH_OF(double, rsqrt, vkcc_math_rsqrt, VKCC_DETAIL_X, (x))
-inline float rsqrt(float x) { return __vkcc_native_rsqrt(x); }
-
 inline unsigned mul_hi(unsigned x, unsigned y) { return __vkcc_mul_high(x, y); }
 
 inline float exp10(float x) { return __builtin_exp10f(x); }
@@ -39,6 +37,7 @@ inline double exp10(double x) { return __builtin_exp10(x); }
 inline void sincos(float x, float *sine, float *cosine) { __builtin_sincosf(x, sine, cosine); }
 inline void sincos(double x, double *sine, double *cosine) { __builtin_sincos(x, sine, cosine); }
 
+inline float native_rsqrt(float x) { return __vkcc_native_rsqrt(x); }
 inline float native_sin(float x) { return __vkcc_native_sin(x); }
 inline float native_cos(float x) { return __vkcc_native_cos(x); }
 inline float native_exp2(float x) { return __vkcc_native_exp2(x); }

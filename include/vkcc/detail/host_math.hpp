@@ -57,6 +57,7 @@ template <class T> T norm4d(T x, T y, T z, T w) { return T(extended_norm(x, y, z
 
 inline unsigned mul_hi(unsigned x, unsigned y) { return unsigned(1ULL * x * y >> 32); }
 
+inline float native_rsqrt(float x) { return rsqrt(x); }
 inline float native_sin(float x) { return std::sin(x); }
 inline float native_cos(float x) { return std::cos(x); }
 inline float native_exp2(float x) { return std::exp2(x); }
