@@ -88,6 +88,7 @@ constexpr PipelineStep Steps[] = {
     {"lower-arguments", lowerArguments},
     {"clean-up", cleanUp},
     {"expand-again", expandOperations},
+    {"restore-integer-addresses", restoreIntegerAddresses},
     {"check-bounds", checkBounds},
     {"vectorize", vectorizeAccesses},
     {"mark-writes", markWrites},

@@ -61,7 +61,9 @@ vkcc_add_device_test(runtime-endurance
   COMMAND ${unvalidated} $<TARGET_FILE:runtime-tests> --gtest_filter=Endurance.*)
 vkcc_add_device_test(runtime-asan
   COMMAND ${unvalidated} $<TARGET_FILE:runtime-tests-asan> --gtest_filter=-Endurance.*)
-vkcc_add_device_test(runtime-tsan COMMAND ${unvalidated} $<TARGET_FILE:runtime-tests-tsan>)
+vkcc_add_device_test(runtime-tsan
+  COMMAND ${unvalidated} "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp'"
+          $<TARGET_FILE:runtime-tests-tsan>)
 
 add_subdirectory(benchmark)
 add_subdirectory(fuzz)

@@ -52,3 +52,33 @@ VKCC_KERNEL void relative_across_spaces(u32 *out) {
   out[i] = links[i % 2].get()[31 - i]++;
 }
 TEST(relative_across_spaces) { LAUNCH(relative_across_spaces, 1, 32)(zeros<u32>(64)); }
+
+/// The compiler cannot see what it holds.
+struct Hidden {
+  volatile u64 distance;
+
+  void set(const u32 *target) { distance = u64(target) - u64(this); }
+  const u32 *get() const { return (const u32 *)(u64(this) + distance); }
+};
+
+LANE_TEST(rebuilt_pointers_that_are_only_compared) {
+  u32 own[2] = {lane[0], lane[1]};
+  const u32 *const choices[] = {own, own + 1, lane.in};
+  Hidden known, loaded;
+  known.set(own);
+  loaded.set(choices[lane[2] % 3]);
+  SAME(known.get() == own);
+  SAME(loaded.get() == own + 1);
+  SAME(loaded.get() == lane.in);
+}
+
+LANE_TEST(distance_to_a_pointer_that_was_loaded) {
+  u32 first[2] = {lane[0], lane[1]}, second[2] = {lane[2], lane[3]};
+  const u32 *const choices[] = {first, second, second + 1};
+  struct {
+    volatile long distance;
+  } link;
+  link.distance = (const char *)choices[lane[4] % 3] - (const char *)&link;
+  const char *volatile base = (const char *)&link; // The host's compiler would assume the same.
+  SAME(*(const u32 *)(base + link.distance));
+}
