@@ -1,4 +1,4 @@
 vkcc_add_component(Control
-  Barriers.cpp CheckBarriers.cpp Convergence.cpp EmulateWarps.cpp Irreducible.cpp KeptValues.cpp
+  Barriers.cpp BooleanPhis.cpp CheckBarriers.cpp Convergence.cpp EmulateWarps.cpp Irreducible.cpp KeptValues.cpp
   PairWarps.cpp PairingRegions.cpp Rounds.cpp
   Structurize.cpp Warps.cpp)

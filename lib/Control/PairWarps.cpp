@@ -31,8 +31,10 @@ public:
 
   /// `Stops` are the region's operations and barriers, in the kernel's order.
   void run(ArrayRef<BasicBlock *> Stops) {
-    const SmallVector<CallInst *> Calls =
-        map_to_vector(Stops, [](BasicBlock *Stop) { return cast<CallInst>(&Stop->front()); });
+    // A call's operands may be loaded before it, if an earlier region has kept them.
+    const SmallVector<CallInst *> Calls = map_to_vector(Stops, [](BasicBlock *Stop) {
+      return cast<CallInst>(Stop->getTerminator()->getPrevNode());
+    });
     for (CallInst *Call : Calls)
       if (!Call->use_empty()) {
         B.SetInsertPoint(Call->getParent()->getSingleSuccessor()->begin());

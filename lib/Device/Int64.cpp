@@ -1,4 +1,4 @@
-// Division for --int64=emulate.
+// Division of 64-bit integers.
 #include "Native.h"
 #include "Routines.h"
 

@@ -7,6 +7,7 @@
 #include "Calls/Queries.h"
 #include "Calls/Recursion.h"
 #include "Control/Barriers.h"
+#include "Control/BooleanPhis.h"
 #include "Control/CheckBarriers.h"
 #include "Control/Convergence.h"
 #include "Control/Irreducible.h"
@@ -108,6 +109,7 @@ constexpr PipelineStep Steps[] = {
     {"share-calls", shareCalls},
     {"make-reducible", makeReducible},
     {"structurize", structurize},
+    {"widen-boolean-phis", widenBooleanPhis},
 };
 
 } // namespace

@@ -1,4 +1,4 @@
-// Expands the integer intrinsics, and division of integers wider than the device's.
+// Expands the integer intrinsics, and the divisions that the device cannot be trusted with.
 #include "Legalize/Operations.h"
 
 #include "Legalize/Library.h"
@@ -240,7 +240,8 @@ Value *expandDivision(Instruction &I, bool HasInt64) {
     return B.CreateIntCast(B.CreateBinOp(Opcode, Left, Right), I.getType(), Signed);
   }
 
-  const bool Native = Width == 32 || (Width == 64 && HasInt64);
+  // NVIDIA's driver miscompiles a few of the kernels that divide 64-bit integers by a variable.
+  const bool Native = Width == 32 || (Width == 64 && HasInt64 && isa<ConstantInt>(Y));
   // Vulkan leaves the remainder of negative numbers undefined.
   if (Opcode == Instruction::SRem || (Opcode == Instruction::URem && !Native))
     return B.CreateSub(X, B.CreateMul(Signed ? B.CreateSDiv(X, Y) : B.CreateUDiv(X, Y), Y));
