@@ -22,6 +22,7 @@ add_compile_options(-Wall -Wextra)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
+include(tools/cmake/Layers.cmake)
 add_subdirectory(runtime)
 if(VKCC_BUILD_COMPILER)
   add_subdirectory(lib)

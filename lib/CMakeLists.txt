@@ -1,32 +1,32 @@
-# The compiler. Each directory is a component of the one library, vkcc-compiler.
+# The compiler. Its layers together make the library vkcc-compiler.
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(SPIRV-Tools REQUIRED)
 find_library(VKCC_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 
+add_subdirectory(Device)
+foreach(folder Support IR Analysis Calls Narrowing Optimize Memory Legalize Control SPIRV Frontend Driver)
+  add_subdirectory(${folder})
+endforeach()
+
+get_property(layers GLOBAL PROPERTY vkcc-layers)
 add_library(vkcc-compiler STATIC)
-target_include_directories(vkcc-compiler PUBLIC .)
-target_include_directories(vkcc-compiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(vkcc-compiler
-  PUBLIC vkcc-abi LLVM fmt::fmt
-  PRIVATE ${VKCC_CLANG_LIBRARY} SPIRV-Tools-static)
-target_precompile_headers(vkcc-compiler PRIVATE Support/LLVM.h)
-target_compile_definitions(vkcc-compiler PRIVATE
-  VKCC_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++"
-  VKCC_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
-# The time goes into LLVM, not into this code, which builds twice as fast at -O1. At -O1 g++ finds
-# uninitialised values and null pointers in LLVM's headers that are not there.
-target_compile_options(vkcc-compiler PRIVATE
-  $<$<NOT:$<CONFIG:Debug>>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-nonnull>)
-
-function(vkcc_add_component)
-  cmake_parse_arguments(PARSE_ARGV 1 component "" "" "")
-  target_sources(vkcc-compiler PRIVATE ${component_UNPARSED_ARGUMENTS})
-endfunction()
-
-file(GLOB components CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(component IN LISTS components)
-  cmake_path(GET component PARENT_PATH directory)
-  add_subdirectory(${directory})
+target_link_libraries(vkcc-compiler PRIVATE ${layers} ${VKCC_CLANG_LIBRARY} SPIRV-Tools-static)
+foreach(target vkcc-compiler ${layers})
+  target_include_directories(${target} PUBLIC .)
+  target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${target} PUBLIC rt-vk-abi LLVM fmt::fmt)
+endforeach()
+target_link_libraries(vkcc-SPIRV PRIVATE SPIRV-Tools-static)
+foreach(layer IN LISTS layers)
+  # The time goes into LLVM, not into this code, which builds twice as fast at -O1. At -O1 g++ finds
+  # uninitialised values and null pointers in LLVM's headers that are not there.
+  target_compile_options(${layer} PRIVATE
+    $<$<NOT:$<CONFIG:Debug>>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-nonnull>)
+  if(layer STREQUAL vkcc-Support)
+    target_precompile_headers(${layer} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/Support/LLVM.h)
+  else()
+    target_precompile_headers(${layer} REUSE_FROM vkcc-Support)
+  endif()
 endforeach()
 
 # vkcc finds its headers beside its own directory, in the build tree as in an install.

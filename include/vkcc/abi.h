@@ -31,13 +31,22 @@ enum {
   VKCC_SPEC_SOFT_ROUNDING = 6,
   VKCC_SPEC_LOOPS_CAPPED = 7, /* only for the lavapipe that has the cap: it also drops fences */
   VKCC_SPEC_PRECISE_EXP2 = 8,
-  VKCC_SPEC_CAUTIOUS = 9,
+  VKCC_SPEC_CAUTIOUS = 9, /* a set of VKCC_GUARD_ bits */
   VKCC_SPEC_INTERIOR = 10,
   VKCC_SPEC_TWO_WARPS = 11,
   VKCC_SPEC_CHECK_LOOPS = 12,
   VKCC_SPEC_KEEPS_DENORMALS = 13,
   VKCC_SPEC_FMA_FLUSHES = 14,
   VKCC_SPEC_FIRST_USER = 32
+};
+
+/* The guards against faults of drivers. An older module takes any bit for all of them. */
+enum {
+  VKCC_GUARD_ALL = 1,
+  VKCC_GUARD_LOOP_VALUES = 2,
+  VKCC_GUARD_ZEROS = 4,
+  VKCC_GUARD_SIGN_EXTENSION = 8,
+  VKCC_GUARD_CONVERSION = 16
 };
 
 /* Word indices in the report buffer. */

@@ -1,2 +1,3 @@
-vkcc_add_component(Calls CheckSubset.cpp DeadEnds.cpp FunctionPointers.cpp Inline.cpp
-  Queries.cpp Recursion.cpp)
+vkcc_add_layer(vkcc
+  USES Support IR Analysis
+  SOURCES CheckSubset.cpp DeadEnds.cpp FunctionPointers.cpp Inline.cpp Queries.cpp Recursion.cpp)

@@ -1,7 +1,7 @@
 #include "Calls/CheckSubset.h"
 
-#include "Legalize/Library.h"
-#include "Support/Builtins.h"
+#include "IR/Builtins.h"
+#include "IR/Library.h"
 
 #include "llvm/Demangle/Demangle.h"
 

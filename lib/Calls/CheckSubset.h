@@ -4,7 +4,7 @@
 // Requires that calls are inlined, so that only code that a kernel reaches is judged.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

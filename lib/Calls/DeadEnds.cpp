@@ -1,6 +1,6 @@
 #include "Calls/DeadEnds.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InlineAsm.h"

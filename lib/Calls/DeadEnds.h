@@ -5,13 +5,9 @@
 // known only after inlining; then `resolveDeadEnds` makes it a run-time failure or an error.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
-
-/// A call of a function named with this prefix is refused. The message follows the name's first
-/// colon.
-constexpr StringLiteral RefusedPrefix = "refused.";
 
 void markDeadEnds(Program &P);
 

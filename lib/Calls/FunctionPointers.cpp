@@ -1,7 +1,7 @@
 #include "Calls/FunctionPointers.h"
 
 #include "Calls/DeadEnds.h"
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 

@@ -6,7 +6,7 @@
 // construct objects in a buffer for another to use.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

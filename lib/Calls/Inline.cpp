@@ -1,7 +1,7 @@
 #include "Calls/Inline.h"
 
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Transforms/Utils/Cloning.h"

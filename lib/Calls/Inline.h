@@ -5,7 +5,7 @@
 // pass the limit on size, before it does any work.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,7 +1,7 @@
 #include "Calls/Queries.h"
 
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

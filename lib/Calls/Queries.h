@@ -2,7 +2,7 @@
 // that the mode would refuse.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

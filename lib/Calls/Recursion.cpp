@@ -1,9 +1,10 @@
 #include "Calls/Recursion.h"
 
+#include "Analysis/Callers.h"
 #include "Calls/DeadEnds.h"
-#include "Control/Convergence.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"

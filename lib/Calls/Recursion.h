@@ -9,12 +9,9 @@
 // lanes at different depths would meet at them.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
-
-/// On the arrays of a stack.
-constexpr StringLiteral StackMetadata = "vkcc.stack";
 
 void lowerRecursion(Program &P);
 

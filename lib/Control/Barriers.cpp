@@ -1,10 +1,10 @@
 #include "Control/Barriers.h"
 
+#include "Analysis/Uniformity.h"
 #include "Control/Rounds.h"
-#include "Memory/Access.h"
-#include "Optimize/Uniformity.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Access.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/PostDominators.h"

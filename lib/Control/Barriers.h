@@ -16,7 +16,7 @@
 // Requires lowered memory and no switch. Ensures what `unifyExits` does.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,9 +1,8 @@
 #include "Control/BooleanPhis.h"
 
-#include "Control/Convergence.h"
-#include "Support/Builtins.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {
@@ -11,9 +10,7 @@ namespace {
 /// Nothing may stand between a merge instruction and its branch.
 Instruction *endOfCode(BasicBlock &Block) {
   Instruction *Before = Block.getTerminator()->getPrevNode();
-  return Before && is_contained({Builtin::LoopMerge, Builtin::SelectionMerge}, builtinOf(Before))
-             ? Before
-             : Block.getTerminator();
+  return Before && belongsTo(builtinOf(Before), Family::Merge) ? Before : Block.getTerminator();
 }
 
 void widen(Function &F) {

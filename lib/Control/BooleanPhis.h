@@ -4,7 +4,7 @@
 // Requires structured control flow, and keeps it.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,6 +1,6 @@
 #include "Control/CheckBarriers.h"
 
-#include "Support/Builtins.h"
+#include "IR/Builtins.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DepthFirstIterator.h"

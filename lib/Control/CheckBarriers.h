@@ -5,7 +5,7 @@
 // `unifyBarriers` keeps them from hanging.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

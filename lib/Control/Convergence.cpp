@@ -1,8 +1,9 @@
 #include "Control/Convergence.h"
 
-#include "Support/Builtins.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "Analysis/Callers.h"
+#include "IR/Builtins.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {
@@ -87,23 +88,6 @@ void mark(Function &F, ArrayRef<Instruction *> Sensitive) {
 }
 
 } // namespace
-
-bool isSubgroupOperation(const Instruction &I) {
-  const Builtin Which = builtinOf(&I);
-  return Which >= Builtin::SubgroupBarrier && Which <= Builtin::WarpShuffle;
-}
-
-FunctionSet functionsThatReach(const Module &M, function_ref<bool(const Instruction &)> Wanted) {
-  SetVector<const Function *> Found;
-  for (const Function &F : M)
-    if (any_of(instructions(F), Wanted))
-      Found.insert(&F);
-  for (size_t Next = 0; Next != Found.size(); ++Next)
-    for (const User *U : Found[Next]->users())
-      if (const auto *Call = dyn_cast<CallInst>(U))
-        Found.insert(Call->getFunction());
-  return {Found.begin(), Found.end()};
-}
 
 void markConvergence(Program &P) {
   const FunctionSet Callees = functionsThatReach(P.M, dependsOnCompany);

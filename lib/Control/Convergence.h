@@ -12,17 +12,10 @@
 // the loop in which the other lanes wait for it. Requires the blocks in clang's order.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 
 void markConvergence(Program &P);
-
-bool isSubgroupOperation(const Instruction &I);
-
-using FunctionSet = SmallPtrSet<const Function *, 16>;
-
-/// The functions that hold a `Wanted` instruction, or call one that does.
-FunctionSet functionsThatReach(const Module &M, function_ref<bool(const Instruction &)> Wanted);
 
 } // namespace vkcc

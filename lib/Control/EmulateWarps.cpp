@@ -1,11 +1,11 @@
 // Emulates warps through shared memory; see Warps.h.
-#include "Control/Convergence.h"
 #include "Control/Rounds.h"
 #include "Control/Warps.h"
 
-#include "Memory/Access.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Access.h"
+#include "IR/Builtins.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

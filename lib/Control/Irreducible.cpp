@@ -1,7 +1,7 @@
 #include "Control/Irreducible.h"
 
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/IR/CycleInfo.h"
 

@@ -7,7 +7,7 @@
 // LLVM's fix-irreducible is not used, because it miscompiles phis; see llvm-patches.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

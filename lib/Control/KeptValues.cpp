@@ -1,7 +1,7 @@
 #include "Control/KeptValues.h"
 
-#include "Memory/Access.h"
-#include "Support/Rewrite.h"
+#include "IR/Access.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/ADT/BitVector.h"
 

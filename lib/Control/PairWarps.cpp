@@ -6,9 +6,9 @@
 #include "Control/PairingRegions.h"
 #include "Control/Rounds.h"
 #include "Control/Warps.h"
-#include "Support/Builtins.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

@@ -1,7 +1,7 @@
 #include "Control/PairingRegions.h"
 
-#include "Optimize/Uniformity.h"
-#include "Support/Builtins.h"
+#include "Analysis/Uniformity.h"
+#include "IR/Builtins.h"
 
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/PostDominators.h"

@@ -1,8 +1,8 @@
 #include "Control/Rounds.h"
 
 #include "Control/KeptValues.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

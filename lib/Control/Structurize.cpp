@@ -1,10 +1,35 @@
+// The layout grows at one *open edge*, a `Flow`. A lane on that edge is heading for one of the
+// original blocks; the local variable `Selector` says which, and `Pending` lists all that it may
+// be.
+//
+//   placeBlock, for A -> B, C       sequence, with C ready        placeLoop
+//
+//          A                               |                          |
+//        /   \                       selector == C ?               header <---+
+//     {B}     {C}                      /       \                      |       |
+//      :       :    each side         C      {others}             (the body)  |
+//        \   /      goes as far       :        |                   |     |    |
+//        merge      as it can          \      /                    |  continue
+//          |                            merge                    break
+//    {what is left}                       |                        |  {the exits}
+//
+// What holds throughout:
+//
+//   - Each original block is placed once. It is *ready* when the open edge has gathered all its
+//     forward edges, so every lane that will run it in this iteration is on that edge.
+//   - Every original edge is pending on exactly one open edge, or among the exits of one loop. A
+//     branch stores the selector before its edges are moved.
+//   - A construct is closed before the one around it goes on, so constructs nest. The only jump out
+//     is to the `break` of the innermost loop; an exit from several loops takes one at a time.
+//   - There are no phis meanwhile. Values travel in local variables, and `structurize` turns those
+//     back into values at the end.
 #include "Control/Structurize.h"
 
-#include "Control/Convergence.h"
-#include "Legalize/Caution.h"
-#include "Memory/Arguments.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Builtins.h"
+#include "IR/Guards.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -173,7 +198,7 @@ private:
     Scope Inner{&L, newBlock("break"), {}, Depth + 1};
     append(Open, Header);
     B.CreateStore(PoisonValue::get(B.getInt32Ty()), Selector);
-    Value *Never = cautiousFalse(B, Numbers[L.getHeader()]);
+    Value *Never = guardedFalse(B, VKCC_GUARD_LOOP_VALUES, Numbers[L.getHeader()]);
     callBuiltin(B, Builtin::LoopMerge, B.getVoidTy(),
                 {BlockAddress::get(Inner.Break), BlockAddress::get(Latch),
                  B.getInt32(Rolled.contains(&L))});

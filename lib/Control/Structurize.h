@@ -17,7 +17,7 @@
 // precedes every branch that needs one, and that dominators come first.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,9 +1,9 @@
 #include "Control/Warps.h"
 
 #include "Control/PairWarps.h"
-#include "Memory/Access.h"
-#include "Support/Rewrite.h"
-#include "Support/Versions.h"
+#include "IR/Access.h"
+#include "IR/Rewrite.h"
+#include "IR/Versions.h"
 
 #include <vkcc/abi.h>
 
@@ -71,10 +71,6 @@ void applyMask(CallInst &Ballot) {
 }
 
 } // namespace
-
-bool isWarpOperation(const Instruction &I) {
-  return builtinOf(&I) >= Builtin::WarpSync && builtinOf(&I) <= Builtin::WarpShuffle;
-}
 
 CallInst *syncWarpBefore(Instruction &I) {
   IRBuilder<> B(&I);

@@ -9,7 +9,7 @@
 // Requires lowered memory and no switch. Ensures that no warp builtin is left.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 
@@ -17,7 +17,6 @@ constexpr unsigned WarpSize = 32;
 
 void lowerWarps(Program &P);
 
-bool isWarpOperation(const Instruction &I);
 inline Value *maskOf(const CallInst &Operation) {
   return Operation.getArgOperand(Operation.arg_size() - 1);
 }

@@ -261,6 +261,8 @@ void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeF
       ->capture_default_str()
       ->take_last();
   App.add_flag("--print-after-all", R.Passes.PrintAfterAll, "Print the IR after each step");
+  App.add_flag("--verify-each", R.Passes.VerifyEach, "Check the IR after each step")
+      ->envname("VKCC_VERIFY_EACH");
 }
 
 std::string headerDirectory(const char *Program) {

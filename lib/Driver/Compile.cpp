@@ -1,9 +1,9 @@
 #include "Driver/Compile.h"
 
 #include "Driver/Pipeline.h"
+#include "IR/Rewrite.h"
 #include "Narrowing/Narrow.h"
 #include "SPIRV/Emit.h"
-#include "Support/Rewrite.h"
 #include "Support/Timing.h"
 
 #include "llvm/Transforms/Utils/Cloning.h"

@@ -13,10 +13,11 @@
 #include "Control/Irreducible.h"
 #include "Control/Structurize.h"
 #include "Control/Warps.h"
+#include "IR/Builtins.h"
 #include "Legalize/Atomics.h"
-#include "Legalize/Caution.h"
 #include "Legalize/ClampCasts.h"
 #include "Legalize/Grid.h"
+#include "Legalize/GuardDrivers.h"
 #include "Legalize/Integers.h"
 #include "Legalize/Operations.h"
 #include "Legalize/Printf.h"
@@ -36,96 +37,142 @@
 #include "Optimize/EarlyLoads.h"
 #include "Optimize/Optimize.h"
 #include "Optimize/Vectorize.h"
-#include "Support/Builtins.h"
 #include "Support/Timing.h"
-
-#include "llvm/IR/Verifier.h"
 
 namespace vkcc {
 namespace {
 
-constexpr PipelineStep Steps[] = {
-    // Make each kernel one function. The first steps rely on the code being as clang wrote it.
-    {"adopt-builtins", [](Program &P) { adoptBuiltins(P.M); }},
-    {"answer-queries", answerQueries},
-    {"clamp-casts", clampCasts},
-    {"mark-dead-ends", markDeadEnds},
-    {"lower-function-pointers", lowerFunctionPointers},
-    {"mark-convergence", markConvergence},
-    {"tidy", tidyFunctions},
-    {"lower-recursion", lowerRecursion},
-    {"inline", inlineCalls},
+using enum Stage;
 
-    // Judge and narrow what the user wrote, before the optimiser hides it or invents 64-bit idioms.
-    {"resolve-dead-ends", resolveDeadEnds},
-    {"bind-variables", bindVariables},
-    {"check-subset", checkSubset},
-    {"check-barriers", checkBarriers},
-    {"narrow", narrow},
-    {"describe-variables", describeVariables},
-    {"lay-out-arguments", layOutArguments},
-
-    // The optimiser does more with these once they are plain code.
-    {"check-divisions", checkDivisions},
-    {"lower-printf", lowerPrintf},
-    {"lower-grid", lowerGrid},
-    {"lower-atomics", lowerAtomics},
-    {"add-apart-versions", addApartVersions},
-    {"expose-pointers", exposePointerArguments},
-    {"allow-relative-pointers", allowRelativePointers},
-    {"optimize", optimize},
-    {"narrow-counters", narrowCounters},
-
-    // Loads move while each division is still one instruction, and loops are small.
-    {"expose-members", exposePointerArguments},
-    {"expand-copies", expandCopies},
-    {"pipeline-loads", pipelineLoads},
-    {"batch-loads", batchLoads},
-    {"hoist-loads", hoistLoads},
-
-    // Library code comes in only now: it is neither narrowed nor reassociated.
-    {"expand-operations", expandOperations},
-    {"expand-new-copies", expandCopies},
-    {"lower-arguments", lowerArguments},
-    {"clean-up", cleanUp},
-    {"expand-again", expandOperations},
-    {"restore-integer-addresses", restoreIntegerAddresses},
-    {"check-bounds", checkBounds},
-    {"vectorize", vectorizeAccesses},
-    {"mark-writes", markWrites},
-    {"describe-barriers", describeBarriers},
-    {"drop-same-versions", dropSameVersions},
-    {"add-float-atomic-versions", addFloatAtomicVersions},
-    {"lower-memory", lowerMemory},
-
-    // A failure is an early return, which barriers must allow for.
-    {"lower-switches", lowerSwitches},
-    {"lower-warps", lowerWarps},
-    {"unify-barriers", unifyBarriers},
-    {"lower-reports", lowerReports},
-    {"legalize-integers", legalizeIntegers},
-    {"guard-drivers", guardDrivers},
-    {"simplify-values", simplifyValues},
-    {"share-calls", shareCalls},
-    {"make-reducible", makeReducible},
-    {"structurize", structurize},
-    {"widen-boolean-phis", widenBooleanPhis},
+/// Makes each kernel one function. The first steps rely on the code being as clang wrote it.
+constexpr PipelineStep InlineSteps[] = {
+    {"adopt-builtins", [](Program &P) { adoptBuiltins(P.M); }, Source},
+    {"answer-queries", answerQueries, Source},
+    {"clamp-casts", clampCasts, Source},
+    {"mark-dead-ends", markDeadEnds, Source},
+    {"lower-function-pointers", lowerFunctionPointers, Source},
+    {"mark-convergence", markConvergence, Source},
+    {"tidy", tidyFunctions, Source},
+    {"lower-recursion", lowerRecursion, Source},
+    {"inline", inlineCalls, Source},
+    {"resolve-dead-ends", resolveDeadEnds, Source},
+    {"bind-variables", bindVariables, Source},
+    {"check-subset", checkSubset, Source, Inlined},
 };
+
+/// Judges and narrows what the user wrote, before the optimiser hides it or invents 64-bit idioms.
+constexpr PipelineStep NarrowSteps[] = {
+    {"check-barriers", checkBarriers, Inlined},
+    {"narrow", narrow, Inlined},
+    {"describe-variables", describeVariables, Inlined},
+    {"lay-out-arguments", layOutArguments, Inlined},
+};
+
+/// Runs LLVM's optimiser and ours. The first steps make plain code, with which it does more.
+constexpr PipelineStep OptimizeSteps[] = {
+    {"check-divisions", checkDivisions, Inlined},
+    {"lower-printf", lowerPrintf, Inlined},
+    {"lower-grid", lowerGrid, Inlined},
+    {"lower-atomics", lowerAtomics, Inlined},
+    {"add-apart-versions", addApartVersions, Inlined},
+    {"expose-pointers", exposePointerArguments, Inlined},
+    {"allow-relative-pointers", allowRelativePointers, Inlined},
+    {"optimize", optimize, Inlined},
+    {"narrow-counters", narrowCounters, Inlined},
+    // Again, for the members of structs that the optimiser has taken apart.
+    {"expose-pointers", exposePointerArguments, Inlined},
+    // Loads move while each division is still one instruction, and loops are small.
+    {"expand-copies", expandCopies, Inlined},
+    {"pipeline-loads", pipelineLoads, Inlined},
+    {"batch-loads", batchLoads, Inlined},
+    {"hoist-loads", hoistLoads, Inlined},
+};
+
+/// Brings in the device library. It comes only now, so it is neither narrowed nor reassociated.
+constexpr PipelineStep ExpandSteps[] = {
+    {"expand-operations", expandOperations, Inlined},
+    // Again, for the copies in the library.
+    {"expand-copies", expandCopies, Inlined},
+    {"lower-arguments", lowerArguments, Inlined},
+    {"clean-up", cleanUp, Inlined},
+    // Again, since the clean-up forms intrinsics.
+    {"expand-operations", expandOperations, Inlined},
+    {"restore-integer-addresses", restoreIntegerAddresses, Inlined},
+};
+
+/// Uses what pointers tell while they last, and then removes them.
+constexpr PipelineStep MemorySteps[] = {
+    {"check-bounds", checkBounds, Inlined},
+    {"vectorize", vectorizeAccesses, Inlined},
+    {"mark-writes", markWrites, Inlined},
+    {"describe-barriers", describeBarriers, Inlined},
+    {"drop-same-versions", dropSameVersions, Inlined},
+    {"add-float-atomic-versions", addFloatAtomicVersions, Inlined},
+    {"lower-memory", lowerMemory, Inlined, Lowered},
+};
+
+/// Brings invocations together. Reports come last: a failure is an early return, which barriers
+/// must allow for.
+constexpr PipelineStep SynchronizeSteps[] = {
+    {"lower-switches", lowerSwitches, Lowered},
+    {"lower-warps", lowerWarps, Lowered},
+    {"unify-barriers", unifyBarriers, Lowered},
+    {"lower-reports", lowerReports, Lowered},
+};
+
+/// Leaves only what the emitter can print.
+constexpr PipelineStep LegalizeSteps[] = {
+    {"legalize-integers", legalizeIntegers, Lowered, Legal},
+    {"guard-drivers", guardDrivers, Legal},
+    {"simplify-values", simplifyValues, Legal},
+    {"share-calls", shareCalls, Legal},
+    {"make-reducible", makeReducible, Legal},
+    {"structurize", structurize, Legal, Structured},
+    {"widen-boolean-phis", widenBooleanPhis, Structured},
+};
+
+constexpr PipelinePhase Phases[] = {{"inline", InlineSteps},     {"narrow", NarrowSteps},
+                                    {"optimize", OptimizeSteps}, {"expand", ExpandSteps},
+                                    {"memory", MemorySteps},     {"synchronize", SynchronizeSteps},
+                                    {"legalize", LegalizeSteps}};
+
+constexpr bool eachStepGetsWhatItNeeds() {
+  Stage Now = Source;
+  for (const PipelinePhase &Phase : Phases)
+    for (const PipelineStep &Step : Phase.Steps)
+      if (std::exchange(Now, Step.Gives) != Step.Needs)
+        return false;
+  return Now == Structured;
+}
+static_assert(eachStepGetsWhatItNeeds());
+
+void verify(Program &P, const PipelineStep &Step) {
+  if (const std::optional<std::string> Problem = verifyStage(P.M, Step.Gives))
+    P.Diags.add({Severity::Error,
+                 {},
+                 ("internal error: after step '" + Step.Name + "' the IR is not " +
+                  StageNames[size_t(Step.Gives)] + "; please report this: " + *Problem)
+                     .str(),
+                 "",
+                 Cause::Other,
+                 {}});
+}
 
 } // namespace
 
-ArrayRef<PipelineStep> pipeline() { return Steps; }
+ArrayRef<PipelinePhase> pipeline() { return Phases; }
 
 bool runPipeline(Program &P) {
-  for (const PipelineStep &Step : Steps) {
-    timed(P.Opts, Step.Name, [&] { Step.Run(P); });
-    if (P.Opts.PrintAfterAll) {
-      errs() << "; *** after " << Step.Name << " ***\n" << P.M;
-      verifyModule(P.M, &errs());
+  for (const PipelinePhase &Phase : Phases)
+    for (const PipelineStep &Step : Phase.Steps) {
+      timed(P.Opts, Step.Name, [&] { Step.Run(P); });
+      if (P.Opts.PrintAfterAll)
+        errs() << "; *** after " << Step.Name << " *** (" << Phase.Name << ")\n" << P.M;
+      if (P.Opts.VerifyEach && !P.Diags.failed())
+        verify(P, Step);
+      if (P.Diags.failed())
+        return false;
     }
-    if (P.Diags.failed())
-      return false;
-  }
   return true;
 }
 

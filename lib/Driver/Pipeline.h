@@ -1,16 +1,26 @@
 // The passes between the front end and the emitter, in order.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
+#include "IR/Stages.h"
+
+#include <span>
 
 namespace vkcc {
 
 struct PipelineStep {
   StringLiteral Name;
   void (*Run)(Program &);
+  Stage Needs;
+  Stage Gives = Needs;
 };
 
-ArrayRef<PipelineStep> pipeline();
+struct PipelinePhase {
+  StringLiteral Name;
+  std::span<const PipelineStep> Steps;
+};
+
+ArrayRef<PipelinePhase> pipeline();
 
 /// Runs the steps until one reports an error. Returns whether none did.
 bool runPipeline(Program &P);

@@ -1,6 +1,6 @@
 #include "Frontend/EntryPoints.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

@@ -1,8 +1,8 @@
 // The function without parameters that a device starts, and that calls the kernel's own function.
 #pragma once
 
-#include "Narrowing/Marks.h"
-#include "Support/Program.h"
+#include "IR/Marks.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

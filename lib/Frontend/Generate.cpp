@@ -4,7 +4,7 @@
 #include "Frontend/Marking.h"
 #include "Frontend/Variables.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 #include "clang/AST/GlobalDecl.h"
 #include "clang/Basic/Builtins.h"

@@ -1,8 +1,8 @@
 // Tells later passes what a declaration's annotation means, through its name in the IR.
 #include "Frontend/Unit.h"
 
-#include "Calls/DeadEnds.h"
-#include "Support/Builtins.h"
+#include "IR/Builtins.h"
+#include "IR/Program.h"
 
 #include "clang/AST/Expr.h"
 

@@ -1,6 +1,6 @@
 #include "Frontend/Linkage.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

@@ -1,7 +1,7 @@
 // Turns the module of a host program into one that stands alone.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

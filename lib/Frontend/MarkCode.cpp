@@ -1,7 +1,7 @@
 // Finishes the marks in the IR that clang generated. It relies on the names of clang's values.
 #include "Frontend/Marking.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -106,7 +106,7 @@ void markUnsignedOperands(Function &Callee) {
     if (auto *Call = dyn_cast<CallInst>(U))
       for (Use &Operand : Call->args())
         if (IRBuilder<> B(Call); Operand->getType()->isIntegerTy(64))
-          Operand = callBuiltin(B, Builtin::MarkInteger, Operand->getType(), {Operand});
+          Operand = callBuiltin(B, Builtin::MarkUnsigned, Operand->getType(), {Operand});
 }
 
 } // namespace

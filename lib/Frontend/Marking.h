@@ -1,10 +1,10 @@
-// Makes the marks of Narrowing/Marks.h. They start as calls of identity functions that are planted
+// Makes the marks of IR/Marks.h. They start as calls of identity functions that are planted
 // in the syntax tree, and become builtins after clang has generated IR from it a second time.
 #pragma once
 
 #include "Frontend/Unit.h"
-#include "Narrowing/Marks.h"
-#include "Support/Builtins.h"
+#include "IR/Builtins.h"
+#include "IR/Marks.h"
 
 namespace clang {
 class CodeGenerator;

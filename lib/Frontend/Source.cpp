@@ -1,6 +1,6 @@
 #include "Frontend/CudaSyntax.h"
 #include "Frontend/HostErrors.h"
-#include "Narrowing/Marks.h"
+#include "IR/Marks.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"

@@ -7,7 +7,7 @@
 // Refuses kernels that cannot be launched: see Kernels.cpp and Reflect.cpp.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 
@@ -45,7 +45,7 @@ public:
   bool parse();
 
   /// The IR of the parsed file, or null after an error. In a mode that narrows, it has the marks of
-  /// Narrowing/Marks.h.
+  /// IR/Marks.h.
   const Translation *translate(const Options &Opts);
 
   /// The Makefile rule that `-MD` asked for.

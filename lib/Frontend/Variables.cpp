@@ -2,7 +2,7 @@
 
 #include "Frontend/Linkage.h"
 #include "Frontend/Values.h"
-#include "Memory/Variables.h"
+#include "IR/Program.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"

@@ -1,9 +1,9 @@
 #include "Legalize/Atomics.h"
 
-#include "Memory/Origins.h"
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
-#include "Support/Versions.h"
+#include "Analysis/Origins.h"
+#include "IR/Builtins.h"
+#include "IR/Rewrite.h"
+#include "IR/Versions.h"
 
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 

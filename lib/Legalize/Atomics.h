@@ -4,7 +4,7 @@
 // Refuses atomics on more than 8 bytes.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,6 +1,6 @@
 #include "Legalize/ClampCasts.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 // Expands the conversions from, to and between floating-point types that the device lacks.
 #include "Legalize/Operations.h"
 
-#include "Legalize/Library.h"
-#include "Support/Rewrite.h"
+#include "IR/Library.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

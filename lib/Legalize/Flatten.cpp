@@ -1,7 +1,7 @@
 // Splits aggregates and vectors into their scalars.
 #include "Legalize/Operations.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"

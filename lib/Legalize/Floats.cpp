@@ -2,9 +2,9 @@
 // device library, and of the native ones those that Vulkan lacks or does not round correctly.
 #include "Legalize/Operations.h"
 
-#include "Legalize/Library.h"
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Library.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {
@@ -315,9 +315,8 @@ private:
 } // namespace
 
 Value *expandFloat(Instruction &I, const Options &Opts) {
-  const bool Computes =
-      isa<BinaryOperator, UnaryOperator, FCmpInst, IntrinsicInst>(I) ||
-      (builtinOf(&I) >= Builtin::NativeFma && builtinOf(&I) <= Builtin::NativeCos);
+  const bool Computes = isa<BinaryOperator, UnaryOperator, FCmpInst, IntrinsicInst>(I) ||
+                        belongsTo(builtinOf(&I), Family::FloatMath);
   if (!Computes || !I.getOperand(0)->getType()->isFloatingPointTy())
     return nullptr;
   return Expander(I, Opts).expand();

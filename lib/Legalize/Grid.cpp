@@ -1,7 +1,7 @@
 #include "Legalize/Grid.h"
 
-#include "Memory/Arguments.h"
-#include "Support/Rewrite.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Rewrite.h"
 
 #include <vkcc/abi.h>
 
@@ -82,8 +82,7 @@ void lowerPosition(Program &P, CallInst &Call) {
 void lowerGrid(Program &P) {
   for (Function *Kernel : P.kernels())
     for (CallInst *Call : collect<CallInst>(*Kernel))
-      if (const Builtin Which = builtinOf(Call);
-          Which >= Builtin::LocalId && Which <= Builtin::NumGroups)
+      if (belongsTo(builtinOf(Call), Family::GridPosition))
         lowerPosition(P, *Call);
 }
 

@@ -2,7 +2,7 @@
 // may be one of several. Refuses a constant axis other than 0, 1 and 2.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

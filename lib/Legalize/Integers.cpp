@@ -1,13 +1,10 @@
 #include "Legalize/Integers.h"
 
+#include "Analysis/Evolution.h"
+#include "IR/Access.h"
+#include "IR/Rewrite.h"
 #include "Legalize/Operations.h"
 #include "Legalize/Words.h"
-#include "Memory/Access.h"
-#include "Support/Rewrite.h"
-
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace vkcc {
 namespace {
@@ -105,17 +102,14 @@ private:
   }
 
   void findRanges(ArrayRef<Instruction *> Old) {
-    DominatorTree Dominators(F);
-    LoopInfo Loops(Dominators);
-    const TargetLibraryInfoImpl NoLibrary(F.getParent()->getTargetTriple());
-    TargetLibraryInfo Library(NoLibrary);
-    AssumptionCache Assumptions(F);
-    ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
+    LoopEvolution Known(F);
+    ScalarEvolution &Evolution = Known.Evolution;
     for (Instruction *I : Old) {
       if (!I->getType()->isIntegerTy() || widthOf(I) <= 32)
         continue;
-      const SCEV *Counter =
-          isa<PHINode>(I) && Loops.isLoopHeader(I->getParent()) ? Evolution.getSCEV(I) : nullptr;
+      const SCEV *Counter = isa<PHINode>(I) && Known.Loops.isLoopHeader(I->getParent())
+                                ? Evolution.getSCEV(I)
+                                : nullptr;
       if (computeKnownBits(I, F.getDataLayout()).countMaxActiveBits() <= 32 ||
           (Counter && Evolution.getUnsignedRange(Counter).getActiveBits() <= 32))
         Ranges[I] = Range::Unsigned;

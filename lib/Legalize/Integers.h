@@ -6,7 +6,7 @@
 // Requires expanded operations, lowered memory and no switch.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,9 +1,9 @@
 // Expands the integer intrinsics, and the divisions that the device cannot be trusted with.
 #include "Legalize/Operations.h"
 
-#include "Legalize/Library.h"
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Library.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"

@@ -1,7 +1,7 @@
 #include "Legalize/Operations.h"
 
-#include "Legalize/Library.h"
-#include "Support/Rewrite.h"
+#include "IR/Library.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 

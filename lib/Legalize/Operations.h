@@ -6,7 +6,7 @@
 // operations which remain are ones that `legalizeIntegers` can split into words.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

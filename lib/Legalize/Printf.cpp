@@ -1,7 +1,7 @@
 #include "Legalize/Printf.h"
 
-#include "Memory/Arguments.h"
-#include "Support/Rewrite.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Rewrite.h"
 
 #include <vkcc/abi.h>
 

@@ -2,7 +2,7 @@
 // Refuses `%n`, and arguments that are not numbers or pointers.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

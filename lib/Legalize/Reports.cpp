@@ -1,10 +1,10 @@
 #include "Legalize/Reports.h"
 
-#include "Control/Convergence.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Builtins.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 #include "Legalize/Grid.h"
-#include "Memory/Arguments.h"
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Support/xxhash.h"

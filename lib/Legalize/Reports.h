@@ -1,7 +1,7 @@
 // Run-time failures.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,7 +1,7 @@
 #include "Legalize/ShareCalls.h"
 
-#include "Support/Rewire.h"
-#include "Support/Rewrite.h"
+#include "IR/Rewire.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

@@ -13,7 +13,7 @@
 // All lanes in the block take the same steps, so they stay together.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

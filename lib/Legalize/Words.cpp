@@ -1,6 +1,6 @@
 #include "Legalize/Words.h"
 
-#include "Support/Builtins.h"
+#include "IR/Builtins.h"
 
 namespace vkcc {
 namespace {

@@ -1,7 +1,7 @@
-// The argument block and the push constants; docs/abi.md gives their layout.
+// Puts a kernel's parameters into its argument block; docs/abi.md gives the layout.
 #pragma once
 
-#include "Memory/Access.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 
@@ -16,14 +16,5 @@ void exposePointerArguments(Program &P);
 /// indexed at run time is first copied to private memory, unless it lies in a buffer anyway.
 /// Requires that no load is of a vector or an aggregate.
 void lowerArguments(Program &P);
-
-Value *pushWord(IRBuilderBase &B, unsigned Offset);
-Value *argumentWord(Program &P, IRBuilderBase &B, unsigned Offset);
-
-/// The low and high words of the pointer in `Slot`.
-std::pair<Value *, Value *> slotWords(Program &P, IRBuilderBase &B, int Slot);
-
-/// Word `Index` of the report buffer or of the spilled arguments.
-Access wordOfSlot(Program &P, IRBuilderBase &B, int Slot, Value *Index);
 
 } // namespace vkcc

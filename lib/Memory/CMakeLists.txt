@@ -1,2 +1,4 @@
-vkcc_add_component(Memory Access.cpp Arguments.cpp CheckBounds.cpp Copies.cpp LowerMemory.cpp
-  Origins.cpp Place.cpp Pointers.cpp Regions.cpp RelativePointers.cpp WriteMarks.cpp Variables.cpp)
+vkcc_add_layer(vkcc
+  USES Support IR Analysis
+  SOURCES Arguments.cpp CheckBounds.cpp Copies.cpp LowerMemory.cpp Place.cpp Pointers.cpp
+    Regions.cpp RelativePointers.cpp Variables.cpp WriteMarks.cpp)

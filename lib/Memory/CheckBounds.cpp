@@ -1,8 +1,8 @@
 #include "Memory/CheckBounds.h"
 
-#include "Memory/Arguments.h"
-#include "Memory/Origins.h"
-#include "Support/Rewrite.h"
+#include "Analysis/Origins.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Rewrite.h"
 
 #include <vkcc/abi.h>
 

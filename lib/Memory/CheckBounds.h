@@ -4,7 +4,7 @@
 // Requires what lowerMemory does.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,6 +1,6 @@
 #include "Memory/Copies.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

@@ -2,7 +2,7 @@
 // smaller pieces; in a row if they are few, else in a loop.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

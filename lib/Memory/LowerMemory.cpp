@@ -1,8 +1,8 @@
 #include "Memory/LowerMemory.h"
 
-#include "Memory/Arguments.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Rewrite.h"
 #include "Memory/Place.h"
-#include "Support/Rewrite.h"
 
 namespace vkcc {
 namespace {

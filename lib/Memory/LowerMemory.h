@@ -8,7 +8,7 @@
 // atomics, and variables that are too large.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

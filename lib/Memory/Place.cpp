@@ -1,7 +1,7 @@
 #include "Memory/Place.h"
 
-#include "Memory/Origins.h"
-#include "Support/Rewrite.h"
+#include "Analysis/Origins.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 

@@ -1,7 +1,7 @@
 // Reads and writes at a pointer whose origin is settled, in the pieces that its memory offers.
 #pragma once
 
-#include "Memory/Access.h"
+#include "IR/Access.h"
 #include "Memory/Pointers.h"
 
 namespace vkcc {

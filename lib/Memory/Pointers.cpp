@@ -1,7 +1,33 @@
+// Three passes over the pointer instructions, each in reverse post-order:
+//
+//   decompose     An offset instruction becomes a constant step and terms, each a count times a
+//   scale. updateShape   Each pointer gets a *shape*: its root, granule and offset. Phis make this
+//   circular,
+//                 so it repeats until nothing changes.
+//   lower         The words of each pointer are built, in that shape.
+//
+//     float *p = argument;      root: argument   granule 0    offset 0    index: none
+//     float *q = p + 4 * i;     root: argument   granule 16   offset 0    index: i
+//     float *r = q + 1;         root: argument   granule 16   offset 4    index: i
+//     float *s = c ? r : p;     root: argument   granule 4    offset 0    index: c ? 4 * i + 1 : 0
+//     float *t = d ? s : other; root: t          granule 4    offset 0    index and base are chosen
+//
+// What holds between the passes:
+//
+//   - Pointers with one root have the same Low and High values, so a choice among them needs only
+//   an
+//     index, and their order and distance follow from their indices.
+//   - A pointer's granule divides those of the pointers that it is made from, and the scale of each
+//     of its terms. That of a choice divides their offsets too, and its own offset is 0.
+//   - A granule of 0 means that there is no index. No pointer into device memory has a granule of
+//   1,
+//     since that index would need 33 bits: it *folds* everything into a new base, and is its own
+//     root.
+//   - Shapes only get coarser: granules shrink, and a root can only become the pointer itself.
 #include "Memory/Pointers.h"
 
-#include "Memory/Arguments.h"
-#include "Support/Rewrite.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Rewrite.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #include "Memory/Regions.h"
 
-#include "Support/Rewrite.h"
-#include "Support/Versions.h"
+#include "IR/Rewrite.h"
+#include "IR/Versions.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 

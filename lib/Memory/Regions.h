@@ -4,7 +4,7 @@
 // them is just an index. The array has the type of its accesses if they agree, else it has words.
 #pragma once
 
-#include "Memory/Origins.h"
+#include "Analysis/Origins.h"
 
 #include <deque>
 

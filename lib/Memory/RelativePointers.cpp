@@ -1,7 +1,7 @@
 #include "Memory/RelativePointers.h"
 
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
+#include "IR/Builtins.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 

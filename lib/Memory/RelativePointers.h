@@ -7,7 +7,7 @@
 // an integer instead.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,6 +1,8 @@
 #include "Memory/Variables.h"
 
-#include "Narrowing/Narrowing.h"
+#include "IR/Builtins.h"
+#include "IR/Marks.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

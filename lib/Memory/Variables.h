@@ -1,15 +1,9 @@
 // Device variables and specialization constants, which the front end leaves as declarations.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
-
-/// On a variable: its index in the reflection's `variables`.
-constexpr StringLiteral VariableAttribute = "vkcc-variable";
-/// On a variable: its index in the reflection's `constants`, and the bits of its default.
-constexpr StringLiteral SpecAttribute = "vkcc-spec";
-constexpr StringLiteral DefaultAttribute = "vkcc-default";
 
 /// Gives each kernel one more parameter for each variable that it uses: a pointer to it, or a copy.
 /// Specialization constants and `threadIdx` and its kin become builtins, and tables of such

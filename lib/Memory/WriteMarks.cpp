@@ -1,8 +1,8 @@
 #include "Memory/WriteMarks.h"
 
-#include "Memory/Arguments.h"
-#include "Memory/Origins.h"
-#include "Support/Rewrite.h"
+#include "Analysis/Origins.h"
+#include "IR/ArgumentWords.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc {
 namespace {

@@ -8,7 +8,7 @@
 // Requires lowered arguments. Ensures that no `Rounded` builtin is left.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

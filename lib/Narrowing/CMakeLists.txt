@@ -1,4 +1,5 @@
-vkcc_add_component(Narrowing
-  Addresses.cpp Casts.cpp Copies.cpp Floats.cpp IntegerChecks.cpp IntegerMemory.cpp Integers.cpp
-  Layout.cpp Limits.cpp Marks.cpp MemberPointers.cpp Members.cpp Narrow.cpp Narrowing.cpp Overruns.cpp Prepare.cpp Ranges.cpp Values.cpp
-  Variables.cpp)
+vkcc_add_layer(vkcc
+  USES Support IR Analysis
+  SOURCES Addresses.cpp Casts.cpp Copies.cpp Floats.cpp IntegerChecks.cpp IntegerMemory.cpp
+    IntegerRules.cpp Integers.cpp Layout.cpp Limits.cpp MemberPointers.cpp Members.cpp Narrow.cpp
+    Overruns.cpp Prepare.cpp State.cpp Values.cpp Variables.cpp)

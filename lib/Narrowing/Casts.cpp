@@ -7,6 +7,7 @@
 #include "Narrowing/Copies.h"
 #include "Narrowing/Members.h"
 #include "Narrowing/Overruns.h"
+#include "Narrowing/Steps.h"
 
 namespace vkcc {
 namespace {

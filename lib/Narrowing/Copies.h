@@ -1,7 +1,7 @@
 // Copies, fills and comparisons of memory, whose lengths count host bytes.
 #pragma once
 
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/State.h"
 
 namespace vkcc {
 

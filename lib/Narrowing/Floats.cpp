@@ -1,7 +1,7 @@
 // Every double becomes a float where it stands.
 #include "Narrowing/Limits.h"
 #include "Narrowing/Narrow.h"
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/Steps.h"
 
 #include <fmt/core.h>
 
@@ -168,15 +168,6 @@ private:
 };
 
 } // namespace
-
-std::optional<APFloat> narrowConstant(const APFloat &Wide) {
-  APFloat Narrow = Wide;
-  bool Inexact = false;
-  if (Narrow.convert(APFloat::IEEEsingle(), APFloat::rmNearestTiesToEven, &Inexact) &
-      (APFloat::opOverflow | APFloat::opUnderflow))
-    return std::nullopt;
-  return Narrow;
-}
 
 void narrowFloats(Narrowing &N, Function &Kernel) { FloatNarrower(N).run(Kernel); }
 

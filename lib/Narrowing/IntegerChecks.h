@@ -1,8 +1,8 @@
 // Refuses the integer code that needs more than 32 bits whatever its inputs are.
 #pragma once
 
-#include "Narrowing/Narrowing.h"
-#include "Narrowing/Ranges.h"
+#include "Analysis/Ranges.h"
+#include "Narrowing/State.h"
 
 namespace vkcc {
 

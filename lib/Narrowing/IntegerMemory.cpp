@@ -1,6 +1,6 @@
 #include "Narrowing/IntegerMemory.h"
 
-#include "Narrowing/Ranges.h"
+#include "Analysis/Ranges.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -13,15 +13,13 @@ namespace {
 
 using detail::op;
 
-bool isLong(const Value *V) { return V->getType()->isIntegerTy(64); }
-
 Value *fit(IRBuilderBase &B, Value *Wide, bool Unsigned) {
-  return callBuiltin(B, Builtin::MarkInteger, B.getInt32Ty(), {Wide, B.getInt1(Unsigned)});
+  return callBuiltin(B, Builtin::FitInteger, B.getInt32Ty(), {Wide, B.getInt1(Unsigned)});
 }
 
 /// Opaque until `Widener` has run, or comparisons with UINT64_MAX would fold.
 Value *widen(IRBuilderBase &B, Value *Stored, bool Unsigned) {
-  return callBuiltin(B, Builtin::MarkInteger, B.getInt64Ty(), {Stored, B.getInt1(Unsigned)});
+  return callBuiltin(B, Builtin::WidenInteger, B.getInt64Ty(), {Stored, B.getInt1(Unsigned)});
 }
 
 /// The operations whose result is one of their operands are all the same here.
@@ -69,7 +67,8 @@ public:
                                        widen(B, B.CreateExtractValue(Pair, 0), Unsigned), 0);
       return B.CreateInsertValue(Old, B.CreateExtractValue(Pair, 1), 1);
     }
-    if (Which != Builtin::None && Which != Builtin::MarkInteger && isLong(&I))
+    if (!is_contained({Builtin::None, Builtin::MarkUnsigned, Builtin::WidenInteger}, Which) &&
+        isLong(&I))
       return narrowBuiltin(B, cast<CallInst>(I), Which);
     return nullptr;
   }
@@ -134,8 +133,7 @@ private:
     SmallVector<Value *> Arguments(Call.args());
     bool Unsigned = false;
     for (Value *&Argument : Arguments)
-      if (builtinOf(Argument) == Builtin::MarkInteger &&
-          cast<CallInst>(Argument)->arg_size() == 1) {
+      if (builtinOf(Argument) == Builtin::MarkUnsigned) {
         Unsigned = true;
         Argument = cast<CallInst>(Argument)->getArgOperand(0);
       }
@@ -185,12 +183,10 @@ void splitLocals(Function &Kernel) {
 class Widener {
 public:
   void run(Function &Kernel) {
-    for (CallInst *Mark : callsOf(Kernel, Builtin::MarkInteger))
-      if (isLong(Mark))
-        replaceAndErase(*Mark,
-                        Mark->arg_size() == 1
-                            ? Mark->getArgOperand(0)
-                            : wide(Mark->getArgOperand(0), constantOperand<bool>(*Mark, 1), *Mark));
+    for (CallInst *Mark : callsOf(Kernel, Builtin::MarkUnsigned))
+      replaceAndErase(*Mark, Mark->getArgOperand(0));
+    for (CallInst *Call : callsOf(Kernel, Builtin::WidenInteger))
+      replaceAndErase(*Call, wide(Call->getArgOperand(0), constantOperand<bool>(*Call, 1), *Call));
   }
 
 private:

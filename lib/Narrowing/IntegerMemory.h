@@ -1,7 +1,7 @@
 // The places where a narrowed integer leaves the invocation's values, or enters them.
 #pragma once
 
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/State.h"
 
 namespace vkcc {
 
@@ -10,13 +10,11 @@ constexpr StringLiteral SourceMetadata = "vkcc.long";
 /// On the extension of a value from memory, which may be the code of a limit.
 constexpr StringLiteral LoadedMetadata = "vkcc.loaded";
 
-/// `mark_integer(n, unsigned)` yields the 32 bits of `n`, which must fit them.
-inline bool isFit(const Value *V) {
-  return builtinOf(V) == Builtin::MarkInteger && V->getType()->isIntegerTy(32);
-}
+inline bool isLong(const Value *V) { return V->getType()->isIntegerTy(64); }
+inline bool isFit(const Value *V) { return builtinOf(V) == Builtin::FitInteger; }
 
 /// Makes loads, stores, atomics and subgroup operations 32 bits wide, with an extension after them
-/// and `mark_integer` before. Turns local records into values, as a number in one is no more stored
+/// and `fit_integer` before. Turns local records into values, as a number in one is no more stored
 /// than one in a plain variable. Tags the source's instructions, as that adds others.
 void narrowIntegerMemory(Narrowing &N, Function &Kernel);
 

@@ -1,22 +1,10 @@
-// The low 32 bits of a sum, a product or a bitwise operation depend only on the low 32 bits of the
-// operands, so these can wrap around unnoticed, as `i--` does at the end of a loop. A value has to
-// fit only where it is *observed*: compared, divided, shifted right, converted or stored. Those
-// operations say themselves whether they are signed.
-//
-// So each 64-bit value gets a 32-bit twin, and observers switch to the twins. The 64-bit code stays
-// for whatever still uses it, such as the checks, and is often dead.
-//
-//   The operands of an observer                      What becomes of it
-//   ------------------------------------------------------------------------------------------
-//   provably fit the way that it sees them           32 bits
-//   provably fit as unsigned, and it is signed       the unsigned operation, on 32 bits
-//   provably fit in different ways (a comparison)    64 bits, on the extended twins
-//   may be a limit (Limits.h), and it is no store    64 bits
-//   include a constant that does not fit             refused
-//   are anything else                                32 bits, and a check at run time
+// Gives each 64-bit value a 32-bit twin, and switches the observers to the twins as IntegerRules.h
+// says. The 64-bit code stays for whatever still uses it, such as the checks, and is often dead.
 #include "Narrowing/IntegerChecks.h"
 #include "Narrowing/IntegerMemory.h"
+#include "Narrowing/IntegerRules.h"
 #include "Narrowing/Limits.h"
+#include "Narrowing/Steps.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 
@@ -25,42 +13,13 @@ namespace {
 
 using namespace PatternMatch;
 
-bool isLong(const Value *V) { return V->getType()->isIntegerTy(64); }
-
-/// Whether `I` observes its 64-bit operands as unsigned, as signed, or not at all.
-std::optional<bool> observesUnsigned(const Instruction &I) {
-  if (I.getNumOperands() == 0 || !isLong(I.getOperand(0)))
-    return std::nullopt;
-  if (isFit(&I))
-    return constantOperand<bool>(cast<CallInst>(I), 1);
-  if (const auto *Extreme = dyn_cast<MinMaxIntrinsic>(&I))
-    return !Extreme->isSigned();
-  if (isSignTest(I) || match(&I, m_Intrinsic<Intrinsic::abs>()))
-    return false;
-  switch (I.getOpcode()) {
-  case Instruction::UDiv:
-  case Instruction::URem:
-  case Instruction::LShr:
-  case Instruction::UIToFP:
-    return true;
-  case Instruction::SDiv:
-  case Instruction::SRem:
-  case Instruction::AShr:
-  case Instruction::SIToFP:
-  case Instruction::Switch:
-    return false;
-  default:
-    return std::nullopt;
-  }
-}
-
 class IntegerNarrower {
 public:
   IntegerNarrower(Narrowing &N, Function &Kernel) : N(N), Kernel(Kernel) {}
 
   void run() {
     checkConstants(N, Kernel);
-    NearLimits = traceLimits(N, Kernel);
+    const DenseSet<const Value *> NearLimits = traceLimits(N, Kernel);
     SmallVector<Instruction *> Code;
     for (BasicBlock *Block : ReversePostOrderTraversal(&Kernel))
       for (Instruction &I : *Block)
@@ -69,8 +28,12 @@ public:
     {
       Ranges Known(Kernel);
       checkWidths(N, Kernel, Known);
-      for (Instruction *I : Code)
-        plan(*I, Known);
+      for (Instruction *I : Code) {
+        if (I->isShift() && isLong(I) && !isSignTest(*I) && !isShortShift(*I, Known))
+          LongShifts.insert(I);
+        if (const std::optional<Plan> How = planObserver(N, *I, Known, NearLimits.contains(I)))
+          Plans[I] = *How;
+      }
     }
     if (N.Refused.contains(&Kernel))
       return;
@@ -85,96 +48,6 @@ public:
   }
 
 private:
-  /// How an observer is narrowed.
-  struct Plan {
-    bool Unsigned = false;
-    bool Checked = false;
-    /// The operands of a comparison fit in different ways; `Unsigned` is about the first.
-    bool Mixed = false;
-  };
-
-  void plan(Instruction &I, Ranges &Known) {
-    if (I.isShift() && isLong(&I) && !isSignTest(I) && !isShortShift(I, Known))
-      LongShifts.insert(&I);
-    std::optional<Plan> How;
-    if (isa<ICmpInst>(I) && isLong(I.getOperand(0)))
-      How = planComparison(cast<ICmpInst>(I), Known);
-    else if (isa<FPToSIInst, FPToUIInst>(I) && isLong(&I))
-      How = doubt(I, isa<FPToUIInst>(I));
-    else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
-      How = planByteOffset(*GEP, Known);
-    else if (const std::optional<bool> Unsigned = observesUnsigned(I))
-      How = planObserver(I, *Unsigned, Known);
-    if (How)
-      Plans[&I] = *How;
-  }
-
-  /// The last three rows of the table. Nothing stands for 64 bits.
-  std::optional<Plan> doubt(Instruction &I, bool Unsigned) {
-    if (NearLimits.contains(&I) && !isFit(&I))
-      return std::nullopt;
-    const bool TestsEquality = isa<ICmpInst>(I) && cast<ICmpInst>(I).isEquality();
-    for (Value *Operand : observed(I))
-      if (const auto *Constant = dyn_cast<ConstantInt>(Operand); Constant && !TestsEquality)
-        if (const APInt &Number = Constant->getValue();
-            !(Unsigned ? Number.isIntN(32) : Number.isSignedIntN(32)) &&
-            !isLimit(Number.getSExtValue(), Unsigned))
-          refuseConstant(N, I, Number, Unsigned);
-    warnOfWrap(N, I);
-    return Plan{.Unsigned = Unsigned, .Checked = true};
-  }
-
-  /// A byte offset has 33 bits, so it stays wide unless its sign is known.
-  std::optional<Plan> planByteOffset(GetElementPtrInst &GEP, Ranges &Known) const {
-    if (GEP.getNumIndices() != 1 || !isLong(GEP.getOperand(1)) ||
-        sizeOf(N.P.M, GEP.getSourceElementType()) != 1)
-      return std::nullopt;
-    const Fit Offset = Known.fit(GEP.getOperand(1), GEP);
-    return Offset.Signed || Offset.Unsigned ? std::optional(Plan{.Unsigned = !Offset.Signed})
-                                            : std::nullopt;
-  }
-
-  std::optional<Plan> planObserver(Instruction &I, bool Unsigned, Ranges &Known) {
-    Fit All{true, true};
-    for (Value *Operand : observed(I))
-      All = All & Known.fit(Operand, I);
-    if (const auto *Switch = dyn_cast<SwitchInst>(&I))
-      for (const auto &Case : Switch->cases()) {
-        if (!Case.getCaseValue()->getValue().isSignedIntN(32))
-          return std::nullopt;
-        All.Unsigned &= !Case.getCaseValue()->isNegative();
-      }
-    // Two cases fit and still need the check: INT32_MIN / -1, and a number that is a limit's code.
-    if (Unsigned ? All.Unsigned : All.Signed)
-      return Plan{.Unsigned = Unsigned,
-                  .Checked = I.getOpcode() == Instruction::SDiv || storesLimits(I, Unsigned)};
-    if (All.Unsigned && !isFit(&I))
-      return Plan{.Unsigned = true};
-    return doubt(I, Unsigned);
-  }
-
-  std::optional<Plan> planComparison(ICmpInst &Compare, Ranges &Known) {
-    const Fit Left = Known.fit(Compare.getOperand(0), Compare);
-    const Fit Right = Known.fit(Compare.getOperand(1), Compare);
-    if ((Left & Right).Signed)
-      return Plan{.Unsigned = !Compare.isSigned()};
-    if ((Left & Right).Unsigned)
-      return Plan{.Unsigned = true};
-    if ((Left.Signed || Left.Unsigned) && (Right.Signed || Right.Unsigned))
-      return Plan{.Unsigned = !Left.Signed, .Mixed = true};
-    return doubt(Compare, !Compare.isSigned());
-  }
-
-  static SmallVector<Value *> observed(Instruction &I) {
-    if (isa<MinMaxIntrinsic, ICmpInst>(I) || I.isIntDivRem())
-      return {I.getOperand(0), I.getOperand(1)};
-    return {I.getOperand(0)};
-  }
-
-  bool storesLimits(const Instruction &I, bool Unsigned) const {
-    return isFit(&I) && N.keeps(Kernel, limitsOf(Unsigned));
-  }
-
   Value *low(Value *Wide) {
     if (Value *Known = Twins.lookup(Wide))
       return Known;
@@ -286,7 +159,7 @@ private:
       return B.CreateAnd(Below, Unsigned ? B.CreateFCmpOGT(Real, Bound(-1))
                                          : B.CreateFCmpOGE(Real, Bound(-0x1p31)));
     }
-    if (storesLimits(I, How.Unsigned))
+    if (storesLimits(N, I, How.Unsigned))
       return B.CreateICmpEQ(I.getOperand(0),
                             decodeLimits(B, observe(B, I, How.Unsigned), How.Unsigned));
     Value *All = B.getTrue();
@@ -306,7 +179,7 @@ private:
       return B.CreateCast(cast<CastInst>(I).getOpcode(), I.getOperand(0), B.getInt32Ty());
     Value *X = low(I.getOperand(0));
     if (isFit(&I))
-      return storesLimits(I, Unsigned) ? encodeLimits(B, I.getOperand(0), X, Unsigned) : X;
+      return storesLimits(N, I, Unsigned) ? encodeLimits(B, I.getOperand(0), X, Unsigned) : X;
     if (isa<SIToFPInst, UIToFPInst>(I))
       return Unsigned ? B.CreateUIToFP(X, I.getType()) : B.CreateSIToFP(X, I.getType());
     if (isSignTest(I))
@@ -346,7 +219,6 @@ private:
 
   Narrowing &N;
   Function &Kernel;
-  DenseSet<const Value *> NearLimits;
   DenseMap<const Instruction *, Plan> Plans;
   SmallPtrSet<const Instruction *, 4> LongShifts;
   DenseMap<Value *, Value *> Twins;

@@ -7,7 +7,7 @@
 // members. A union keeps its size.
 #pragma once
 
-#include "Narrowing/Marks.h"
+#include "IR/Marks.h"
 
 namespace vkcc {
 

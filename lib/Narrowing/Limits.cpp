@@ -1,7 +1,7 @@
 #include "Narrowing/Limits.h"
 
+#include "Analysis/Ranges.h"
 #include "Narrowing/IntegerMemory.h"
-#include "Narrowing/Ranges.h"
 
 #include <cfloat>
 

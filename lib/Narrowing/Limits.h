@@ -10,7 +10,7 @@
 // `DBL_MAX` is `FLT_MAX` inside a kernel, and the runtime turns it back in the same way.
 #pragma once
 
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/State.h"
 
 namespace vkcc {
 

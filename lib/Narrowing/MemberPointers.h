@@ -5,7 +5,7 @@
 // It tells apart the words of each variable, and takes all buffers for one place.
 #pragma once
 
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/State.h"
 
 namespace vkcc {
 

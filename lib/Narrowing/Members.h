@@ -3,7 +3,7 @@
 // the narrowed record, if the operation leaves the member, and otherwise null.
 #pragma once
 
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/State.h"
 
 namespace vkcc {
 

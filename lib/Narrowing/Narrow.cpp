@@ -2,6 +2,7 @@
 
 #include "Narrowing/Limits.h"
 #include "Narrowing/MemberPointers.h"
+#include "Narrowing/Steps.h"
 
 #include <fmt/core.h>
 
@@ -103,7 +104,7 @@ void narrow(Program &P) {
   if (P.Diags.failed())
     return;
   for (Function *Kernel : P.kernels()) {
-    for (CallInst *Mark : callsOf(*Kernel, Builtin::MarkInteger))
+    for (CallInst *Mark : callsOf(*Kernel, Builtin::MarkUnsigned))
       replaceAndErase(*Mark, Mark->getArgOperand(0));
     removeDeadCode(*Kernel);
   }

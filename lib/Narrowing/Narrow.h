@@ -7,7 +7,7 @@
 // Refuses code that depends on the width. docs/narrowing.md has the list.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

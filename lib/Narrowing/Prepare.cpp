@@ -1,4 +1,4 @@
-#include "Narrowing/Narrowing.h"
+#include "Narrowing/Steps.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
 

@@ -1,5 +1,6 @@
 // The values that the reflection holds stay in the host's layout, but must fit once narrowed.
 #include "Narrowing/Limits.h"
+#include "Narrowing/Steps.h"
 
 #include "llvm/Support/Endian.h"
 

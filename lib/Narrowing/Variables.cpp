@@ -1,4 +1,5 @@
 #include "Narrowing/Limits.h"
+#include "Narrowing/Steps.h"
 
 #include <fmt/core.h>
 

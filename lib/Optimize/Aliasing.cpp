@@ -1,8 +1,8 @@
 #include "Optimize/Aliasing.h"
 
-#include "Memory/Access.h"
-#include "Memory/Origins.h"
-#include "Support/Versions.h"
+#include "Analysis/Origins.h"
+#include "IR/Access.h"
+#include "IR/Versions.h"
 
 namespace vkcc {
 namespace {

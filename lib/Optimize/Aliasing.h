@@ -4,7 +4,7 @@
 // different buffers, unless the kernel writes to neither.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 

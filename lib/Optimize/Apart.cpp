@@ -1,8 +1,8 @@
 #include "Optimize/Apart.h"
 
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
-#include "Support/Versions.h"
+#include "IR/Builtins.h"
+#include "IR/Rewrite.h"
+#include "IR/Versions.h"
 
 #include "llvm/IR/StructuralHash.h"
 

@@ -2,7 +2,7 @@
 // So each kernel gets a second version that takes this for granted, and keeps it if it differs.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

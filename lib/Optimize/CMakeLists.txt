@@ -1,3 +1,4 @@
-vkcc_add_component(Optimize
-  Aliasing.cpp Apart.cpp BatchLoads.cpp Counters.cpp HoistLoads.cpp DescribeBarriers.cpp Lookahead.cpp Optimize.cpp
-  PipelineLoads.cpp Target.cpp Uniformity.cpp Vectorize.cpp)
+vkcc_add_layer(vkcc
+  USES Support IR Analysis
+  SOURCES Aliasing.cpp Apart.cpp BatchLoads.cpp Counters.cpp DescribeBarriers.cpp HoistLoads.cpp
+    Lookahead.cpp Optimize.cpp PipelineLoads.cpp Vectorize.cpp)

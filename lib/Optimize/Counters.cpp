@@ -1,10 +1,9 @@
 #include "Optimize/Counters.h"
 
-#include "Support/Rewrite.h"
+#include "Analysis/Evolution.h"
+#include "IR/Rewrite.h"
 
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace vkcc {
 namespace {
@@ -38,13 +37,11 @@ std::optional<uint64_t> mostIterations(const Loop &L, const DominatorTree &Domin
   return Widest == 0 ? std::nullopt : std::optional(MaxBufferBytes / Widest + 1);
 }
 
-SmallVector<Counter> findCounters(Function &F, DominatorTree &Dominators, LoopInfo &Loops) {
-  const TargetLibraryInfoImpl NoLibrary(F.getParent()->getTargetTriple());
-  TargetLibraryInfo Library(NoLibrary);
-  AssumptionCache Assumptions(F);
-  ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
+SmallVector<Counter> findCounters(LoopEvolution &Known) {
+  ScalarEvolution &Evolution = Known.Evolution;
+  const DominatorTree &Dominators = Known.Dominators;
   SmallVector<Counter> Found;
-  for (const Loop *L : Loops.getLoopsInPreorder())
+  for (const Loop *L : Known.Loops.getLoopsInPreorder())
     for (PHINode &Phi : L->getHeader()->phis()) {
       BasicBlock *Latch = L->getLoopLatch();
       const APInt *Step = nullptr;
@@ -106,9 +103,8 @@ void narrowCounters(Program &P) {
   if (P.Opts.OptLevel == 0)
     return;
   for (Function *Kernel : P.kernels()) {
-    DominatorTree Dominators(*Kernel);
-    LoopInfo Loops(Dominators);
-    for_each(findCounters(*Kernel, Dominators, Loops), narrow);
+    LoopEvolution Known(*Kernel);
+    for_each(findCounters(Known), narrow);
   }
 }
 

@@ -4,7 +4,7 @@
 // 4 GiB, whatever its bound says. Drivers unroll loops on such counters, and not on emulated ones.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

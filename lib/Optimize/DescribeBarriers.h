@@ -7,7 +7,7 @@
 // buffer may be written before a barrier and used after it, its accesses get `CoherentMetadata`.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

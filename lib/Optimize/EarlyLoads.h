@@ -4,7 +4,7 @@
 // these. No pass reads an address that the program would not.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,9 +1,9 @@
 #include "Optimize/EarlyLoads.h"
 
+#include "IR/Builtins.h"
+#include "IR/Rewrite.h"
 #include "Optimize/Aliasing.h"
 #include "Optimize/Lookahead.h"
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/PostDominators.h"

@@ -1,7 +1,7 @@
 #include "Optimize/Lookahead.h"
 
+#include "IR/Builtins.h"
 #include "Optimize/Aliasing.h"
-#include "Support/Builtins.h"
 
 namespace vkcc {
 

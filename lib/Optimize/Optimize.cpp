@@ -1,7 +1,7 @@
 #include "Optimize/Optimize.h"
 
+#include "Analysis/Target.h"
 #include "Optimize/Aliasing.h"
-#include "Optimize/Target.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

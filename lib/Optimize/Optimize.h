@@ -4,7 +4,7 @@
 // are not rotated or unswitched and jumps are not threaded, and no C library is assumed.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

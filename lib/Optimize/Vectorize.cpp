@@ -1,12 +1,11 @@
 #include "Optimize/Vectorize.h"
 
+#include "Analysis/Evolution.h"
+#include "IR/Builtins.h"
+#include "IR/Rewrite.h"
 #include "Optimize/Aliasing.h"
-#include "Support/Builtins.h"
-#include "Support/Rewrite.h"
 
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace vkcc {
 namespace {
@@ -187,13 +186,8 @@ private:
 };
 
 std::vector<Run> findRuns(Function &F) {
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  const TargetLibraryInfoImpl NoLibrary(F.getParent()->getTargetTriple());
-  TargetLibraryInfo Library(NoLibrary);
-  AssumptionCache Assumptions(F);
-  ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
-  RunFinder Finder(Evolution);
+  LoopEvolution Known(F);
+  RunFinder Finder(Known.Evolution);
   for (BasicBlock &Block : F)
     if (count_if(Block, isCandidate) > 1)
       Finder.visit(Block);

@@ -4,7 +4,7 @@
 // Requires scalar accesses. Those that it makes are of a word, or of a vector of words.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

@@ -1,6 +1,6 @@
 #include "SPIRV/Declarations.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 #include <vkcc/abi.h>
 

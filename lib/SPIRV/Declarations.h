@@ -1,9 +1,9 @@
 // The SPIR-V types, constants and variables that stand for LLVM's.
 #pragma once
 
-#include "Memory/Access.h"
+#include "IR/Access.h"
+#include "IR/Program.h"
 #include "SPIRV/ModuleBuilder.h"
-#include "Support/Program.h"
 
 namespace vkcc::spirv {
 

@@ -1,9 +1,9 @@
 #include "SPIRV/Emit.h"
 
+#include "IR/Rewrite.h"
+#include "IR/Versions.h"
 #include "SPIRV/FunctionEmitter.h"
-#include "Support/Rewrite.h"
 #include "Support/Timing.h"
-#include "Support/Versions.h"
 
 #include <spirv-tools/libspirv.hpp>
 

@@ -1,11 +1,11 @@
 // Writes a program as SPIR-V.
 //
 // Requires what the pipeline leaves: values of type i1, i32, i64, float, double and short vectors
-// of them; memory accessed only through the builtins of Memory/Access.h; structured control flow.
+// of them; memory accessed only through the builtins of IR/Access.h; structured control flow.
 // Ensures a module that SPIRV-Tools accepts for Vulkan, with the reflection inside it.
 #pragma once
 
-#include "Support/Program.h"
+#include "IR/Program.h"
 
 namespace vkcc {
 

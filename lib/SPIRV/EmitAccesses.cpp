@@ -1,7 +1,7 @@
 // Loads, stores and atomics.
 #include "SPIRV/FunctionEmitter.h"
 
-#include "Support/Rewrite.h"
+#include "IR/Rewrite.h"
 
 namespace vkcc::spirv {
 namespace {

@@ -1,7 +1,7 @@
 // Prints one legal, structured function as SPIR-V.
 #pragma once
 
-#include "Memory/Access.h"
+#include "IR/Access.h"
 #include "SPIRV/Declarations.h"
 
 #include <spirv/unified1/GLSL.std.450.h>

@@ -1,1 +1,2 @@
-vkcc_add_component(Support Builtins.cpp Diagnostics.cpp Program.cpp Rewire.cpp Rewrite.cpp Versions.cpp)
+vkcc_add_layer(vkcc
+  SOURCES Diagnostics.cpp)

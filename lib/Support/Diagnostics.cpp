@@ -1,7 +1,6 @@
 #include "Support/Diagnostics.h"
 
-#include "Support/Program.h"
-#include "Support/Versions.h"
+#include "Support/Kernels.h"
 
 #include "llvm/Support/Locale.h"
 #include "llvm/Support/SourceMgr.h"

@@ -23,6 +23,7 @@ struct Options {
   bool WarnDoubleLiteral = false;
   bool RemarkNarrowing = false;
   bool PrintAfterAll = false;
+  bool VerifyEach = false;
   bool TimeReport = false;
 
   bool nativeFloat64() const { return Mode.float64 == abi::Policy::native; }

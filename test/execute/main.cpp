@@ -67,7 +67,8 @@ process::Result compile(const Settings &settings, const File &file, const std::s
                         const fs::path &module) {
   fs::create_directories(module.parent_path());
   fs::remove(module);
-  std::vector<std::string> command = {settings.compiler, file.source, "-o", module};
+  std::vector<std::string> command = {settings.compiler, "--verify-each", file.source, "-o",
+                                      module};
   process::append_words(command, variant_options.at(variant) + " " + file.options);
   process::Result result = process::run(command);
   result.output.insert(0, fmt::format("{}\n", fmt::join(command, " ")));

@@ -114,7 +114,7 @@ struct Builder {
     std::vector<std::string> command = {tools.compiler, source, "-o",
                                         module,         "-w",   "-ffp-contract=off"};
     // Calls nest four deep. The default stack could pass a GPU's limit on local memory.
-    process::append_words(command, fmt::format("--max-recursion=8 {}", mode.options));
+    process::append_words(command, fmt::format("--verify-each --max-recursion=8 {}", mode.options));
     process::Result result = process::run(command);
     fs::remove(source);
     if (result.succeeded() && !tools.validator.empty())

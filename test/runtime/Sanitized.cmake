@@ -3,12 +3,10 @@
 # The runtime again, with its reader of reflection, as one translation unit.
 # What links it gets the options too.
 function(vkcc_add_sanitized_runtime target)
-  get_target_property(sources rt-vk-objects SOURCES)
-  list(FILTER sources INCLUDE REGEX "\\.cpp$")
-  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/runtime/)
-  add_library(${target} STATIC ${sources} ${PROJECT_SOURCE_DIR}/runtime/abi/reflection.cpp)
-  add_dependencies(${target} rt-vk-objects)
-  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/runtime
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/*/*.cpp)
+  add_library(${target} STATIC ${sources})
+  add_dependencies(${target} rt-vk-exec)
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/runtime/exec
     PUBLIC ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/include)
   target_compile_definitions(${target} PRIVATE VKCC_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PUBLIC -O0 -g1 -Wno-missing-field-initializers ${ARGN}

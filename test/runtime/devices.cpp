@@ -185,6 +185,16 @@ TEST(Devices, KeepDenormalsIfTheyCan) {
   }
 }
 
+TEST(Devices, NeedTheWorkaroundWhereFmaFlushes) {
+  REQUIRE_FEATURE("denormals");
+  if (!std::string_view(shared_device().info().driver).starts_with("NVIDIA"))
+    GTEST_SKIP() << "only NVIDIA's driver has this fault";
+  const Device device({.probes = "flushing-fma=0"});
+  const Buffer<float> out(device, 9);
+  load("denormals").kernel("denormals")(device, groups(1), 0x1p-140F, 0.5F, -145.0F, out);
+  EXPECT_EQ(out.read()[1], 0);
+}
+
 TEST(Devices, KeepTheOrderOfSumsWhereFmaFlushes) {
   const Device device({.probes = "denormals=1,fma-denormals=0"});
   const Buffer<float> out(device, {-1.0F});

@@ -1,6 +1,6 @@
 // Loading modules, finding kernels, and choosing among variants.
+#include "module/spirv.hpp"
 #include "seal.hpp"
-#include "spirv.hpp"
 #include "support.hpp"
 
 namespace vkcc::test {

@@ -14,6 +14,7 @@ find_program(VKCC_SPIRV_VAL spirv-val HINTS ${VKCC_TEST_CONDA_PREFIX}/bin NO_CAC
 # Turns on the validation layer, with settings that end the process at its first message. Debian's
 # layer predates the file's last two settings and takes them as VK_LAYER_ENABLES and _DISABLES.
 set(vkcc_test_environment
+  VKCC_VERIFY_EACH=1
   VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
   VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_LIST_DIR}/vk_layer_settings.txt
   VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT

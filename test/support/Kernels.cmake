@@ -22,7 +22,8 @@ function(vkcc_test_module target source output)
   set(depfile ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${stem}.d)
   add_custom_command(OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${directory}
-    COMMAND ${vkcc_test_compiler} ${source} ${ARGN} -o ${output} -MD -MF ${depfile} -MT ${output}
+    COMMAND ${vkcc_test_compiler} --verify-each ${source} ${ARGN} -o ${output}
+            -MD -MF ${depfile} -MT ${output}
     DEPENDS ${source} ${vkcc_test_compiler_dependency}
     DEPFILE ${depfile}
     COMMENT "Compiling kernels ${shown}"

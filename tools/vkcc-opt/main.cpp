@@ -9,6 +9,23 @@
 
 using namespace vkcc;
 
+namespace {
+
+const PipelineStep *stepNamed(StringRef Name) {
+  for (const PipelinePhase &Phase : pipeline())
+    for (const PipelineStep &Step : Phase.Steps)
+      if (Step.Name == Name)
+        return &Step;
+  return nullptr;
+}
+
+int fail(const Twine &Message) {
+  WithColor::error(errs(), "vkcc-opt") << Message << '\n';
+  return 1;
+}
+
+} // namespace
+
 int main(int argc, const char **argv) {
   using abi::Policy;
   const auto Policies =
@@ -23,6 +40,8 @@ int main(int argc, const char **argv) {
   const cl::opt<Policy> Int64("int64", cl::desc("As in vkcc"), Policies, cl::cat(Own));
   const cl::opt<bool> Descriptors("descriptors", cl::desc("As --pointers=descriptor"),
                                   cl::cat(Own));
+  const cl::opt<std::string> Verified(
+      "verify", cl::desc("The stage that the IR must be in at the end"), cl::cat(Own));
   cl::HideUnrelatedOptions(Own);
   cl::ParseCommandLineOptions(argc, argv, "Runs steps of vkcc's pipeline\n");
 
@@ -39,19 +58,22 @@ int main(int argc, const char **argv) {
   Opts.Mode.pointers = Descriptors ? abi::Pointers::descriptor : abi::Pointers::address;
   Diagnostics Diags;
   Program P{*M, Opts, Diags, {}};
+  const auto *Named = find(StageNames, Verified);
+  if (Named == StageNames.end() && !Verified.empty())
+    return fail("there is no stage '" + Verified + "'");
   for (const std::string &Name : Names) {
-    const auto *Step =
-        find_if(pipeline(), [&](const PipelineStep &Each) { return Each.Name == Name; });
-    if (Step == pipeline().end()) {
-      WithColor::error(errs(), "vkcc-opt") << "there is no step '" << Name << "'\n";
-      return 1;
-    }
+    const PipelineStep *Step = stepNamed(Name);
+    if (!Step)
+      return fail("there is no step '" + Name + "'");
     Step->Run(P);
     if (Diags.failed() || verifyModule(*M, &errs())) {
       Diags.print(errs());
       return 1;
     }
   }
+  if (Named != StageNames.end())
+    if (const auto Problem = verifyStage(*M, Stage(Named - StageNames.begin())))
+      return fail(*Problem);
   Diags.print(errs());
   outs() << *M;
   return 0;

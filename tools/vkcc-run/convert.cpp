@@ -1,6 +1,6 @@
 #include "convert.hpp"
 
-#include "small_float.hpp"
+#include "module/small_float.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "element.hpp"
 
-#include "small_float.hpp"
+#include "module/small_float.hpp"
 
 #include <fmt/format.h>
 

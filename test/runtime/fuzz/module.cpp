@@ -1,9 +1,9 @@
 // The module loader, and all that trusts a loaded module without a device. An input is a module as
 // it is, and also reflection, a zero byte and instructions, which get a checksum that is right.
 #include "../seal.hpp"
-#include "execution_modes.hpp"
-#include "masked_loads.hpp"
-#include "report.hpp"
+#include "module/execution_modes.hpp"
+#include "module/masked_loads.hpp"
+#include "module/report.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,75 @@
+#include "Analysis/Target.h"
+
+#include "IR/Access.h"
+#include "IR/Program.h"
+
+#include "llvm/Analysis/TargetTransformInfoImpl.h"
+
+namespace vkcc {
+namespace {
+
+constexpr unsigned UnrollLimit = 400;
+/// A local array that is indexed only by constants lives in registers, which is worth much code.
+constexpr unsigned UnrollLimitForLocals = 4000;
+/// No device has the registers for more, and lavapipe 22 takes minutes over the unrolled code.
+constexpr uint64_t MaxRegisterBytes = 1024;
+
+/// A variable stays in memory if its address is stored, or chosen among others.
+bool isOnlyAccessed(const Value *Pointer) {
+  return all_of(Pointer->users(), [&](const User *U) {
+    if (const auto *Store = dyn_cast<StoreInst>(U))
+      return Store->getValueOperand() != Pointer;
+    return isa<GetElementPtrInst>(U) ? isOnlyAccessed(U) : !isa<SelectInst, PtrToIntInst>(U);
+  });
+}
+
+bool indexesLocalArray(const Loop &L) {
+  SmallSetVector<const AllocaInst *, 4> Indexed;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (isa<GetElementPtrInst>(I) && !L.hasLoopInvariantOperands(&I))
+        if (const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(&I)))
+          Indexed.insert(Local);
+  return any_of(Indexed, [](const AllocaInst *Local) {
+    return Local->getDataLayout().getTypeAllocSize(Local->getAllocatedType()) <= MaxRegisterBytes &&
+           !Local->hasMetadata(StackMetadata) && isOnlyAccessed(Local);
+  });
+}
+
+bool differsBetweenInvocations(const Value *V) {
+  const Builtin Which = builtinOf(V);
+  if (Which == Builtin::Load) {
+    const Access Where = Access::of(*cast<CallInst>(V));
+    return Where.isVolatile() || Where.isIn(Space::Private);
+  }
+  return Which != Builtin::None && effectsOf(Which) != Effects::Pure &&
+         effectsOf(Which) != Effects::Opaque;
+}
+
+class Device final : public TargetTransformInfoImplCRTPBase<Device> {
+public:
+  explicit Device(const DataLayout &Layout) : TargetTransformInfoImplCRTPBase(Layout) {}
+
+  bool hasBranchDivergence(const Function *) const override { return true; }
+
+  InstructionUniformity getInstructionUniformity(const Value *V) const override {
+    return differsBetweenInvocations(V) ? InstructionUniformity::NeverUniform
+                                        : InstructionUniformity::Default;
+  }
+
+  bool isLoweredToCall(const Function *) const override { return false; }
+
+  void getUnrollingPreferences(Loop *L, ScalarEvolution &, TTI::UnrollingPreferences &Wanted,
+                               OptimizationRemarkEmitter *) const override {
+    Wanted.Threshold = indexesLocalArray(*L) ? UnrollLimitForLocals : UnrollLimit;
+    Wanted.AllowRemainder = false;
+  }
+};
+
+} // namespace
+
+TargetTransformInfo deviceTarget(const Function &F) {
+  return TargetTransformInfo(std::make_unique<Device>(F.getDataLayout()));
+}
+
+} // namespace vkcc

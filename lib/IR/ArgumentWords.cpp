@@ -1,0 +1,45 @@
+#include "IR/ArgumentWords.h"
+
+#include <vkcc/abi.h>
+
+namespace vkcc {
+
+Value *pushWord(IRBuilderBase &B, unsigned Offset) {
+  return callBuiltin(B, Builtin::Push, B.getInt32Ty(), {B.getInt32(Offset)});
+}
+
+Value *argumentWord(Program &P, IRBuilderBase &B, unsigned Offset) {
+  if (!P.info(*B.GetInsertBlock()->getParent()).spilled)
+    return pushWord(B, VKCC_PUSH_ARGUMENTS + Offset);
+  CallInst *Load =
+      wordOfSlot(P, B, SpillSlot, B.getInt32(Offset / 4)).call(B, Builtin::Load, B.getInt32Ty());
+  Load->setDoesNotAccessMemory();
+  return Load;
+}
+
+std::pair<Value *, Value *> slotWords(Program &P, IRBuilderBase &B, int Slot) {
+  const auto Word = [&](unsigned Offset) {
+    if (Slot < 0)
+      return pushWord(B, (Slot == ReportSlot ? VKCC_PUSH_REPORT : VKCC_PUSH_ARGUMENTS) + Offset);
+    // A member of a packed struct may straddle words.
+    const unsigned At = P.info(*B.GetInsertBlock()->getParent()).pointers[Slot].offset + Offset;
+    Value *First = argumentWord(P, B, alignDown(At, 4));
+    if (At % 4 == 0)
+      return First;
+    Value *Second = B.CreateShl(argumentWord(P, B, alignTo(At, 4)), 32 - At % 4 * 8);
+    return B.CreateOr(B.CreateLShr(First, At % 4 * 8), Second);
+  };
+  Value *Low = Word(0);
+  return {Low, Word(4)};
+}
+
+Access wordOfSlot(Program &P, IRBuilderBase &B, int Slot, Value *Index) {
+  const auto [Low, High] = slotWords(P, B, Slot);
+  if (P.Opts.Mode.pointers == abi::Pointers::address)
+    return {.Low = Low, .High = High, .Index = Index, .Stride = 4};
+  return {.Variable = descriptorView(P, *B.GetInsertBlock()->getParent(), Slot, B.getInt32Ty(),
+                                     Sharing::None),
+          .Index = B.CreateAdd(B.CreateLShr(Low, 2), Index)};
+}
+
+} // namespace vkcc

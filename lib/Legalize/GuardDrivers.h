@@ -1,0 +1,22 @@
+// Adds the guards against drivers' faults that concern single instructions. The table in
+// runtime/vulkan/driver_faults.cpp says what each fault is, and who has it.
+//
+//   folded-zeros      a constant zero becomes a value that the driver cannot see through
+//   sign-extension    the sign is extended in a word of its own
+//   double-rounding   an unsigned is converted to float by halves
+//   fence-is-barrier  the fence is left out; the CPU's atomics are fences, and it keeps the order
+//   of
+//                     other accesses
+//
+// A double is also negated by flipping its sign bit, since NVIDIA spends an addition on it.
+//
+// Requires legal integers.
+#pragma once
+
+#include "IR/Program.h"
+
+namespace vkcc {
+
+void guardDrivers(Program &P);
+
+} // namespace vkcc

@@ -1,0 +1,21 @@
+// How kernels are known and named, which diagnostics need too.
+#pragma once
+
+#include "Support/LLVM.h"
+
+namespace vkcc {
+
+/// A kernel is a function with this attribute. It has no parameters and bears its source name.
+constexpr StringLiteral KernelAttribute = "vkcc-kernel";
+inline bool isKernel(const Function &F) { return F.hasFnAttribute(KernelAttribute); }
+
+/// On a further version of a kernel: the name of the first.
+constexpr StringLiteral SourceAttribute = "vkcc-version-of";
+
+/// The name that the user knows `F` by.
+inline StringRef sourceName(const Function &F) {
+  return F.hasFnAttribute(SourceAttribute) ? F.getFnAttribute(SourceAttribute).getValueAsString()
+                                           : F.getName();
+}
+
+} // namespace vkcc

@@ -1,0 +1,29 @@
+vkcc_add_layer(rt-vk
+  USES abi support vulkan module
+  SOURCES arguments.cpp batch.cpp buffer.cpp device.cpp launch.cpp log.cpp probes.cpp program.cpp
+    queue.cpp storage.cpp variables.cpp)
+target_include_directories(rt-vk-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Compiles probes/<source>.comp, on elements of <type>, to the array probe_<name>.
+function(vkcc_add_probe name source type)
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/probes/${name}.h)
+  set(shader ${CMAKE_CURRENT_SOURCE_DIR}/probes/${source}.comp)
+  add_custom_command(OUTPUT ${header}
+    COMMAND ${VKCC_GLSLANG} --quiet --target-env vulkan1.1 -DT=${type} --vn probe_${name}
+            -o ${header} ${shader}
+    DEPENDS ${shader} probes/common.glsl
+    VERBATIM)
+  target_sources(rt-vk-exec PRIVATE ${header})
+endfunction()
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/probes)
+vkcc_add_probe(atomics32 atomics float)
+vkcc_add_probe(atomics64 atomics double)
+vkcc_add_probe(arithmetic32 arithmetic float)
+vkcc_add_probe(arithmetic64 arithmetic double)
+vkcc_add_probe(conversion conversion uint)
+vkcc_add_probe(exp2 exp2 float)
+vkcc_add_probe(fma32 fma float)
+vkcc_add_probe(fma64 fma double)
+vkcc_add_probe(loop loop uint)
+vkcc_add_probe(rounding rounding double)
+vkcc_add_probe(subgroup subgroup uint)

@@ -1,0 +1,33 @@
+// What a device has to tell the program: messages, and the time that kernels took.
+#pragma once
+
+#include "support/settings.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace vkcc::rt {
+
+class Log {
+public:
+  explicit Log(const Settings &settings)
+      : handler_(settings.handler), user_(settings.user), verbose_(settings.verbose) {}
+
+  void send(vkcc_message_kind kind, const std::string &message);
+  /// Stops calling the program's handler, which may not outlive the device's handle.
+  void detach();
+
+  void add_time(const std::string &kernel, double seconds);
+  /// Longest first.
+  std::vector<vkcc_kernel_time> times();
+  void print_times();
+
+private:
+  std::mutex mutex_;
+  vkcc_message_handler handler_;
+  void *user_;
+  bool verbose_;
+  std::map<std::string, vkcc_kernel_time> times_;
+};
+
+} // namespace vkcc::rt

@@ -1,0 +1,70 @@
+#include "exec/variables.hpp"
+
+#include <algorithm>
+
+namespace vkcc::rt {
+namespace {
+
+/// Narrowing translates the limits in an initial value, so it comes from the variant that runs.
+const abi::Variable &describe(const Module &module, const Device &device, const std::string &name) {
+  for (const vkcc_kernel &kernel : module.kernels())
+    if (const Entry *entry = best_entry(kernel, device.abilities()))
+      for (const abi::Parameter &parameter : entry->kernel.parameters)
+        if (const std::vector<abi::Variable> &own = entry->variant.reflection.variables;
+            parameter.variable != abi::no_variable && own[parameter.variable].name == name)
+          return own[parameter.variable];
+  for (const Variant &variant : module.variants())
+    for (const abi::Variable &variable : variant.reflection.variables)
+      if (variable.name == name)
+        return variable;
+  refuse("the module has no variable '", name, "'");
+}
+
+} // namespace
+
+Variable::Variable(const std::shared_ptr<Device> &device, const abi::Variable &info,
+                   std::size_t size) {
+  if (info.by_value) {
+    bytes_ = info.initial;
+    bytes_.resize(size);
+    return;
+  }
+  buffer_ = std::make_shared<Buffer>(device, VKCC_TYPE_BYTES, 1, size, 0);
+  if (info.initial.empty())
+    return;
+  // Its first use may be on any queue.
+  buffer_->write(*device->default_queue(), 0, info.initial);
+  device->default_queue()->wait();
+}
+
+std::vector<std::byte> Variable::copy() {
+  const std::scoped_lock lock(mutex_);
+  return bytes_;
+}
+
+void Variable::write(Queue &queue, std::size_t offset, std::span<const std::byte> data) {
+  if (buffer_)
+    return buffer_->write(queue, offset, data);
+  const std::scoped_lock lock(mutex_);
+  std::ranges::copy(data, bytes_.data() + offset);
+}
+
+void Variable::read(Queue &queue, std::size_t offset, std::span<std::byte> data) {
+  if (buffer_)
+    return buffer_->read(queue, offset, data);
+  queue.wait();
+  std::copy_n(copy().data() + offset, data.size(), data.data());
+}
+
+std::shared_ptr<Variable> Variables::get(const Module &module, const std::string &name) {
+  const std::scoped_lock lock(mutex_);
+  if (!modules_.contains(module.weak_from_this()))
+    std::erase_if(modules_, [](const auto &old) { return old.first.expired(); });
+  std::shared_ptr<Variable> &variable = modules_[module.weak_from_this()][name];
+  if (!variable)
+    variable = std::make_shared<Variable>(device_, describe(module, *device_, name),
+                                          module.find_variable(name).type->info.size);
+  return variable;
+}
+
+} // namespace vkcc::rt

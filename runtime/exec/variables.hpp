@@ -1,0 +1,42 @@
+// The variables of modules, on one device. They hold buffers, which keep the device alive, so they
+// belong to its handles and not to the device itself.
+#pragma once
+
+#include "exec/buffer.hpp"
+
+namespace vkcc::rt {
+
+/// A buffer; or, for a constant that kernels get a copy of, bytes on the host.
+class Variable {
+public:
+  Variable(const std::shared_ptr<Device> &device, const abi::Variable &info, std::size_t size);
+
+  /// Null for a constant that is copied.
+  const std::shared_ptr<Buffer> &buffer() const { return buffer_; }
+  std::vector<std::byte> copy();
+
+  void write(Queue &queue, std::size_t offset, std::span<const std::byte> data);
+  void read(Queue &queue, std::size_t offset, std::span<std::byte> data);
+
+private:
+  std::shared_ptr<Buffer> buffer_;
+  std::mutex mutex_;
+  std::vector<std::byte> bytes_;
+};
+
+class Variables {
+public:
+  explicit Variables(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+
+  /// Makes it at first use. `name` is the whole name of one of the module's variables.
+  std::shared_ptr<Variable> get(const Module &module, const std::string &name);
+
+private:
+  using ByName = std::map<std::string, std::shared_ptr<Variable>>;
+
+  std::shared_ptr<Device> device_;
+  std::mutex mutex_;
+  std::map<std::weak_ptr<const Module>, ByName, std::owner_less<>> modules_;
+};
+
+} // namespace vkcc::rt

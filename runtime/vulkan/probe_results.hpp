@@ -1,0 +1,30 @@
+// What the probes found out about a driver.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+
+namespace vkcc::rt {
+
+/// The defaults are the safe answers, which a probe that cannot run leaves in place.
+struct Probes {
+  std::uint32_t fused_fma32 = 0;
+  std::uint32_t fused_fma64 = 0;
+  std::uint32_t exact_rounding = 0;
+  std::uint32_t exact_conversion = 0; ///< from unsigned to float
+  std::uint32_t precise_exp2 = 0;
+  std::uint32_t float_atomics = 0;
+  std::uint32_t subgroup_size = 0; ///< how many lanes really run together
+  std::uint32_t warps = 0;         ///< a subgroup is one or two of CUDA's warps
+  std::uint32_t loops_capped = 1;
+  std::uint32_t keeps_denormals = 0;     ///< of float, when it is asked to
+  std::uint32_t fma_keeps_denormals = 0; ///< as well, if `keeps_denormals`
+  std::uint32_t rounds_to_nearest = 1;   ///< only a probe that shows otherwise makes it 0
+  /// A run of the loop-cap probe showed the cap. No override and no safe answer sets this.
+  bool saw_loop_cap = false;
+  /// The names of the driver faults whose workarounds the settings switch off.
+  std::set<std::string, std::less<>> ignored_faults;
+};
+
+} // namespace vkcc::rt
