@@ -38,8 +38,8 @@ SmallVector<Lacks> kindsOfDevice(const ModeFlags &Flags) {
   for (unsigned Missing = 1; Missing <= LacksAll; ++Missing)
     if ((Missing & Settled) == 0)
       Kinds.push_back(Lacks(Missing));
-  std::ranges::stable_sort(Kinds, {}, [](unsigned Missing) {
-    return std::tuple(popcount(Missing) != 1, Missing & LacksFloat64, -popcount(Missing));
+  std::ranges::sort(Kinds, {}, [](unsigned Missing) {
+    return std::tuple(popcount(Missing) != 1, Missing & LacksFloat64, -popcount(Missing), Missing);
   });
   return Kinds;
 }

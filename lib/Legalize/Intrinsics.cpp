@@ -219,7 +219,7 @@ Value *expandIntrinsic(Instruction &I) {
   return Expander(*Call).expand();
 }
 
-Value *expandDivision(Instruction &I, bool HasInt64) {
+Value *expandDivision(Instruction &I) {
   if (!I.isIntDivRem())
     return nullptr;
   const unsigned Width = I.getType()->getIntegerBitWidth();
@@ -240,8 +240,8 @@ Value *expandDivision(Instruction &I, bool HasInt64) {
     return B.CreateIntCast(B.CreateBinOp(Opcode, Left, Right), I.getType(), Signed);
   }
 
-  // NVIDIA's driver miscompiles a few of the kernels that divide 64-bit integers by a variable.
-  const bool Native = Width == 32 || (Width == 64 && HasInt64 && isa<ConstantInt>(Y));
+  // NVIDIA's driver miscompiles a few kernels with its own 64-bit division, also by a constant.
+  const bool Native = Width == 32;
   // Vulkan leaves the remainder of negative numbers undefined.
   if (Opcode == Instruction::SRem || (Opcode == Instruction::URem && !Native))
     return B.CreateSub(X, B.CreateMul(Signed ? B.CreateSDiv(X, Y) : B.CreateUDiv(X, Y), Y));

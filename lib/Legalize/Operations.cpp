@@ -17,7 +17,7 @@ void expandOperations(Program &P) {
           return nullptr;
         if (Value *New = expandIntrinsic(I))
           return New;
-        if (Value *New = expandDivision(I, HasInt64))
+        if (Value *New = expandDivision(I))
           return New;
         if (Value *New = expandConversion(I, P.Opts, HasInt64))
           return New;

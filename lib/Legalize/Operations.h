@@ -18,7 +18,7 @@ void flattenValues(Function &F);
 /// These return the replacement of `I`, `I` itself to have it erased, or null to keep it.
 /// `HasInt64` says whether the function may use 64-bit integers.
 Value *expandIntrinsic(Instruction &I);
-Value *expandDivision(Instruction &I, bool HasInt64);
+Value *expandDivision(Instruction &I);
 Value *expandConversion(Instruction &I, const Options &Opts, bool HasInt64);
 Value *expandFloat(Instruction &I, const Options &Opts);
 

@@ -1,6 +1,6 @@
-// NVIDIA's driver miscompiles its own division of 64-bit integers, unless the divisor is a constant.
+// NVIDIA's driver miscompiles its own division of 64-bit integers.
 // RUN: vkcc %s -k by_variable --emit=asm | not grep -E "Op[SU](Div|Mod|Rem) %%ulong"
-// RUN: vkcc %s -k by_constant --emit=asm | grep "OpUDiv %%ulong"
+// RUN: vkcc %s -k by_constant --emit=asm | not grep "OpUDiv %%ulong"
 #include <vkcc/kernel.hpp>
 
 VKCC_KERNEL void by_variable(long *x, unsigned long *y) {
