@@ -1,5 +1,6 @@
 #include "Control/BooleanPhis.h"
 
+#include "Control/Rounds.h"
 #include "IR/Builtins.h"
 #include "IR/Rewire.h"
 #include "IR/Rewrite.h"
@@ -38,7 +39,7 @@ void widen(Function &F) {
 
 void widenBooleanPhis(Program &P) {
   for (Function *F : P.definitions())
-    if (any_of(instructions(*F), isSubgroupOperation)) {
+    if (runsInRounds(*F) || any_of(instructions(*F), isSubgroupOperation)) {
       widen(*F);
       removeDeadCode(*F);
     }

@@ -23,10 +23,27 @@ bool isWrittenInside(const Instruction &I, const Loop &L) {
          Position(I.getDebugLoc()) < Position(Range.getEnd());
 }
 
+/// The blocks that drop out of `L` if the optimiser finds that a later branch always leaves it. A
+/// branch that every iteration passes does not count, since the loop would go with it.
+SetVector<const BasicBlock *> looseBlocks(const Loop &L, ArrayRef<BasicBlock *> Latches,
+                                          const DominatorTree &Dominators) {
+  SetVector<const BasicBlock *> Loose;
+  const auto Add = [&](const BasicBlock *Block) {
+    if (!all_of(Latches, [&](BasicBlock *Latch) { return Dominators.dominates(Block, Latch); }))
+      Loose.insert(Block);
+  };
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  for_each(Exiting, Add);
+  for (size_t Next = 0; Next != Loose.size(); ++Next) // NOLINT(modernize-loop-convert): it grows.
+    for_each(predecessors(Loose[Next]), Add);
+  return Loose;
+}
+
 struct Marks {
   BasicBlock *Header;
   SmallVector<BasicBlock *> Latches;
-  /// What lies in the loop in the source only.
+  /// What lies in the loop in the source only, now or once branches are folded.
   SmallVector<Instruction *> Strays;
 };
 
@@ -44,10 +61,13 @@ SmallVector<Marks> findLoops(Function &F, ArrayRef<Instruction *> Sensitive) {
     unsigned Last = 0;
     for (const BasicBlock *Latch : Own.Latches)
       Last = std::max(Last, Position[Latch]);
+    const SetVector<const BasicBlock *> Loose = looseBlocks(*L, Own.Latches, Dominators);
     bool Matters = false;
     for (Instruction *I : Sensitive) {
       const unsigned At = Position[I->getParent()];
-      if (L->contains(I))
+      if (Loose.contains(I->getParent()))
+        Own.Strays.push_back(I);
+      else if (L->contains(I))
         Matters = true;
       else if (Dominators.dominates(Own.Header, I->getParent()) && At > Position[Own.Header] &&
                (At < Last || isWrittenInside(*I, *L)))

@@ -8,17 +8,44 @@
 namespace vkcc {
 namespace {
 
-SetVector<BasicBlock *> blocksThatEndWith(Instruction &Live) {
+using StopIndices = DenseMap<const BasicBlock *, unsigned>;
+
+SmallVector<BasicBlock *> blocksThatUse(Instruction &Live) {
+  return map_to_vector(Live.users(), [](User *By) { return cast<Instruction>(By)->getParent(); });
+}
+
+/// The blocks at whose ends `Live` is needed for the sake of `Users`, back to `Limits`.
+SetVector<BasicBlock *> blocksThatEndWith(Instruction &Live, ArrayRef<BasicBlock *> Users,
+                                          const StopIndices &Limits = StopIndices()) {
   SetVector<BasicBlock *> Blocks;
   const auto NeededAtStart = [&](BasicBlock *Block) {
     if (Block != Live.getParent())
       Blocks.insert_range(predecessors(Block));
   };
-  for (User *By : Live.users())
-    NeededAtStart(cast<Instruction>(By)->getParent());
+  for (BasicBlock *Block : Users)
+    NeededAtStart(Block);
   for (size_t Next = 0; Next != Blocks.size(); ++Next) // NOLINT(modernize-loop-convert): it grows.
-    NeededAtStart(Blocks[Next]);
+    if (!Limits.contains(Blocks[Next]))
+      NeededAtStart(Blocks[Next]);
   return Blocks;
+}
+
+/// The first stops that an invocation can reach with a new value of `Live`.
+SmallVector<BasicBlock *> firstStops(Instruction &Live, const SetVector<BasicBlock *> &Range,
+                                     const StopIndices &Stops) {
+  SmallVector<BasicBlock *> Found;
+  SetVector<BasicBlock *> Blocks;
+  Blocks.insert(Live.getParent());
+  for (size_t Next = 0; Next != Blocks.size();
+       ++Next) { // NOLINT(modernize-loop-convert): it grows.
+    if (!Range.contains(Blocks[Next]))
+      continue;
+    if (Stops.contains(Blocks[Next]))
+      Found.push_back(Blocks[Next]);
+    else
+      Blocks.insert_range(successors(Blocks[Next]));
+  }
+  return Found;
 }
 
 unsigned countWords(Type *Ty) {
@@ -70,8 +97,8 @@ void PrivateWord::write(IRBuilderBase &B, Value *Word) const {
 
 KeptValues::KeptValues(Function &F, ArrayRef<BasicBlock *> Stops,
                        function_ref<bool(BasicBlock *)> Includes)
-    : AtStop(Stops.size()) {
-  DenseMap<const BasicBlock *, unsigned> Indices;
+    : Saved(Stops.size()), Restored(Stops.size()) {
+  StopIndices Indices;
   for (const BasicBlock *Stop : Stops)
     Indices.try_emplace(Stop, Indices.size());
   SmallVector<BitVector> Taken; // the stops of each word
@@ -79,7 +106,9 @@ KeptValues::KeptValues(Function &F, ArrayRef<BasicBlock *> Stops,
     if (isa<AllocaInst>(I) || !Includes(I->getParent()))
       continue;
     BitVector Needed(Stops.size());
-    for (const BasicBlock *Block : blocksThatEndWith(*I))
+    SmallVector<BasicBlock *> Users = blocksThatUse(*I);
+    const SetVector<BasicBlock *> Range = blocksThatEndWith(*I, Users);
+    for (const BasicBlock *Block : Range)
       if (const auto Found = Indices.find(Block); Found != Indices.end())
         Needed.set(Found->second);
     if (Needed.none())
@@ -95,9 +124,16 @@ KeptValues::KeptValues(Function &F, ArrayRef<BasicBlock *> Stops,
         Places.push_back(Place);
       }
     }
-    AllocaInst *Variable = DemoteRegToStack(*I);
-    for (const unsigned Stop : Needed.set_bits())
-      AtStop[Stop].push_back({Variable, Places});
+    // At the stops in between, the value stays in its words.
+    const SmallVector<BasicBlock *> First = firstStops(*I, Range, Indices);
+    append_range(Users, First);
+    const SetVector<BasicBlock *> BeforeUses = blocksThatEndWith(*I, Users, Indices);
+    const Kept Entry{DemoteRegToStack(*I), Places};
+    for (const BasicBlock *Stop : First)
+      Saved[Indices.at(Stop)].push_back(Entry);
+    for (const BasicBlock *Block : BeforeUses)
+      if (const auto Found = Indices.find(Block); Found != Indices.end())
+        Restored[Found->second].push_back(Entry);
   }
 }
 
@@ -107,7 +143,7 @@ void KeptValues::start(IRBuilderBase &B) const {
 }
 
 void KeptValues::save(IRBuilderBase &B, unsigned Stop) const {
-  for (const auto &[Variable, Places] : AtStop[Stop]) {
+  for (const auto &[Variable, Places] : Saved[Stop]) {
     SmallVector<Value *, 2> Parts;
     appendWords(B, B.CreateLoad(Variable->getAllocatedType(), Variable), Parts);
     for (const auto [Place, Part] : zip(Places, Parts))
@@ -116,7 +152,7 @@ void KeptValues::save(IRBuilderBase &B, unsigned Stop) const {
 }
 
 void KeptValues::restore(IRBuilderBase &B, unsigned Stop) const {
-  for (const auto &[Variable, Places] : AtStop[Stop]) {
+  for (const auto &[Variable, Places] : Restored[Stop]) {
     const auto Parts = map_to_vector(Places, [&](unsigned Place) { return Words[Place].read(B); });
     ArrayRef<Value *> Rest = Parts;
     B.CreateStore(joinWords(B, Variable->getAllocatedType(), Rest), Variable);

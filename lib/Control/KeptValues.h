@@ -43,7 +43,8 @@ private:
   };
 
   SmallVector<PrivateWord> Words;
-  std::vector<SmallVector<Kept>> AtStop;
+  /// For each stop.
+  std::vector<SmallVector<Kept>> Saved, Restored;
 };
 
 } // namespace vkcc

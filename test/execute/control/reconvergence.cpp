@@ -86,3 +86,13 @@ LANE_TEST(together_after_a_switch) {
   }
   SAME(company([](u32 id) { return id % 4 != 1; }));
 }
+
+// The optimiser finds that the branch never goes on to another iteration.
+LANE_TEST(apart_in_a_branch_that_always_returns) {
+  for (u32 i = 0; i < 3; ++i)
+    if ((lane.id + i) % 3 == 1) {
+      SAME(company([=](u32 id) { return (id + i) % 3 == 1; }));
+      if ((lane.id + i) % 3 == 1)
+        return;
+    }
+}
