@@ -34,3 +34,5 @@ target_link_libraries(rt-vk-static INTERFACE $<$<LINK_LANGUAGE:C>:stdc++> $<$<LI
 set_target_properties(rt-vk PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
   SOVERSION 1 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 target_link_options(rt-vk PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+
+add_subdirectory(cudart)

@@ -106,6 +106,10 @@ typedef struct vkcc_device_info {
   int loops_capped;
   int exact_conversion;
   int rounds_to_nearest;
+  uint32_t compute_units; /* multiprocessors or cores; 0 if the driver does not tell */
+  const uint8_t *uuid;    /* 16 bytes */
+  const uint32_t *peers;  /* the indices of all devices of this kind; none if it was adopted */
+  uint32_t peer_count;
 } vkcc_device_info;
 
 typedef struct vkcc_kernel_time {
@@ -126,6 +130,8 @@ VKCC_API int vkcc_device_has_feature(const vkcc_device *device, const char *feat
 VKCC_API vkcc_queue *vkcc_device_get_queue(vkcc_device *device);
 /* Waits for every queue. */
 VKCC_API vkcc_status vkcc_device_wait(vkcc_device *device);
+/* Changes `printf_bytes` for later batches, and returns what it has become. 0 changes nothing. */
+VKCC_API uint32_t vkcc_device_set_printf_bytes(vkcc_device *device, uint32_t bytes);
 /* Of finished launches, longest first. Writes at most `capacity`; `count` is how many there are. */
 VKCC_API vkcc_status vkcc_device_get_times(vkcc_device *device, vkcc_kernel_time *times,
                                            size_t capacity, size_t *count);
@@ -192,13 +198,18 @@ VKCC_API vkcc_status vkcc_type_to_host(const vkcc_type *type, const void *stored
 
 enum {
   VKCC_BUFFER_PINNED = 1, /* in host memory that the device can reach */
-  VKCC_BUFFER_RAW = 2     /* never converted */
+  VKCC_BUFFER_RAW = 2,    /* never converted */
+  VKCC_BUFFER_UNIFIED = 4 /* pinned, and mapped at its address: one pointer for host and device */
 };
 
 /* `count` zeroed elements. `kind` and `element_size` are checked against a kernel's parameter;
  * VKCC_TYPE_BYTES and 1 suit any. */
 VKCC_API vkcc_status vkcc_buffer_create(vkcc_device *device, vkcc_type_kind kind,
                                         size_t element_size, size_t count, uint32_t flags,
+                                        vkcc_buffer **buffer);
+/* A raw buffer over memory of the program's own, which must outlive the work that uses it. It needs
+ * the feature host-import. */
+VKCC_API vkcc_status vkcc_buffer_import(vkcc_device *device, void *data, size_t size,
                                         vkcc_buffer **buffer);
 /* Safe while the buffer is in use. */
 VKCC_API void vkcc_buffer_destroy(vkcc_buffer *buffer);
@@ -211,7 +222,7 @@ VKCC_API vkcc_status vkcc_buffer_store_as(vkcc_buffer *buffer, const vkcc_type *
 VKCC_API vkcc_status vkcc_buffer_get_address(vkcc_buffer *buffer, size_t offset, uint64_t *address);
 VKCC_API vkcc_status vkcc_buffer_map(vkcc_buffer *buffer, void **data);
 
-/* These four run in order on `queue`, or on the default queue if that is null. Only a read waits;
+/* These five run in order on `queue`, or on the default queue if that is null. Only a read waits;
  * a write has copied `data` when it returns. */
 VKCC_API vkcc_status vkcc_buffer_write(vkcc_queue *queue, vkcc_buffer *buffer, size_t offset,
                                        const void *data, size_t size);
@@ -221,6 +232,10 @@ VKCC_API vkcc_status vkcc_buffer_fill(vkcc_queue *queue, vkcc_buffer *buffer, si
                                       size_t size, const void *pattern, size_t pattern_size);
 VKCC_API vkcc_status vkcc_buffer_copy(vkcc_queue *queue, vkcc_buffer *to, size_t to_offset,
                                       vkcc_buffer *from, size_t from_offset, size_t size);
+/* Copies `rows` rows of `size` bytes. A pitch is the distance between the starts of two rows. */
+VKCC_API vkcc_status vkcc_buffer_copy_rows(vkcc_queue *queue, vkcc_buffer *to, size_t to_offset,
+                                           size_t to_pitch, vkcc_buffer *from, size_t from_offset,
+                                           size_t from_pitch, size_t size, size_t rows);
 
 /* Modules and kernels. They belong to no device. */
 
@@ -241,6 +256,7 @@ typedef struct vkcc_kernel_info {
   uint32_t shared_bytes;
   uint32_t parameter_count;
   const vkcc_field *parameters;
+  int system_atomics; /* it has atomics like CUDA's atomicAdd_system */
 } vkcc_kernel_info;
 
 /* From the variants of one source file. The code is copied. */
@@ -272,6 +288,11 @@ VKCC_API const vkcc_variable_info *vkcc_module_get_variable(const vkcc_module *m
 /* `name` may leave out namespaces if that is unambiguous. */
 VKCC_API vkcc_status vkcc_module_find_variable(const vkcc_module *module, const char *name,
                                                const vkcc_variable_info **info);
+/* A new handle to the buffer that holds the variable; a constant that kernels get a copy of has
+ * none. `flags` count only if this is the variable's first use. */
+VKCC_API vkcc_status vkcc_variable_get_buffer(vkcc_device *device, const vkcc_module *module,
+                                              const char *name, uint32_t flags,
+                                              vkcc_buffer **buffer);
 /* As vkcc_buffer_write and vkcc_buffer_read, but `queue` must not be null. */
 VKCC_API vkcc_status vkcc_variable_write(vkcc_queue *queue, const vkcc_module *module,
                                          const char *name, size_t offset, const void *data,
@@ -290,7 +311,8 @@ typedef enum vkcc_arg_kind {
   VKCC_ARG_UNSIGNED = 3,
   VKCC_ARG_FLOAT = 4,
   VKCC_ARG_FROM_IDENTITY = 5, /* a buffer, which is first filled with its reduction's identity */
-  VKCC_ARG_EXTENTS = 6        /* `data` is `size` uint32_t: the extents of a local_accessor */
+  VKCC_ARG_EXTENTS = 6,       /* `data` is `size` uint32_t: the extents of a local_accessor */
+  VKCC_ARG_UNCHECKED = 7      /* bytes whose pointers need not be the addresses of buffers */
 } vkcc_arg_kind;
 
 typedef struct vkcc_arg {
@@ -324,7 +346,8 @@ typedef struct vkcc_constant {
 typedef enum vkcc_grid_kind {
   VKCC_GRID_THREADS = 0, /* `size` is rounded up to whole workgroups */
   VKCC_GRID_GROUPS = 1,
-  VKCC_GRID_INDIRECT = 2 /* three uint32_t group counts, read from `indirect` on the device */
+  VKCC_GRID_INDIRECT = 2, /* three uint32_t group counts, read from `indirect` on the device */
+  VKCC_GRID_BLOCKS = 3    /* groups, of so many invocations that global ids may wrap around */
 } vkcc_grid_kind;
 
 typedef struct vkcc_grid {
@@ -351,6 +374,8 @@ VKCC_API void vkcc_queue_destroy(vkcc_queue *queue);
 VKCC_API vkcc_status vkcc_queue_flush(vkcc_queue *queue);
 /* Also delivers kernels' output, and returns the first failure since the last wait. */
 VKCC_API vkcc_status vkcc_queue_wait(vkcc_queue *queue);
+/* Starts what is queued. If all of it has run, this does what a wait does. */
+VKCC_API vkcc_status vkcc_queue_is_done(vkcc_queue *queue, int *done);
 /* Later commands of `queue` run after `event`. The host does not wait. */
 VKCC_API vkcc_status vkcc_queue_wait_for(vkcc_queue *queue, vkcc_event *event);
 

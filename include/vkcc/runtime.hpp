@@ -291,7 +291,8 @@ private:
 enum class Memory : std::uint32_t {
   device = 0,
   pinned = VKCC_BUFFER_PINNED,
-  raw = VKCC_BUFFER_RAW ///< on the device, and never converted
+  raw = VKCC_BUFFER_RAW,        ///< on the device, and never converted
+  unified = VKCC_BUFFER_UNIFIED ///< pinned, with one pointer for host and device
 };
 
 template <class T> class Buffer : public BufferView<T> {

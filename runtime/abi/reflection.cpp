@@ -106,14 +106,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PointerSlot, offset, binding, re
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, message, values,
                                                 format, dynamic_format)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Variable, name, type, constant, by_value, initial)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, parameters, pointers,
-                                                arguments_size, spilled, arguments_binding, reports,
-                                                report_binding, report_id, sites, shared_size,
-                                                dynamic_shared, private_size, features,
-                                                narrowed_float64, narrowed_int64, capabilities,
-                                                extensions, ids, shared_per_invocation, apart,
-                                                alternatives, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Variable, name, type, constant, by_value, initial,
+                                                symbol)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
+    Kernel, name, workgroup, parameters, pointers, arguments_size, spilled, arguments_binding,
+    reports, report_binding, report_id, sites, shared_size, dynamic_shared, private_size, features,
+    narrowed_float64, narrowed_int64, capabilities, extensions, ids, shared_per_invocation, apart,
+    alternatives, limits, wide, direct, system_atomics, symbol)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, denormals,
                                                 only_without_float64, types, constants, variables,
                                                 kernels)

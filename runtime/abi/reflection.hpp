@@ -135,6 +135,7 @@ struct Variable {
   bool constant = false;
   bool by_value = false; ///< kernels get a copy, and not a pointer
   Bytes initial;         ///< zeros follow
+  std::string symbol{};  ///< what a linker and a CUDA program know it by
 };
 
 struct Kernel {
@@ -164,6 +165,13 @@ struct Kernel {
   bool apart = false;
   /// Other entry points that do the same faster, where their needs are met.
   std::vector<Kernel> alternatives{};
+  /// The entry points that index with 64 bits, for buffers of 4 GiB and more.
+  std::vector<Kernel> wide{};
+  /// It reaches buffers only through the pointers in its argument block.
+  bool direct = false;
+  /// It has atomics that are meant to be atomic with the host's too.
+  bool system_atomics = false;
+  std::string symbol{}; ///< what a linker and a CUDA program know it by
 };
 
 struct Reflection {

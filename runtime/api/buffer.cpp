@@ -24,6 +24,13 @@ std::span<std::byte> bytes(void *data, std::size_t size, const char *name) {
   return given(static_cast<std::byte *>(data), size, name);
 }
 
+/// From the start of the first row to the end of the last.
+std::size_t span_of_rows(std::size_t size, std::size_t pitch, std::size_t rows) {
+  if (rows == 0 || size == 0)
+    return 0;
+  return pitch != 0 && rows - 1 > (SIZE_MAX - size) / pitch ? SIZE_MAX : (rows - 1) * pitch + size;
+}
+
 } // namespace
 
 const vkcc_type *vkcc_type_get_scalar(vkcc_type_kind kind, size_t size, vkcc_policy policy) {
@@ -65,6 +72,14 @@ vkcc_status vkcc_buffer_adopt(vkcc_device *device, const vkcc_vulkan_buffer *vul
   return produce(buffer, [&] {
     return new vkcc_buffer{
         std::make_shared<Buffer>(given(device, "device").device(), given(vulkan, "vulkan")),
+        device->queue.stream};
+  });
+}
+
+vkcc_status vkcc_buffer_import(vkcc_device *device, void *data, size_t size, vkcc_buffer **buffer) {
+  return produce(buffer, [&] {
+    return new vkcc_buffer{
+        std::make_shared<Buffer>(given(device, "device").device(), bytes(data, size, "data")),
         device->queue.stream};
   });
 }
@@ -140,5 +155,30 @@ vkcc_status vkcc_buffer_copy(vkcc_queue *queue, vkcc_buffer *to, size_t to_offse
       refuse("the source and the target of a copy overlap");
     stream.run([target = to->buffer, to_offset, source = from->buffer, from_offset,
                 size](Queue &on) { target->copy(on, to_offset, *source, from_offset, size); });
+  });
+}
+
+vkcc_status vkcc_buffer_copy_rows(vkcc_queue *queue, vkcc_buffer *to, size_t to_offset,
+                                  size_t to_pitch, vkcc_buffer *from, size_t from_offset,
+                                  size_t from_pitch, size_t size, size_t rows) {
+  return guard([&] {
+    const std::size_t to_span = span_of_rows(size, to_pitch, rows),
+                      from_span = span_of_rows(size, from_pitch, rows);
+    Stream &stream = stream_for(queue, to, to_offset, to_span);
+    if (stream_for(queue, from, from_offset, from_span).device() != stream.device())
+      refuse("the buffers belong to different devices");
+    if (rows > 1 && to_pitch < size)
+      refuse("the target's rows overlap");
+    if (to->buffer == from->buffer)
+      for (std::size_t a = 0, b = 0; a < rows && b < rows;) {
+        const std::size_t target = to_offset + a * to_pitch, source = from_offset + b * from_pitch;
+        if (target < source + size && source < target + size)
+          refuse("the source and the target of a copy overlap");
+        ++(target < source ? a : b);
+      }
+    stream.run([target = to->buffer, to_offset, source = from->buffer, from_offset, size,
+                repeat = Rows{rows, to_pitch, from_pitch}](Queue &on) {
+      target->copy_rows(on, to_offset, *source, from_offset, size, repeat);
+    });
   });
 }

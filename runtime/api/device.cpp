@@ -150,6 +150,15 @@ vkcc_status vkcc_device_wait(vkcc_device *device) {
   });
 }
 
+uint32_t vkcc_device_set_printf_bytes(vkcc_device *device, uint32_t bytes) {
+  if (!device)
+    return 0;
+  Log &log = device->device()->log();
+  if (bytes != 0)
+    log.printf_bytes = std::min(bytes, most_printf_bytes);
+  return log.printf_bytes;
+}
+
 vkcc_status vkcc_device_get_times(vkcc_device *device, vkcc_kernel_time *times, size_t capacity,
                                   size_t *count) {
   return produce(count, [&] {
@@ -187,6 +196,16 @@ vkcc_status vkcc_queue_wait(vkcc_queue *queue) {
     Queue &commands = *stream_of(queue).queue();
     commands.wait();
     commands.raise();
+  });
+}
+
+vkcc_status vkcc_queue_is_done(vkcc_queue *queue, int *done) {
+  return produce(done, [&] {
+    Queue &commands = *stream_of(queue).queue();
+    if (!commands.reached(commands.ticket()))
+      return 0;
+    commands.raise();
+    return 1;
   });
 }
 

@@ -85,6 +85,19 @@ vkcc_status vkcc_module_find_variable(const vkcc_module *module, const char *nam
       info, [&] { return &given(module, "module").module->find_variable(&given(name, "name")); });
 }
 
+vkcc_status vkcc_variable_get_buffer(vkcc_device *device, const vkcc_module *module,
+                                     const char *name, uint32_t flags, vkcc_buffer **buffer) {
+  return produce(buffer, [&] {
+    const Module &owner = *given(module, "module").module;
+    const std::shared_ptr<Stream> &stream = given(device, "device").queue.stream;
+    const vkcc_variable_info &info = owner.find_variable(&given(name, "name"));
+    const std::shared_ptr<Variable> variable = stream->variables()->get(owner, info.name, flags);
+    if (!variable->buffer())
+      refuse("kernels get a copy of constant '", info.name, "', so it has no buffer");
+    return new vkcc_buffer{variable->buffer(), stream};
+  });
+}
+
 vkcc_status vkcc_variable_write(vkcc_queue *queue, const vkcc_module *module, const char *name,
                                 size_t offset, const void *data, size_t size) {
   return guard([&] {

@@ -69,12 +69,16 @@ void Launch::set_argument(const vkcc_field &parameter, const vkcc_arg &arg) {
     refuse("its type, '", type.info.name, "', is no reduction with a known identity");
   if (type.info.role == VKCC_ROLE_LOCAL)
     return set_local(type, arg, stored);
+  if (arg.kind == VKCC_ARG_UNCHECKED)
+    return store_value(type, vkcc_arg_bytes(arg.data, arg.size), stored);
   if (!is_buffer(arg) || (type.info.kind != VKCC_TYPE_POINTER && type.info.role == VKCC_ROLE_NONE))
     return store_value(type, arg, stored);
   if (type.info.role == VKCC_ROLE_NONE)
     return;
   const vkcc_type_info &element = type.info.element->info;
   const std::uint32_t size = std::max(element.size, 1U), count = bytes_of(arg) / size;
+  if (count != bytes_of(arg) / size)
+    fail(VKCC_ERROR_LIMIT, "a view has fewer than 2^32 elements; pass a pointer and a count");
   if (bytes_of(arg) % size != 0)
     refuse("its ", bytes_of(arg), " bytes are not a whole number of '", element.name, "'");
   if (count == 0 && type.info.role == VKCC_ROLE_REDUCTION)
@@ -117,6 +121,17 @@ bool Launch::lie_apart() const {
   return true;
 }
 
+bool Launch::may_reach_large_buffer() const {
+  const auto is_large = [](const Target &target) {
+    return target.buffer && target.buffer->size() > largest_small_buffer;
+  };
+  // An address outside all buffers may lead into one. So may those in constants, which come later.
+  const auto is_unknown = [](const Target &target) { return !target.buffer && target.interior; };
+  return std::ranges::any_of(targets_, is_large) ||
+         (device_->has_large_addresses() && !descriptors_ &&
+          (!entry_->kernel.direct || std::ranges::any_of(targets_, is_unknown)));
+}
+
 void Launch::copy_constants() {
   for (const auto &[index, variable] : copied_) {
     const vkcc_field &parameter = entry_->parameters[index];
@@ -149,7 +164,7 @@ Launch::Target Launch::find_target(const Slot &slot, const vkcc_arg &arg) const 
     target.interior = address != 0 && !target.buffer;
     // The program's own Vulkan buffers have addresses that we do not know.
     if (address != 0 && !target.buffer && (slot.reads || slot.writes) &&
-        (descriptors_ || !device_->context().shared))
+        (descriptors_ || (!device_->context().shared && arg.kind != VKCC_ARG_UNCHECKED)))
       refuse("it is not the address of a buffer on this device; use Buffer::address or "
              "vkcc_buffer_get_address");
   } else if (arg.buffer) {

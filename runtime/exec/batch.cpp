@@ -10,6 +10,8 @@ constexpr std::uint32_t most_commands = 128;
 constexpr std::uint32_t most_queries = 2 * most_commands;
 /// So that the device copies one piece of a transfer while the host stages the next.
 constexpr std::uint64_t most_transferred = 2 << 20;
+/// Of one region, so that no driver has to count it in more than 32 bits.
+constexpr std::uint64_t largest_transfer = 1 << 30;
 
 constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
@@ -43,9 +45,9 @@ double seconds_between(const Context &context, std::uint64_t start, std::uint64_
   return static_cast<double>(ticks) * context.limits().timestampPeriod * 1e-9;
 }
 
-Batch::Batch(std::shared_ptr<Allocator> allocator, const Settings &settings)
+Batch::Batch(std::shared_ptr<Allocator> allocator, const Log &log, const Settings &settings)
     : allocator_(std::move(allocator)), context_(*allocator_->context()),
-      device_(context_.vulkan.device), printf_bytes_(settings.printf_bytes),
+      device_(context_.vulkan.device), log_(log),
       time_kernels_(settings.time_kernels && context_.timestamp_bits != 0) {
   constexpr std::string_view doing = "creating a command buffer";
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -102,10 +104,12 @@ bool Batch::accepts(const Dispatch &dispatch) const {
 }
 
 const Range &Batch::report_buffer() {
-  if (!report_.memory) {
-    report_ = allocator_->allocate(Place::host, (VKCC_REPORT_RECORDS + printf_bytes_ / 4) * 4);
+  const std::uint64_t capacity = log_.printf_bytes / 4, size = (VKCC_REPORT_RECORDS + capacity) * 4;
+  // Kernels that are already here write to the old one.
+  if (report_.size != size && reporters_.empty()) {
+    report_ = allocator_->allocate(Place::host, size);
     std::ranges::fill(words_of(report_), 0);
-    words_of(report_)[VKCC_REPORT_CAPACITY] = printf_bytes_ / 4;
+    words_of(report_)[VKCC_REPORT_CAPACITY] = capacity;
   }
   return report_;
 }
@@ -217,26 +221,41 @@ void Batch::dispatch_grid(const Dispatch &dispatch, std::array<std::byte, VKCC_P
   }
 }
 
-void Batch::copy(const Range &to, const Range &from) { tile(to.part(0, from.size), from); }
+void Batch::copy(const Range &to, const Range &from, const Rows &rows) {
+  std::vector<VkBufferCopy> regions;
+  for (std::uint64_t row = 0; row < rows.count; ++row)
+    for (std::uint64_t done = 0; done < from.size; done += largest_transfer)
+      regions.push_back({from.buffer_offset() + row * rows.from_pitch + done,
+                         to.buffer_offset() + row * rows.to_pitch + done,
+                         std::min(largest_transfer, from.size - done)});
+  copy_regions(to, from, regions);
+}
 
 void Batch::tile(const Range &to, const Range &pattern) {
   std::vector<VkBufferCopy> regions;
   for (std::uint64_t done = 0; done < to.size; done += pattern.size)
     regions.push_back({pattern.buffer_offset(), to.buffer_offset() + done,
                        std::min(pattern.size, to.size - done)});
+  copy_regions(to, pattern, regions);
+}
+
+void Batch::copy_regions(const Range &to, const Range &from,
+                         std::span<const VkBufferCopy> regions) {
   keep(to.memory);
-  keep(pattern.memory);
+  keep(from.memory);
   order(transfer);
-  vkCmdCopyBuffer(commands_, pattern.memory->buffer, to.memory->buffer, regions.size(),
+  vkCmdCopyBuffer(commands_, from.memory->buffer, to.memory->buffer, regions.size(),
                   regions.data());
-  transferred_ += pattern.size;
+  transferred_ += from.size;
   ++command_count_;
 }
 
 void Batch::fill(const Range &to, std::uint32_t word) {
   keep(to.memory);
   order(transfer);
-  vkCmdFillBuffer(commands_, to.memory->buffer, to.buffer_offset(), to.size, word);
+  for (std::uint64_t done = 0; done < to.size; done += largest_transfer)
+    vkCmdFillBuffer(commands_, to.memory->buffer, to.buffer_offset() + done,
+                    std::min(largest_transfer, to.size - done), word);
   ++command_count_;
 }
 
@@ -311,12 +330,13 @@ std::optional<Failure> Batch::deliver_report(Log &log) {
   const Report report = read_report(words, reporters_);
   const std::size_t used = std::size_t{VKCC_REPORT_RECORDS} + words[VKCC_REPORT_CURSOR];
   std::ranges::fill(words.first(std::min(used, words.size())), 0);
-  words[VKCC_REPORT_CAPACITY] = printf_bytes_ / 4;
+  const std::uint32_t capacity = words.size() - VKCC_REPORT_RECORDS;
+  words[VKCC_REPORT_CAPACITY] = capacity;
   if (!report.printed.empty())
     log.send(VKCC_MESSAGE_PRINT, report.printed);
   if (report.dropped != 0)
     log.send(VKCC_MESSAGE_WARNING, text(report.dropped, " printf calls did not fit in ",
-                                        printf_bytes_, " bytes; raise VKCC_PRINTF_BYTES"));
+                                        capacity * 4, " bytes; raise VKCC_PRINTF_BYTES"));
   return report.failure;
 }
 

@@ -29,11 +29,18 @@ struct Dispatch {
   Range indirect; ///< replaces `groups`
 };
 
+/// How a copy repeats: the bytes from the start of each row to the start of the next.
+struct Rows {
+  std::uint64_t count = 1;
+  std::uint64_t to_pitch = 0;
+  std::uint64_t from_pitch = 0;
+};
+
 using Semaphore = Owned<VkSemaphore, vkDestroySemaphore>;
 
 class Batch {
 public:
-  Batch(std::shared_ptr<Allocator> allocator, const Settings &settings);
+  Batch(std::shared_ptr<Allocator> allocator, const Log &log, const Settings &settings);
 
   /// `follows_work` says that the device may still be running earlier commands.
   void begin(std::uint64_t number, bool follows_work);
@@ -41,7 +48,8 @@ public:
   /// Whether its reports could be told from those of the kernels here.
   bool accepts(const Dispatch &dispatch) const;
   void dispatch(const Dispatch &dispatch);
-  void copy(const Range &to, const Range &from);
+  /// The ranges are the first rows.
+  void copy(const Range &to, const Range &from, const Rows &rows = {});
   /// Repeats `pattern` over `to`.
   void tile(const Range &to, const Range &pattern);
   void fill(const Range &to, std::uint32_t word);
@@ -73,6 +81,7 @@ private:
     const Pipeline *kernel;
   };
 
+  void copy_regions(const Range &to, const Range &from, std::span<const VkBufferCopy> regions);
   void order(VkPipelineStageFlags stage);
   void barrier(VkPipelineStageFlags from, VkPipelineStageFlags to) const;
   void bind(const Pipeline &pipeline, const std::vector<Binding> &bindings);
@@ -87,7 +96,7 @@ private:
   std::shared_ptr<Allocator> allocator_;
   const Context &context_;
   VkDevice device_;
-  std::uint32_t printf_bytes_;
+  const Log &log_;
   bool time_kernels_;
 
   Owned<VkCommandPool, vkDestroyCommandPool> pool_;

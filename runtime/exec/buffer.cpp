@@ -21,9 +21,12 @@ constexpr std::string_view misfit = "the data is not whole elements that fit its
 Buffer::Buffer(std::shared_ptr<Device> device, vkcc_type_kind kind, std::size_t element_size,
                std::size_t count, std::uint32_t flags)
     : device_(std::move(device)), kind_(kind), element_size_(element_size),
-      size_(element_size * count), place_(flags & VKCC_BUFFER_PINNED ? Place::host : Place::device),
+      size_(element_size * count), place_(flags & VKCC_BUFFER_UNIFIED  ? Place::unified
+                                          : flags & VKCC_BUFFER_PINNED ? Place::host
+                                                                       : Place::device),
       fixed_(flags & VKCC_BUFFER_RAW ? "it is raw" : nullptr), all_zero_(true) {
-  if (element_size == 0 || (flags & ~(VKCC_BUFFER_PINNED | VKCC_BUFFER_RAW)) != 0)
+  if (element_size == 0 ||
+      (flags & ~(VKCC_BUFFER_PINNED | VKCC_BUFFER_RAW | VKCC_BUFFER_UNIFIED)) != 0)
     refuse("a buffer needs an element size, and only flags that this release knows");
   if (size_ / element_size != count)
     fail(VKCC_ERROR_LIMIT, "a buffer of ", count, " elements passes the allocation limit");
@@ -33,6 +36,10 @@ Buffer::Buffer(std::shared_ptr<Device> device, vkcc_type_kind kind, std::size_t 
 Buffer::Buffer(std::shared_ptr<Device> device, const vkcc_vulkan_buffer &adopted)
     : device_(std::move(device)), size_(adopted.size), adopted_(true),
       storage_{device_->allocator().adopt(adopted)}, fixed_("it is adopted") {}
+
+Buffer::Buffer(std::shared_ptr<Device> device, std::span<std::byte> imported)
+    : device_(std::move(device)), size_(imported.size()), adopted_(true),
+      storage_{device_->allocator().import(imported.data(), size_)}, fixed_("it is imported") {}
 
 Buffer::~Buffer() {
   if (!adopted_)
@@ -267,6 +274,13 @@ void Buffer::copy(Queue &queue, std::uint64_t offset, Buffer &from, std::uint64_
   write(queue, offset, {data.get(), size});
 }
 
+void Buffer::copy_rows(Queue &queue, std::uint64_t offset, Buffer &from, std::uint64_t from_offset,
+                       std::uint64_t size, const Rows &rows) {
+  constexpr std::string_view why = "so its rows cannot be copied";
+  const Range source = from.use_host_layout(queue, why).part(from_offset, size);
+  queue.copy_rows(use_host_layout(queue, why).part(offset, size), source, rows);
+}
+
 std::uint64_t Buffer::address(std::uint64_t offset) {
   const std::scoped_lock lock(mutex_);
   if (!storage_.splits_at(offset))
@@ -274,16 +288,19 @@ std::uint64_t Buffer::address(std::uint64_t offset) {
   if (address_ == 0) {
     // A kernel on any queue may follow the pointer.
     device_->default_queue()->wait(device_->queues().size() > 1 ? zeroed_at_ : 0);
-    address_ = device_->add_address(shared_from_this(), storage_.range, storage_.layout);
+    address_ = device_->add_address(shared_from_this(), storage_.range, storage_.layout, place_);
     fixed_ = fixed_ ? fixed_ : "its address was taken";
   }
   return address_ + storage_.stored(offset);
 }
 
 std::byte *Buffer::map() {
-  if (adopted_ || (place_ == Place::device && !device_->allocator().unified()))
+  if (adopted_ || (place_ == Place::device && !device_->info().unified_memory))
     fail(VKCC_ERROR_UNSUPPORTED, "this buffer's memory cannot be mapped; use a pinned buffer");
   const Storage storage = use_host_layout(*device_->default_queue(), "so cannot be mapped");
+  // The pointer is an address too, which a launch must be able to look up.
+  if (place_ == Place::unified && device_->has("addresses"))
+    address(0);
   const std::scoped_lock lock(mutex_);
   fixed_ = fixed_ ? fixed_ : "it is mapped";
   return storage.range.mapped();

@@ -22,6 +22,7 @@ public:
   Buffer(std::shared_ptr<Device> device, vkcc_type_kind kind, std::size_t element_size,
          std::size_t count, std::uint32_t flags);
   Buffer(std::shared_ptr<Device> device, const vkcc_vulkan_buffer &adopted);
+  Buffer(std::shared_ptr<Device> device, std::span<std::byte> imported);
   ~Buffer();
 
   Device &device() const { return *device_; }
@@ -41,6 +42,9 @@ public:
             std::span<const std::byte> pattern);
   void copy(Queue &queue, std::uint64_t offset, Buffer &from, std::uint64_t from_offset,
             std::uint64_t size);
+  /// Copies `rows.count` rows of `size` bytes, as they are stored.
+  void copy_rows(Queue &queue, std::uint64_t offset, Buffer &from, std::uint64_t from_offset,
+                 std::uint64_t size, const Rows &rows);
 
   /// These fix the layout.
   std::uint64_t address(std::uint64_t offset);
@@ -64,7 +68,7 @@ private:
   std::size_t element_size_ = 1;
   std::uint64_t size_;
   Place place_ = Place::device;
-  bool adopted_ = false;
+  bool adopted_ = false; ///< or imported
 
   std::mutex mutex_;
   Storage storage_;

@@ -52,6 +52,8 @@ void Device::describe() {
   if (probes.loops_capped || (vulkan.properties.vendorID != nvidia &&
                               vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU))
     features.erase("forward-progress");
+  if (vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
+    features.erase("host-atomics");
   for (const std::string &feature : features)
     join(feature_list_, feature, ",");
 
@@ -72,8 +74,8 @@ void Device::describe() {
                                 limits.maxDescriptorSetStorageBuffers, most_bindings}),
       .max_buffer_bytes = vulkan.max_buffer_bytes,
       .max_binding_bytes = std::min<std::uint64_t>(limits.maxStorageBufferRange, INT32_MAX),
-      .memory_bytes = allocator_->device_bytes(),
-      .unified_memory = allocator_->unified(),
+      .memory_bytes = device_memory_bytes(vulkan),
+      .unified_memory = maps_device_memory(vulkan),
       .timestamps = vulkan.timestamp_bits != 0,
       .reported_subgroup_size = vulkan.subgroups.subgroupSize,
       .subgroup_size = probes.subgroup_size,
@@ -84,7 +86,11 @@ void Device::describe() {
       .float_atomics = probes.float_atomics != 0,
       .loops_capped = probes.loops_capped != 0,
       .exact_conversion = probes.exact_conversion != 0,
-      .rounds_to_nearest = probes.rounds_to_nearest != 0};
+      .rounds_to_nearest = probes.rounds_to_nearest != 0,
+      .compute_units = vulkan.compute_units,
+      .uuid = vulkan.identity.deviceUUID,
+      .peers = vulkan.peers.data(),
+      .peer_count = static_cast<std::uint32_t>(vulkan.peers.size())};
 }
 
 bool Device::has(std::string_view feature) const {
@@ -155,20 +161,24 @@ Program &Device::program(const vkcc_kernel &kernel) {
 }
 
 std::uint64_t Device::add_address(const std::shared_ptr<Buffer> &buffer, const Range &memory,
-                                  const LayoutRef &layout) {
+                                  const LayoutRef &layout, Place place) {
   const std::scoped_lock lock(mutex_);
-  std::uint64_t address = memory.memory->address;
-  if (address == 0) {
+  std::uint64_t address = memory.memory->address + memory.offset;
+  if (memory.memory->address == 0 && place == Place::unified) {
+    address = reinterpret_cast<std::uintptr_t>(memory.mapped());
+  } else if (memory.memory->address == 0) {
     address = next_made_up_address_;
     next_made_up_address_ += round_up(memory.size + 1, allocator_->alignment());
   }
   addresses_.insert_or_assign(address, Addressed{buffer, memory.size, layout});
+  large_addresses_ += memory.size > largest_small_buffer;
   return address;
 }
 
 void Device::remove_address(std::uint64_t address) {
   const std::scoped_lock lock(mutex_);
-  addresses_.erase(address);
+  if (const auto removed = addresses_.extract(address))
+    large_addresses_ -= removed.mapped().size > largest_small_buffer;
 }
 
 std::pair<std::shared_ptr<Buffer>, std::uint64_t> Device::find_address(std::uint64_t address) {

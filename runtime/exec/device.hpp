@@ -31,15 +31,17 @@ public:
   /// It lives as long as the kernel's module.
   Program &program(const vkcc_kernel &kernel);
 
-  /// Records a buffer whose address the program has, and returns that address. It is a made-up one
-  /// on a device without addresses.
+  /// Records a buffer whose address the program has, and returns that address. On a device without
+  /// addresses it is the host's address for unified memory, and otherwise a made-up one.
   std::uint64_t add_address(const std::shared_ptr<Buffer> &buffer, const Range &memory,
-                            const LayoutRef &layout);
+                            const LayoutRef &layout, Place place);
   void remove_address(std::uint64_t address);
   /// The buffer that holds or ends at `address`, if any, and the stored offset in it.
   std::pair<std::shared_ptr<Buffer>, std::uint64_t> find_address(std::uint64_t address);
   /// Whether the program has taken addresses, but none of a buffer with this layout.
   bool addresses_lack(const LayoutRef &layout);
+  /// Whether it has the address of a buffer of 4 GiB or more.
+  bool has_large_addresses() const { return large_addresses_ != 0; }
 
 private:
   struct Loaded {
@@ -65,6 +67,7 @@ private:
   std::mutex mutex_;
   std::map<std::weak_ptr<const Module>, Loaded, std::owner_less<>> modules_;
   std::map<std::uint64_t, Addressed> addresses_;
+  std::atomic<std::size_t> large_addresses_ = 0;
   std::uint64_t next_made_up_address_ = std::uint64_t{1} << 40;
   std::vector<std::weak_ptr<Queue>> queues_;
   std::size_t queues_made_ = 0;

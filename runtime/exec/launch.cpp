@@ -48,13 +48,24 @@ Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
       refuse("struct_size must be sizeof(vkcc_grid)");
     dynamic_shared_ = entry_->kernel.dynamic_shared ? grid.shared_bytes : 0;
     set_arguments(variables, args);
-    entry_ = {entry_, &program.version([&] { return lie_apart(); })};
+    entry_ = {entry_, &choose_version(program)};
     const Groups workgroup = choose_workgroup(grid);
     set_groups(grid, workgroup);
     const Constants values = constants(grid, workgroup);
     if (indirect_.buffer || std::ranges::count(groups_, 0U) == 0)
       pipeline_ = program.pipeline(*entry_, values);
   });
+}
+
+const Entry &Launch::choose_version(const Program &program) const {
+  const bool large = may_reach_large_buffer();
+  if (program.wide_version() && (large || !device_->has("small-buffers")))
+    return *program.wide_version();
+  if (large)
+    fail(VKCC_ERROR_LIMIT, "it may reach a buffer of 4 GiB or more, and has no version for that; "
+                           "compile it with this release, for addresses, and without narrowing or "
+                           "--check=bounds");
+  return program.version([&] { return lie_apart(); });
 }
 
 Groups Launch::choose_workgroup(const vkcc_grid &grid) const {
@@ -84,14 +95,15 @@ void Launch::set_groups(const vkcc_grid &grid, const Groups &workgroup) {
     indirect_ = view(grid.indirect, grid.indirect_offset, sizeof(Groups));
     return;
   }
-  if (grid.kind != VKCC_GRID_THREADS && grid.kind != VKCC_GRID_GROUPS)
+  if (grid.kind != VKCC_GRID_THREADS && grid.kind != VKCC_GRID_GROUPS &&
+      grid.kind != VKCC_GRID_BLOCKS)
     refuse("its vkcc_grid has no valid kind");
   for (int axis = 0; axis < 3; ++axis) {
     const std::uint64_t size = grid.size[axis];
-    const std::uint64_t count = grid.kind == VKCC_GRID_GROUPS
+    const std::uint64_t count = grid.kind != VKCC_GRID_THREADS
                                     ? size
                                     : size / workgroup[axis] + (size % workgroup[axis] != 0);
-    if (count > UINT32_MAX / workgroup[axis])
+    if (count > UINT32_MAX / (grid.kind == VKCC_GRID_BLOCKS ? 1 : workgroup[axis]))
       fail(VKCC_ERROR_LIMIT, "the grid has 2^32 invocations or more on axis ", axis,
            ", and ids have 32 bits");
     groups_[axis] = count;
@@ -182,7 +194,8 @@ void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, 
                             ? storage.range.part(target.offset, storage.range.size - target.offset)
                             : storage.part(target.offset, target.size);
     pointer = place(range, slot.binding, dispatch);
-    bounds = {static_cast<std::uint32_t>(range.offset), static_cast<std::uint32_t>(range.size)};
+    bounds = {static_cast<std::uint32_t>(range.offset - storage.range.offset),
+              static_cast<std::uint32_t>(range.size)};
     marks = {bounds[0], static_cast<std::uint32_t>(storage.marks.offset)};
   } else if (descriptors_ && slot.binding != abi::no_binding) {
     place(device_->allocator().allocate(Place::device, 16), slot.binding, dispatch);

@@ -48,7 +48,9 @@ private:
   Target view(vkcc_buffer *handle, std::uint64_t offset, std::uint64_t size) const;
   void check_conflicts() const;
   bool lie_apart() const;
+  bool may_reach_large_buffer() const;
 
+  const Entry &choose_version(const Program &program) const;
   Groups choose_workgroup(const vkcc_grid &grid) const;
   void set_groups(const vkcc_grid &grid, const Groups &workgroup);
   Constants constants(const vkcc_grid &grid, const Groups &workgroup) const;

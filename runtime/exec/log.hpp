@@ -3,6 +3,7 @@
 
 #include "support/settings.hpp"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -11,7 +12,8 @@ namespace vkcc::rt {
 class Log {
 public:
   explicit Log(const Settings &settings)
-      : handler_(settings.handler), user_(settings.user), verbose_(settings.verbose) {}
+      : printf_bytes(settings.printf_bytes), handler_(settings.handler), user_(settings.user),
+        verbose_(settings.verbose) {}
 
   void send(vkcc_message_kind kind, const std::string &message);
   /// Stops calling the program's handler, which may not outlive the device's handle.
@@ -21,6 +23,9 @@ public:
   /// Longest first.
   std::vector<vkcc_kernel_time> times();
   void print_times();
+
+  /// For each batch.
+  std::atomic<std::uint32_t> printf_bytes;
 
 private:
   std::mutex mutex_;

@@ -92,7 +92,7 @@ ExecutionModes modes_for(const Entry &entry, const Abilities &device) {
 /// Whether the entry may stand for its kernel in every launch on the device, if it can run there.
 bool is_candidate(const Entry &entry, const vkcc_kernel &kernel, const Abilities &device) {
   const bool has_others = &kernel.entries.front()->variant != &entry.variant;
-  return !entry.kernel.apart &&
+  return !entry.kernel.apart && !entry.wide &&
          !(entry.variant.reflection.only_without_float64 && has_others &&
            entry.kernel.narrowed_float64 && device.features.contains("float64"));
 }
@@ -120,10 +120,15 @@ const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device) {
 Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache)
     : device_(device), cache_(cache) {
   const Entry &plain = choose(kernel, device);
+  const auto may_run = [&](const Entry *each) {
+    return &each->variant == &plain.variant && !obstacle(each->kernel, device);
+  };
   for (auto each = kernel.entries.begin(); *each != &plain; ++each)
-    if (&(*each)->variant == &plain.variant && device.features.contains("apart") &&
-        !obstacle((*each)->kernel, device))
+    if (!(*each)->wide && device.features.contains("apart") && may_run(*each))
       versions_.push_back(*each);
+  for (const Entry *each : kernel.entries)
+    if (!wide_ && each->wide && may_run(each))
+      wide_ = each;
   versions_.push_back(&plain);
 }
 

@@ -32,6 +32,8 @@ public:
     return **std::ranges::find_if(
         versions_, [&](const Entry *each) { return !each->kernel.apart || lie_apart(); });
   }
+  /// The best version for buffers of 4 GiB and more, or null.
+  const Entry *wide_version() const { return wide_; }
   /// Builds it at first use. `constants` start with the workgroup's size.
   std::shared_ptr<const Pipeline> pipeline(const Entry &entry, const Constants &constants);
 
@@ -40,6 +42,7 @@ private:
   const DiskCache &cache_;
   /// Those of one variant that the device can run, from the best to the first with no assumption.
   std::vector<const Entry *> versions_;
+  const Entry *wide_ = nullptr;
   std::mutex mutex_;
   std::map<const Entry *, std::map<Constants, std::shared_ptr<const Pipeline>>> pipelines_;
 };

@@ -9,7 +9,7 @@ namespace vkcc::rt {
 namespace {
 
 /// Bounds the memory of a program that launches without waiting.
-constexpr std::size_t most_running = 6;
+constexpr std::size_t most_running = 16;
 constexpr std::uint64_t staging_bytes = 4 << 20;
 /// Sleeping on a fence adds about 25 microseconds, which only short waits notice.
 constexpr std::chrono::milliseconds polling_time(2);
@@ -67,7 +67,7 @@ Batch &Queue::open(Lock &lock) {
       std::ranges::find_if(spare_, [](const auto &batch) { return batch.use_count() == 1; });
   std::shared_ptr<Batch> batch;
   if (spare == spare_.end()) {
-    batch = std::make_shared<Batch>(allocator_, settings_);
+    batch = std::make_shared<Batch>(allocator_, *log_, settings_);
   } else {
     batch = std::move(*spare);
     spare_.erase(spare);
@@ -120,6 +120,16 @@ void Queue::dispatch(const Dispatch &dispatch) {
 void Queue::copy(const Range &to, const Range &from) {
   if (from.size != 0)
     record([&](Batch &batch) { batch.copy(to, from); });
+}
+
+void Queue::copy_rows(const Range &to, const Range &from, const Rows &rows) {
+  // Bounds the size of a command.
+  constexpr std::uint64_t most_rows = 4096;
+  for (std::uint64_t row = 0; row < rows.count && from.size != 0; row += most_rows)
+    record([&](Batch &batch) {
+      batch.copy(to.part(row * rows.to_pitch, to.size), from.part(row * rows.from_pitch, from.size),
+                 {std::min(most_rows, rows.count - row), rows.to_pitch, rows.from_pitch});
+    });
 }
 
 void Queue::fill(const Range &to, std::span<const std::byte> pattern) {

@@ -42,6 +42,8 @@ public:
 
   void dispatch(const Dispatch &dispatch);
   void copy(const Range &to, const Range &from);
+  /// The ranges are the first rows.
+  void copy_rows(const Range &to, const Range &from, const Rows &rows);
   /// `pattern` divides `to`.
   void fill(const Range &to, std::span<const std::byte> pattern);
   void write(const Range &to, const std::byte *data);

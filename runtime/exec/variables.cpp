@@ -23,13 +23,13 @@ const abi::Variable &describe(const Module &module, const Device &device, const 
 } // namespace
 
 Variable::Variable(const std::shared_ptr<Device> &device, const abi::Variable &info,
-                   std::size_t size) {
+                   std::size_t size, std::uint32_t flags) {
   if (info.by_value) {
     bytes_ = info.initial;
     bytes_.resize(size);
     return;
   }
-  buffer_ = std::make_shared<Buffer>(device, VKCC_TYPE_BYTES, 1, size, 0);
+  buffer_ = std::make_shared<Buffer>(device, VKCC_TYPE_BYTES, 1, size, flags);
   if (info.initial.empty())
     return;
   // Its first use may be on any queue.
@@ -56,14 +56,15 @@ void Variable::read(Queue &queue, std::size_t offset, std::span<std::byte> data)
   std::copy_n(copy().data() + offset, data.size(), data.data());
 }
 
-std::shared_ptr<Variable> Variables::get(const Module &module, const std::string &name) {
+std::shared_ptr<Variable> Variables::get(const Module &module, const std::string &name,
+                                         std::uint32_t flags) {
   const std::scoped_lock lock(mutex_);
   if (!modules_.contains(module.weak_from_this()))
     std::erase_if(modules_, [](const auto &old) { return old.first.expired(); });
   std::shared_ptr<Variable> &variable = modules_[module.weak_from_this()][name];
   if (!variable)
     variable = std::make_shared<Variable>(device_, describe(module, *device_, name),
-                                          module.find_variable(name).type->info.size);
+                                          module.find_variable(name).type->info.size, flags);
   return variable;
 }
 

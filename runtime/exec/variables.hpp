@@ -9,7 +9,8 @@ namespace vkcc::rt {
 /// A buffer; or, for a constant that kernels get a copy of, bytes on the host.
 class Variable {
 public:
-  Variable(const std::shared_ptr<Device> &device, const abi::Variable &info, std::size_t size);
+  Variable(const std::shared_ptr<Device> &device, const abi::Variable &info, std::size_t size,
+           std::uint32_t flags);
 
   /// Null for a constant that is copied.
   const std::shared_ptr<Buffer> &buffer() const { return buffer_; }
@@ -28,8 +29,10 @@ class Variables {
 public:
   explicit Variables(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
-  /// Makes it at first use. `name` is the whole name of one of the module's variables.
-  std::shared_ptr<Variable> get(const Module &module, const std::string &name);
+  /// Makes it at first use, with the `flags` of a buffer. `name` is the whole name of one of the
+  /// module's variables.
+  std::shared_ptr<Variable> get(const Module &module, const std::string &name,
+                                std::uint32_t flags = 0);
 
 private:
   using ByName = std::map<std::string, std::shared_ptr<Variable>>;

@@ -10,7 +10,6 @@ namespace {
 /// What the module already declares; 0 for a type that it lacks.
 struct Declared {
   std::set<std::uint32_t> addresses;
-  std::uint32_t boolean = 0;
   std::uint32_t word = 0;
   std::uint32_t word_pair = 0;
 };
@@ -21,8 +20,6 @@ Declared declared_in(const std::vector<Instruction> &all) {
     const std::uint32_t opcode = type.opcode();
     if (opcode == spv::OpTypePointer && type.operand(1) == spv::StorageClassPhysicalStorageBuffer)
       types.addresses.insert(type.operand(0));
-    else if (opcode == spv::OpTypeBool)
-      types.boolean = type.operand(0);
     else if (opcode == spv::OpTypeInt && type.operand(1) == 32 && type.operand(2) == 0)
       types.word = type.operand(0);
     else if (opcode == spv::OpTypeVector && type.operand(1) == types.word && type.operand(2) == 2)
@@ -51,26 +48,24 @@ Words with_masked_loads(const Words &words) {
     append(out, opcode, operands);
     return operands[1];
   };
-  append(out, spv::OpCapability, Words{spv::CapabilityGroupNonUniform});
+  append(out, spv::OpCapability, Words{spv::CapabilityGroupNonUniformArithmetic});
 
-  std::uint32_t subgroup = 0, ones = 0, low_ones = 0, mask = 0;
+  std::uint32_t subgroup = 0, ones = 0, top_bit = 0, mask = 0;
   for (const Instruction &instruction : all) {
     const std::uint32_t opcode = instruction.opcode();
     if (opcode == spv::OpFunction) {
       mask = 0;
-      if (types.boolean == 0) {
-        types.boolean = new_id();
-        append(out, spv::OpTypeBool, Words{types.boolean});
-      }
       if (subgroup == 0) {
         subgroup = define(spv::OpConstant, types.word, {spv::ScopeSubgroup});
         ones = define(spv::OpConstant, types.word, {UINT32_MAX});
-        low_ones = define(spv::OpConstant, types.word, {UINT32_MAX >> 1});
+        top_bit = define(spv::OpConstant, types.word, {1U << 31});
       }
     }
     if (subgroup != 0 && mask == 0 && !opens_function(opcode)) {
-      const std::uint32_t first = define(spv::OpGroupNonUniformElect, types.boolean, {subgroup});
-      const std::uint32_t high = define(spv::OpSelect, types.word, {first, ones, low_ones});
+      // The driver would fold a choice between two masks into an address that is a constant.
+      const std::uint32_t sum = define(spv::OpGroupNonUniformIAdd, types.word,
+                                       {subgroup, spv::GroupOperationExclusiveScan, top_bit});
+      const std::uint32_t high = define(spv::OpNot, types.word, {sum});
       mask = define(spv::OpCompositeConstruct, types.word_pair, {ones, high});
     }
     if (opcode == spv::OpBitcast && types.addresses.contains(instruction.operand(0))) {

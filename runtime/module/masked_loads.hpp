@@ -7,8 +7,8 @@
 
 namespace vkcc::rt {
 
-/// Makes every buffer address in the result of `cut_kernel` seem to differ between lanes: all but
-/// one lane clear its top bit, which no address on a CPU has.
+/// Makes every buffer address in the result of `cut_kernel` seem to differ between lanes: every
+/// second lane clears its top bit, which no address on a CPU has.
 Words with_masked_loads(const Words &words);
 
 } // namespace vkcc::rt

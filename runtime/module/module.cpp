@@ -138,9 +138,9 @@ const Item &find_named(const std::vector<Item> &items, std::string_view name, co
 
 } // namespace
 
-Entry::Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected)
+Entry::Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected, bool is_wide)
     : variant(owner), kernel(reflected), name(main.name), types(types_for(owner, main)),
-      position(&main == &reflected ? 0 : &reflected - main.alternatives.data() + 1) {
+      position(static_cast<std::ptrdiff_t>(owner.entries.size())), wide(is_wide) {
   const auto inside = [&](std::uint64_t offset, std::uint64_t size) {
     return offset + size <= kernel.arguments_size;
   };
@@ -188,7 +188,8 @@ Entry::Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflect
           .workgroup = {kernel.workgroup[0], kernel.workgroup[1], kernel.workgroup[2]},
           .shared_bytes = kernel.shared_size,
           .parameter_count = written,
-          .parameters = parameters.data()};
+          .parameters = parameters.data(),
+          .system_atomics = kernel.system_atomics};
 }
 
 Variant::Variant(const vkcc_code &code, std::uint32_t position)
@@ -211,11 +212,12 @@ Variant::Variant(const vkcc_code &code, std::uint32_t position)
             "a variable has a bad type or value");
   for (const abi::Kernel &kernel : reflection.kernels) {
     require(!kernel.apart, "a kernel has no version for all launches");
-    entries.emplace_back(*this, kernel, kernel);
-    for (const abi::Kernel &alternative : kernel.alternatives) {
-      require(same_arguments(alternative, kernel), "a kernel's versions have different arguments");
-      entries.emplace_back(*this, kernel, alternative);
-    }
+    entries.emplace_back(*this, kernel, kernel, false);
+    for (const auto *versions : {&kernel.alternatives, &kernel.wide})
+      for (const abi::Kernel &version : *versions) {
+        require(same_arguments(version, kernel), "a kernel's versions have different arguments");
+        entries.emplace_back(*this, kernel, version, versions == &kernel.wide);
+      }
   }
 }
 
@@ -237,6 +239,8 @@ Module::Module(std::span<const vkcc_code> variants) {
 
 void Module::add(const Entry &entry) {
   const auto kernel = std::ranges::find(kernels_, entry.name, &vkcc_kernel::name);
+  if (!entry.kernel.symbol.empty())
+    kernel_symbols_.try_emplace(entry.kernel.symbol, kernel - kernels_.begin());
   if (kernel == kernels_.end())
     kernels_.push_back({this, entry.name, {&entry}});
   else if (same_signature(*kernel->entries.front(), entry))
@@ -250,6 +254,8 @@ void Module::add_variables(const Variant &variant) {
   for (const abi::Variable &variable : variant.reflection.variables) {
     const Type &type = variant.types[variable.type];
     const auto known = std::ranges::find(variables_, variable.name, &vkcc_variable_info::name);
+    if (!variable.symbol.empty())
+      variable_symbols_.try_emplace(variable.symbol, known - variables_.begin());
     if (known == variables_.end())
       variables_.push_back({variable.name.c_str(), &type, variable.constant});
     else if (known->type->info.size != type.info.size || known->constant != variable.constant)
@@ -259,11 +265,15 @@ void Module::add_variables(const Variant &variant) {
 }
 
 const vkcc_kernel &Module::find(std::string_view name) const {
-  return find_named(kernels_, name, "kernel");
+  const auto known = kernel_symbols_.find(name);
+  return known != kernel_symbols_.end() ? kernels_[known->second]
+                                        : find_named(kernels_, name, "kernel");
 }
 
 const vkcc_variable_info &Module::find_variable(std::string_view name) const {
-  return find_named(variables_, name, "variable");
+  const auto known = variable_symbols_.find(name);
+  return known != variable_symbols_.end() ? variables_[known->second]
+                                          : find_named(variables_, name, "variable");
 }
 
 } // namespace vkcc::rt

@@ -21,8 +21,8 @@ struct Slot : abi::PointerSlot {
 
 /// A kernel of one variant.
 struct Entry {
-  /// `reflected` is `main`, or one of its alternatives.
-  Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected);
+  /// `reflected` is `main`, or one of its other versions.
+  Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflected, bool is_wide);
   Entry(const Entry &) = delete;
 
   const Variant &variant;
@@ -30,8 +30,10 @@ struct Entry {
   const std::string &name;
   /// The variant's, stored as this kernel's `limits` demand.
   const std::vector<Type> &types;
-  /// Among the versions of the kernel.
+  /// Among the entries of the variant.
   std::ptrdiff_t position;
+  /// It indexes with 64 bits.
+  bool wide;
   /// Those of the source, which `info` counts, and then one for each variable that it uses.
   std::vector<vkcc_field> parameters;
   std::vector<Slot> slots;
@@ -82,6 +84,8 @@ private:
   std::deque<Variant> variants_;
   std::vector<vkcc_kernel> kernels_;
   std::vector<vkcc_variable_info> variables_;
+  /// Indices, by the symbols that a CUDA program's module has.
+  std::map<std::string, std::size_t, std::less<>> kernel_symbols_, variable_symbols_;
 };
 
 } // namespace vkcc::rt

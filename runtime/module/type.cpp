@@ -302,6 +302,7 @@ void store_value(const Type &type, const vkcc_arg &value, std::byte *stored) {
   case VKCC_ARG_FROM_IDENTITY:
     refuse("its type is '", type.info.name, "', but it was given a buffer");
   case VKCC_ARG_EXTENTS:
+  case VKCC_ARG_UNCHECKED:
     refuse("its type is '", type.info.name, "', but it was given the extents of shared memory");
   }
   refuse("its vkcc_arg has no valid kind");

@@ -49,8 +49,8 @@ Settings::Settings(const vkcc_device_options *given) {
   handler = options.handler;
   user = options.user;
   timeout = std::chrono::milliseconds(number(options.timeout_ms, "VKCC_TIMEOUT_MS", 0));
-  // Every device can bind 128 MiB.
-  printf_bytes = std::min(number(options.printf_bytes, "VKCC_PRINTF_BYTES", 1U << 20), 127U << 20);
+  printf_bytes =
+      std::min(number(options.printf_bytes, "VKCC_PRINTF_BYTES", 1U << 20), most_printf_bytes);
   print_times = number(0, "VKCC_TIME_KERNELS", 0) != 0;
   time_kernels = print_times || options.time_kernels != 0;
   verbose = number(0, "VKCC_VERBOSE", 0) != 0;

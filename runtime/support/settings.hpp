@@ -10,6 +10,9 @@
 
 namespace vkcc::rt {
 
+/// Every device can bind 128 MiB.
+constexpr std::uint32_t most_printf_bytes = 127U << 20;
+
 struct Settings {
   explicit Settings(const vkcc_device_options *given);
 

@@ -1,3 +1,3 @@
 vkcc_add_layer(rt-vk
   USES support
-  SOURCES context.cpp driver_faults.cpp features.cpp memory.cpp pipeline.cpp)
+  SOURCES block.cpp context.cpp driver_faults.cpp features.cpp memory.cpp pipeline.cpp)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <thread>
 #include <utility>
 
 namespace vkcc::rt {
@@ -135,6 +136,9 @@ Context::Context(const Settings &settings) : owned_instance_(create_instance()) 
             .physical_device = all[index].device,
             .queue_family = all[index].family};
   properties = all[index].properties;
+  for (std::uint32_t i = 0; i < all.size(); ++i)
+    if (all[i].properties.deviceType == properties.deviceType)
+      peers.push_back(i);
   version = std::min(newest_version, properties.apiVersion);
   features = supported_features(vulkan.physical_device, version);
   settle_features(settings);
@@ -179,7 +183,10 @@ void Context::read_properties() {
       part.pNext = std::exchange(all.pNext, &part);
   };
   VkPhysicalDeviceMaintenance3Properties allocation{};
-  VkPhysicalDeviceMaintenance4Properties buffer{.maxBufferSize = UINT64_MAX};
+  VkPhysicalDeviceMaintenance4Properties buffer{};
+  VkPhysicalDeviceExternalMemoryHostPropertiesEXT imports{};
+  VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia{};
+  VkPhysicalDeviceShaderCorePropertiesAMD amd{};
   VkPhysicalDeviceDriverProperties names{.driverID = VK_DRIVER_ID_MAX_ENUM};
   ask(subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, true);
   ask(allocation, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, true);
@@ -190,15 +197,32 @@ void Context::read_properties() {
       features.contains("subgroup-size-control"));
   ask(float_controls, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES,
       features.contains("float-controls"));
+  ask(identity, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES, true);
+  ask(imports, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT,
+      features.contains("host-import"));
+  ask(nvidia, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV,
+      features.erase("nvidia-units") != 0);
+  ask(amd, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD,
+      features.erase("amd-units") != 0);
   vkGetPhysicalDeviceProperties2(vulkan.physical_device, &all);
   vkGetPhysicalDeviceMemoryProperties(vulkan.physical_device, &memory);
 
   driver_id = names.driverID;
   driver = names.driverName;
   join(driver, names.driverInfo[0] ? names.driverInfo : text(properties.driverVersion), " ");
-  // Kernels index with 32 bits.
-  max_buffer_bytes = std::min<std::uint64_t>(
-                         {allocation.maxMemoryAllocationSize, buffer.maxBufferSize, UINT32_MAX}) &
+  import_alignment = imports.minImportedHostPointerAlignment;
+  compute_units = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU
+                      ? std::thread::hardware_concurrency()
+                      : nvidia.shaderSMCount + amd.shaderEngineCount *
+                                                   amd.shaderArraysPerEngineCount *
+                                                   amd.computeUnitsPerShaderArray;
+  // An allocation past its own limit may fail, but NVIDIA's driver makes it if a buffer can hold
+  // it.
+  max_buffer_bytes = (buffer.maxBufferSize > UINT32_MAX
+                          ? buffer.maxBufferSize
+                          : std::min<std::uint64_t>(allocation.maxMemoryAllocationSize,
+                                                    buffer.maxBufferSize != 0 ? buffer.maxBufferSize
+                                                                              : UINT64_MAX)) &
                      ~std::uint64_t{3};
   timestamp_bits = queue_families(vulkan.physical_device)[vulkan.queue_family].timestampValidBits;
   for (const auto &[bit, name] : {std::pair{VK_SUBGROUP_FEATURE_BASIC_BIT, "subgroup-basic"},

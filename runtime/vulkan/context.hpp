@@ -70,6 +70,11 @@ public:
   VkPhysicalDeviceSubgroupProperties subgroups{};
   VkPhysicalDeviceSubgroupSizeControlProperties size_control{};
   VkPhysicalDeviceFloatControlsProperties float_controls{};
+  VkPhysicalDeviceIDProperties identity{};
+  /// The indices of the devices of this one's kind.
+  std::vector<std::uint32_t> peers;
+  std::uint32_t compute_units = 0;
+  std::uint64_t import_alignment = 0;
   std::uint64_t max_buffer_bytes = 0;
   std::uint32_t timestamp_bits = 0;
   std::atomic<bool> lost = false;

@@ -76,7 +76,12 @@ const std::array rows{
   Row{"float-controls2", {}, "", never_core, "VK_KHR_shader_float_controls2", float_controls2, {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
+  Row{"host-atomics", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for a CPU
   Row{"apart", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // only so that it can be disabled
+  Row{"small-buffers", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // likewise
+  Row{"host-import", {}, "", never_core, "VK_EXT_external_memory_host", {}, {}},
+  Row{"nvidia-units", {}, "", never_core, "VK_NV_shader_sm_builtins", {}, {}},
+  Row{"amd-units", {}, "", never_core, "VK_AMD_shader_core_properties", {}, {}},
   Row{"denormals", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probe agrees
   Row{"float-controls", {}, "", VK_API_VERSION_1_2, "VK_KHR_shader_float_controls", {}, {}},
   Row{"portability-subset", {}, "", never_core, "VK_KHR_portability_subset", {}, {}},
@@ -169,7 +174,7 @@ void disable_feature(Features &features, std::string_view name) {
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
            "float-atomics, int64-atomics, addresses, fma, rounding, denormals, warps, "
-           "forward-progress and apart");
+           "forward-progress, apart, small-buffers, host-import and host-atomics");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

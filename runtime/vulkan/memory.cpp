@@ -6,10 +6,7 @@ namespace vkcc::rt {
 namespace {
 
 constexpr std::uint64_t block_bytes = 32 << 20;
-constexpr VkMemoryPropertyFlags reachable =
-    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-constexpr VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+constexpr std::uint64_t most_skipped = std::uint64_t{2} << 30;
 
 } // namespace
 
@@ -27,79 +24,28 @@ void Allocator::Block::remove_gap(std::uint64_t offset) {
 Allocator::Allocator(std::shared_ptr<Context> context)
     : context_(std::move(context)),
       alignment_(std::max<std::uint64_t>(256, context_->limits().minStorageBufferOffsetAlignment)) {
-  const VkPhysicalDeviceMemoryProperties &memory = context_->memory;
-  // A discrete card's memory may be mappable too, but the host reads it very slowly.
-  if (context_->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
-    for (std::uint32_t i = 0; i < memory.memoryTypeCount; ++i)
-      unified_ |= (~memory.memoryTypes[i].propertyFlags & (local | reachable)) == 0;
-}
-
-std::uint32_t Allocator::memory_type(Place place, std::uint32_t allowed) const {
-  const VkMemoryPropertyFlags needed =
-      place == Place::host ? reachable : local | (unified_ ? reachable : 0);
-  // Vulkan lists types with fewer flags first, so the first match is the plainest.
-  for (const VkMemoryPropertyFlags flags : {needed | (needed & reachable ? cached : 0), needed})
-    for (std::uint32_t i = 0; i < context_->memory.memoryTypeCount; ++i)
-      if ((allowed >> i & 1) && (~context_->memory.memoryTypes[i].propertyFlags & flags) == 0)
-        return i;
-  fail(VKCC_ERROR_DRIVER, "the device has no memory that suits a storage buffer");
-}
-
-std::uint64_t Allocator::device_bytes() const {
-  const VkPhysicalDeviceMemoryProperties &memory = context_->memory;
-  return memory.memoryHeaps[memory.memoryTypes[memory_type(Place::device, ~0U)].heapIndex].size;
-}
-
-std::uint64_t Allocator::address_of(VkBuffer buffer) const {
-  if (!context_->features.contains("addresses"))
-    return 0;
-  const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                       .buffer = buffer};
-  return vkGetBufferDeviceAddress(context_->vulkan.device, &info);
 }
 
 Allocator::Blocks::iterator Allocator::add_block(Place place, std::uint64_t size, bool dedicated) {
-  VkDevice device = context_->vulkan.device;
-  const bool addresses = context_->features.contains("addresses");
-  const std::string doing = text("allocating ", size, " bytes");
-  Blocks added(1);
-  Block &block = added.front();
-
-  VkBufferCreateInfo buffer{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size};
-  buffer.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                 VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                 VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
-  if (addresses)
-    buffer.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-  block.buffer.create(doing, vkCreateBuffer, device, &buffer);
-
-  VkMemoryRequirements needs{};
-  vkGetBufferMemoryRequirements(device, block.buffer, &needs);
-  const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  // Without this, NVIDIA's driver maps the memory so that scattered reads take up to twice as long.
-  const VkMemoryDedicatedAllocateInfo one_buffer{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
-      .pNext = addresses ? &flags : nullptr,
-      .buffer = block.buffer};
-  const VkMemoryAllocateInfo memory{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                    .pNext = &one_buffer,
-                                    .allocationSize = needs.size,
-                                    .memoryTypeIndex = memory_type(place, needs.memoryTypeBits)};
-  const std::uint32_t heap = context_->memory.memoryTypes[memory.memoryTypeIndex].heapIndex;
-  if (needs.size > context_->memory.memoryHeaps[heap].size)
-    check(VK_ERROR_OUT_OF_DEVICE_MEMORY, doing);
-  block.memory.create(doing, vkAllocateMemory, device, &memory);
-  check(vkBindBufferMemory(device, block.buffer, block.memory, 0), doing);
-
-  void *mapped = nullptr;
-  if (place == Place::host || unified_)
-    check(vkMapMemory(device, block.memory, 0, VK_WHOLE_SIZE, 0, &mapped), doing);
-  block.whole = {block.buffer, 0, size, address_of(block.buffer), static_cast<std::byte *>(mapped)};
+  Blocks made;
+  made.emplace_front(*context_, place, size);
+  // Holding on to memory, more each time, makes the driver move on to other addresses.
+  try {
+    for (std::uint64_t skipped = block_bytes;
+         made.front().address_is_taken && skipped <= most_skipped; skipped *= 2) {
+      made.emplace_back(*context_, Place::device, skipped);
+      made.emplace_front(*context_, place, size);
+    }
+  } catch (const Failure &) { // NOLINT(bugprone-empty-catch): the block serves all the same.
+  }
+  Block &block = made.front();
+  if (place == Place::unified && !block.whole.mapped)
+    fail(VKCC_ERROR_UNSUPPORTED, context_->properties.deviceName,
+         " cannot give memory one address on both the host and the device");
   block.dedicated = dedicated;
   block.add_gap(0, size);
   // In front, where the next search starts.
-  blocks(place).splice(blocks(place).begin(), added);
+  blocks(place).splice(blocks(place).begin(), made, made.begin());
   return blocks(place).begin();
 }
 
@@ -170,10 +116,27 @@ Range Allocator::adopt(const vkcc_vulkan_buffer &buffer) const {
       (buffer.offset | buffer.size) % 4 != 0)
     refuse("a buffer to adopt needs a VkBuffer, an offset that is a multiple of 4, and a size that "
            "is one from 4 bytes to under 4 GiB");
-  const std::uint64_t address = address_of(buffer.buffer);
+  const std::uint64_t address = address_of(*context_, buffer.buffer);
   return {std::make_shared<Allocation>(Allocation{buffer.buffer, buffer.offset, buffer.size,
                                                   address ? address + buffer.offset : 0}),
           0, buffer.size};
+}
+
+Range Allocator::import(std::byte *data, std::uint64_t size) const {
+  if (!context_->features.contains("host-import"))
+    fail(VKCC_ERROR_UNSUPPORTED, context_->properties.deviceName, " cannot import host memory");
+  if (!data || size == 0 || size > context_->max_buffer_bytes)
+    refuse("memory to import needs an address, and a size that a buffer can have");
+  struct Imported {
+    std::shared_ptr<Context> context;
+    MemoryBlock block;
+    Imported(std::shared_ptr<Context> owner, std::byte *pages, std::uint64_t bytes)
+        : context(std::move(owner)), block(*context, pages, bytes) {}
+  };
+  const std::uint64_t lead = reinterpret_cast<std::uintptr_t>(data) % context_->import_alignment;
+  const auto imported = std::make_shared<Imported>(
+      context_, data - lead, round_up(lead + size, context_->import_alignment));
+  return {{imported, &imported->block.whole}, lead, size};
 }
 
 void Allocator::drop(const Allocation &memory) {

@@ -1,7 +1,7 @@
 // Device memory. Vulkan promises only 4,096 allocations, so small ones share blocks.
 #pragma once
 
-#include "vulkan/context.hpp"
+#include "vulkan/block.hpp"
 
 #include <cstddef>
 #include <list>
@@ -9,21 +9,8 @@
 
 namespace vkcc::rt {
 
-enum class Place : std::uint8_t { device, host };
-
-template <class T> constexpr T round_up(T value, std::type_identity_t<T> unit) {
-  return (value + unit - 1) / unit * unit;
-}
-
-/// Part of a VkBuffer. Commands hold a reference to it until they have run.
-struct Allocation {
-  VkBuffer buffer = VK_NULL_HANDLE;
-  std::uint64_t offset = 0;
-  std::uint64_t size = 0;       ///< a multiple of 4, and never 0
-  std::uint64_t address = 0;    ///< 0 on a device without addresses
-  std::byte *mapped = nullptr;  ///< null unless the host can reach it
-  mutable bool dropped = false; ///< see Allocator::drop
-};
+/// Kernels reach all of a buffer of this size with 32-bit indices.
+constexpr std::uint64_t largest_small_buffer = UINT32_MAX - 3;
 
 /// Bytes of an allocation.
 struct Range {
@@ -44,6 +31,8 @@ public:
 
   Range allocate(Place place, std::uint64_t size);
   Range adopt(const vkcc_vulkan_buffer &buffer) const;
+  /// Lets the device reach memory of the program's own.
+  Range import(std::byte *data, std::uint64_t size) const;
 
   /// Notes that only unfinished commands still need `memory`.
   void drop(const Allocation &memory);
@@ -51,16 +40,13 @@ public:
   std::uint64_t dropped_bytes() const { return dropped_bytes_; }
 
   const std::shared_ptr<Context> &context() const { return context_; }
-  bool unified() const { return unified_; }
-  std::uint64_t device_bytes() const;
   /// Of every allocation's offset: enough for a descriptor, and for any type.
   std::uint64_t alignment() const { return alignment_; }
 
 private:
-  struct Block {
-    Owned<VkDeviceMemory, vkFreeMemory> memory;
-    Owned<VkBuffer, vkDestroyBuffer> buffer;
-    Allocation whole;
+  struct Block : MemoryBlock {
+    using MemoryBlock::MemoryBlock;
+
     std::uint64_t used = 0;
     bool dedicated = false;
     std::map<std::uint64_t, std::uint64_t> gaps;                    ///< offset to size
@@ -71,18 +57,15 @@ private:
   };
   using Blocks = std::list<Block>;
 
-  std::uint32_t memory_type(Place place, std::uint32_t allowed) const;
-  std::uint64_t address_of(VkBuffer buffer) const;
   Blocks::iterator add_block(Place place, std::uint64_t size, bool dedicated);
   void release(Place place, Blocks::iterator block, std::uint64_t offset, std::uint64_t size);
   Blocks &blocks(Place place) { return blocks_[static_cast<std::size_t>(place)]; }
 
   std::shared_ptr<Context> context_;
-  bool unified_ = false;
   std::uint64_t alignment_;
   std::atomic<std::uint64_t> dropped_bytes_ = 0;
   std::mutex mutex_;
-  std::array<Blocks, 2> blocks_;
+  std::array<Blocks, 3> blocks_;
 };
 
 } // namespace vkcc::rt

@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "kernels/records.hpp"
 #include "support.hpp"
 
 namespace vkcc::test {
@@ -66,6 +67,35 @@ TEST_P(Buffers, AreMappedIfPinnedOrUnified) {
     EXPECT_THAT(local.map(), ElementsAre(0, 8));
   else
     EXPECT_FAILURE(UNSUPPORTED, "use a pinned buffer", local.map());
+}
+
+TEST_P(Buffers, HaveOnePointerForBothSidesIfUnified) {
+  REQUIRE_FEATURE("addresses");
+  const Buffer<float> values(device, 3, Memory::unified), out(device, 1);
+  values.map()[2] = 9;
+  load("basic").kernel("last")(device, groups(1), View{values.map().data(), 3}, out);
+  EXPECT_THAT(out.read(), ElementsAre(9));
+}
+
+TEST_P(Buffers, MayBeTheProgramsOwnMemory) {
+  REQUIRE_FEATURE("host-import");
+  std::vector<unsigned> own{1, 2, 3};
+  vkcc_buffer *imported = nullptr;
+  check(vkcc_buffer_import(device.handle(), &own[1], 2 * sizeof(unsigned), &imported));
+  Buffer<unsigned>(imported).fill(7);
+  device.wait();
+  EXPECT_THAT(own, ElementsAre(1, 7, 7));
+}
+
+TEST_P(Buffers, AreCopiedByRows) {
+  const Buffer<char> from(device, std::string_view("abcdefghi"));
+  const Buffer<char> to(device, std::string_view("........"));
+  const auto copy = [&](std::size_t rows) {
+    check(vkcc_buffer_copy_rows(nullptr, to.handle(), 1, 4, from.handle(), 1, 3, 2, rows));
+  };
+  copy(2);
+  EXPECT_EQ(std::string(to.read().data(), 8), ".bc..ef.");
+  EXPECT_FAILURE(INVALID_ARGUMENT, "the end", copy(3));
 }
 
 TEST_P(Buffers, MayBeFreedWhileInUse) {
