@@ -22,6 +22,9 @@ add_compile_options(-Wall -Wextra)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
+# The folder that is shaped like a CUDA toolkit, in the build tree as in an install.
+set(vkcc_cuda_root lib/vkcc/cuda)
+
 include(tools/cmake/Layers.cmake)
 add_subdirectory(runtime)
 if(VKCC_BUILD_COMPILER)

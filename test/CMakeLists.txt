@@ -21,7 +21,8 @@ foreach(entry ${entries})
   endif()
 endforeach()
 vkcc_add_device_test(demo COMMAND ${PROJECT_SOURCE_DIR}/tools/demo/run.sh
-  ${vkcc_test_compiler} $<TARGET_FILE:vkcc-demo> ${CMAKE_CURRENT_BINARY_DIR})
+  ${vkcc_test_compiler} ${vkcc_test_compiler}-nvcc $<TARGET_FILE:vkcc-demo>
+  ${CMAKE_CURRENT_BINARY_DIR})
 if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/llvm-patches)
   vkcc_add_lit_suite(${PROJECT_SOURCE_DIR}/llvm-patches)
 endif()

@@ -24,9 +24,6 @@ protected:
   storage_t &storage_;
 };
 
-/// Room for a value from each subgroup of a GPU's workgroup.
-template <class T> using scan_storage = scratch<lesser(32 * words_in<T>, 256)>;
-
 /// Merges two sorted runs, from output `begin` to `end`. On a tie, `a` comes first.
 template <class T, class Less>
 void merge_part(const T *a, unsigned a_size, const T *b, unsigned b_size, T *out, unsigned begin,

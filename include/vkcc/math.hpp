@@ -6,7 +6,7 @@
 #include "detail/half_math.hpp"
 #include "detail/traits.hpp"
 
-#ifdef __VKCC__
+#ifdef VKCC_DETAIL_DEVICE
 #include "detail/device_math.hpp"
 #else
 #include "detail/host_math.hpp"
@@ -27,35 +27,32 @@ template <> struct real_type<float> {
 };
 template <class... Ts> using real = typename real_type<Ts...>::type;
 
-template <class T>
-concept arithmetic = number<T> || small_integer<T>;
+template <class... Ts> using if_arithmetic = only_if<((number<Ts> || small_integer<Ts>) && ...)>;
 } // namespace detail
 
 /// 1 / sqrt(x). For float it is the driver's instruction.
-template <detail::arithmetic T> detail::real<T> rsqrt(T x) {
+template <class T, detail::if_arithmetic<T> = 0> detail::real<T> rsqrt(T x) {
   return detail::math::rsqrt(detail::real<T>(x));
 }
 
 /// 1 / cbrt(x).
-template <detail::arithmetic T> detail::real<T> rcbrt(T x) {
+template <class T, detail::if_arithmetic<T> = 0> detail::real<T> rcbrt(T x) {
   return detail::math::rcbrt(detail::real<T>(x));
 }
 
 /// 10 to the power x.
-template <detail::arithmetic T> detail::real<T> exp10(T x) {
+template <class T, detail::if_arithmetic<T> = 0> detail::real<T> exp10(T x) {
   return detail::math::exp10(detail::real<T>(x));
 }
 
 /// sin(x) and cos(x), for little more than the cost of one.
-template <class T>
-  requires detail::floating<T>
+template <class T, detail::only_if<detail::floating<T>> = 0>
 void sincos(detail::plain<T> x, T *sine, T *cosine) {
   detail::math::sincos(x, sine, cosine);
 }
 
 /// Returns sin(x) and stores cos(x), as in OpenCL and SYCL.
-template <class T>
-  requires detail::floating<T>
+template <class T, detail::only_if<detail::floating<T>> = 0>
 T sincos(detail::plain<T> x, T *cosine) {
   T sine;
   detail::math::sincos(x, &sine, cosine);
@@ -63,48 +60,47 @@ T sincos(detail::plain<T> x, T *cosine) {
 }
 
 /// sin(πx), exact at multiples of one half.
-template <detail::arithmetic T> detail::real<T> sinpi(T x) {
+template <class T, detail::if_arithmetic<T> = 0> detail::real<T> sinpi(T x) {
   return detail::math::sinpi(detail::real<T>(x));
 }
 
 /// cos(πx), exact at multiples of one half.
-template <detail::arithmetic T> detail::real<T> cospi(T x) {
+template <class T, detail::if_arithmetic<T> = 0> detail::real<T> cospi(T x) {
   return detail::math::cospi(detail::real<T>(x));
 }
 
 /// tan(πx), infinite at odd multiples of one half.
-template <detail::arithmetic T> detail::real<T> tanpi(T x) {
+template <class T, detail::if_arithmetic<T> = 0> detail::real<T> tanpi(T x) {
   return detail::math::tanpi(detail::real<T>(x));
 }
 
 /// The inverse of erf.
-template <detail::arithmetic T> detail::real<T> erfinv(T x) {
+template <class T, detail::if_arithmetic<T> = 0> detail::real<T> erfinv(T x) {
   return detail::math::erfinv(detail::real<T>(x));
 }
 
 /// 1 / sqrt(x² + y²), with no overflow or underflow on the way.
-template <detail::arithmetic X, detail::arithmetic Y> detail::real<X, Y> rhypot(X x, Y y) {
+template <class X, class Y, detail::if_arithmetic<X, Y> = 0> detail::real<X, Y> rhypot(X x, Y y) {
   using T = detail::real<X, Y>;
   return detail::math::rhypot(T(x), T(y));
 }
 
 /// sqrt(x² + y² + z²), with no overflow or underflow on the way.
-template <detail::arithmetic X, detail::arithmetic Y, detail::arithmetic Z>
+template <class X, class Y, class Z, detail::if_arithmetic<X, Y, Z> = 0>
 detail::real<X, Y, Z> norm3d(X x, Y y, Z z) {
   using T = detail::real<X, Y, Z>;
   return detail::math::norm3d(T(x), T(y), T(z));
 }
 
 /// sqrt(x² + y² + z² + w²), with no overflow or underflow on the way.
-template <detail::arithmetic X, detail::arithmetic Y, detail::arithmetic Z, detail::arithmetic W>
+template <class X, class Y, class Z, class W, detail::if_arithmetic<X, Y, Z, W> = 0>
 detail::real<X, Y, Z, W> norm4d(X x, Y y, Z z, W w) {
   using T = detail::real<X, Y, Z, W>;
   return detail::math::norm4d(T(x), T(y), T(z), T(w));
 }
 
 /// The upper half of the full product.
-template <class T>
-  requires(detail::word_integer<T> || (detail::small_integer<T> && !detail::same<T, bool>))
+template <class T, detail::only_if<detail::whole_number<T> && !detail::same<T, bool>> = 0>
 T mul_hi(T a, detail::plain<T> b) {
   constexpr bool is_unsigned = detail::is_unsigned<T>;
   if constexpr (detail::small_integer<T>) {

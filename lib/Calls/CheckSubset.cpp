@@ -66,9 +66,11 @@ private:
       P.Diags.error(Call, "a kernel cannot use dynamic_cast here; use a virtual function, or a "
                           "tag and static_cast");
     else if (!libraryDefines(Callee))
-      P.Diags.error(Call, "'" + demangle(Name) +
-                              "' is not defined in this file, and a kernel cannot call the host; "
-                              "include its definition, or write a version for the kernel");
+      P.Diags.error(
+          Call,
+          "'" + demangle(Name) +
+              "' is not defined in this file, and a kernel cannot call the host; "
+              "include its definition, or compile both files together (with vkcc-nvcc, -rdc=true)");
   }
 
   void checkVariables(const Instruction &At, const Value *V) {

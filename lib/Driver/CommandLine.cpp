@@ -17,7 +17,7 @@ constexpr const char *ClangOptionsHelp = R"(As in clang:
   -MD  -MMD  -MF FILE  -MT TARGET  -MQ TARGET  -MP
   -ffast-math  -ffp-contract=on|off|fast  -fno-strict-aliasing  -fwrapv
 As in nvcc:
-  -arch=sm_NN  -ftz=true|false
+  -arch=sm_NN  -ftz=true|false  -use_fast_math
 vkcc's own:
   -fno-narrow-checks  -Wnarrow-wrap  -Wdropped-kernel  -Wdouble-literal (off by default)  -Rnarrow)";
 
@@ -48,6 +48,11 @@ constexpr std::array<StringLiteral, 21> ForwardedOptions = {"-std=",
                                                             "-ftemplate-backtrace-limit=",
                                                             "-fcolor-diagnostics",
                                                             "-fno-color-diagnostics"};
+
+bool isCuda(const Request &R, StringRef File) {
+  const std::string Extension = sys::path::extension(File).lower();
+  return R.Language.empty() ? Extension == ".cu" || Extension == ".cuh" : R.Language == "cuda";
+}
 
 /// Reads the options with one dash, whose syntax is clang's. CLI11 reads the others.
 class ClangOptionReader {
@@ -84,13 +89,10 @@ public:
 
   /// Settles the names of the outputs, once the input and the kind of output are known.
   void finish() {
-    const std::string Extension = sys::path::extension(R.Input.File).lower();
-    R.Input.Cuda =
-        Language.empty() ? Extension == ".cu" || Extension == ".cuh" : Language == "cuda";
-    if (R.Input.Cuda && Architecture != 0)
-      forward({"-D", "__CUDA_ARCH__=" + utostr(Architecture * 10UL)});
-    R.Passes.FlushDenormals = FlushDenormals.value_or(R.Passes.FastMath);
-    R.Passes.Cuda = R.Input.Cuda;
+    R.Input.File = R.Files.front();
+    R.Passes.FlushDenormals =
+        FlushDenormals.value_or(R.Passes.FastMath || R.Passes.ApproximateMath);
+    R.Passes.Cuda = any_of(R.Files, [&](StringRef File) { return isCuda(R, File); });
     R.Kind = StopEarly.value_or(R.Kind);
     const std::string Stem = sys::path::stem(R.Input.File).str();
     if (R.OutputFile.empty())
@@ -124,7 +126,7 @@ private:
     } else if (Name == "-x") {
       if (Value != "c++" && Value != "cuda")
         throw CLI::ValidationError("unknown language '" + Value.str() + "'; use -x c++ or -x cuda");
-      Language = Value;
+      R.Language = Value;
     } else {
       HasTarget |= Name == "-MT" || Name == "-MQ";
       forward({Name, Value});
@@ -135,7 +137,7 @@ private:
   void readArchitecture(StringRef Name) {
     StringRef Rest = Name;
     if (!(Rest.consume_front("sm_") || Rest.consume_front("compute_")) ||
-        Rest.consumeInteger(10, Architecture) || Architecture < 10 || Architecture > 999 ||
+        Rest.consumeInteger(10, R.Architecture) || R.Architecture < 10 || R.Architecture > 999 ||
         !is_contained({"", "a", "f"}, Rest))
       throw CLI::ValidationError("unknown architecture '" + Name.str() +
                                  "'; name one such as -arch=sm_80");
@@ -164,6 +166,9 @@ private:
     } else if (Flag == "-ffast-math" || Flag == "-fno-fast-math") {
       R.Passes.FastMath = Flag == "-ffast-math";
       forward({Flag, "-fno-math-errno"});
+    } else if (Flag == "-use_fast_math") {
+      R.Passes.ApproximateMath = true;
+      forward({"-fapprox-func"});
     } else if (Flag == "-w" || (Flag.starts_with("-W") && !Flag.contains(','))) {
       if (!R.Warnings.read(Flag))
         forward({Flag});
@@ -178,8 +183,6 @@ private:
 
   Request &R;
   std::optional<Output> StopEarly;
-  std::string Language;
-  unsigned Architecture = 0;
   std::optional<bool> FlushDenormals;
   bool WantsDependencies = false;
   bool HasTarget = false;
@@ -232,7 +235,10 @@ Instantiation readInstantiation(StringRef Text) {
 void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeFlags &Flags) {
   App.set_version_flag("--version", "vkcc " VKCC_VERSION " (LLVM " LLVM_VERSION_STRING ")");
   App.footer(ClangOptionsHelp);
-  App.add_option("FILE", R.Input.File, "The C++ or CUDA file that defines the kernels")->required();
+  App.add_flag_callback(
+      "--print-cuda-root", [] { throw CLI::CallForVersion(cudaRoot(), 0); },
+      "Print the folder that CMake takes for a CUDA toolkit");
+  App.add_option("FILE", R.Files, "The C++ or CUDA files that define the kernels")->required();
   addChoice<Output>(App, "--emit", {"spv", "asm", "llvm", "json", "header"},
                     "SPIR-V, its text, the final IR, the reflection, or a C++ header",
                     [&R](Output Kind) { R.Kind = Kind; });
@@ -265,15 +271,34 @@ void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeF
       ->envname("VKCC_VERIFY_EACH");
 }
 
-std::string headerDirectory(const char *Program) {
-  const std::string Executable = sys::fs::getMainExecutable(Program, nullptr);
-  return (sys::path::parent_path(sys::path::parent_path(Executable)) + "/include").str();
-}
-
 } // namespace
 
-std::variant<Request, int> parseCommandLine(ArrayRef<const char *> Arguments) {
+std::string installPrefix() {
+  const std::string Executable = sys::fs::getMainExecutable(nullptr, nullptr);
+  return sys::path::parent_path(sys::path::parent_path(Executable)).str();
+}
+
+std::string cudaRoot() { return installPrefix() + "/lib/vkcc/cuda"; }
+
+SourceOptions Request::optionsFor(size_t Index) const {
+  SourceOptions Own = Input;
+  Own.File = Files[Index];
+  Own.Cuda = isCuda(*this, Own.File);
+  if (Own.Cuda && Architecture != 0)
+    append_range(Own.ClangArguments,
+                 std::array<std::string, 2>{"-D", "__CUDA_ARCH__=" + utostr(Architecture * 10UL)});
+  if (Files.size() > 1) {
+    Own.Linkable = true;
+    Own.UnitId = utostr(Index);
+    if (Index != 0)
+      Own.Instantiations.clear();
+  }
+  return Own;
+}
+
+std::variant<Request, int> parseCommandLine(ArrayRef<const char *> Arguments, bool InProgram) {
   Request R;
+  R.Input.InProgram = InProgram;
   std::vector<Profile> Profiles;
   ModeFlags Flags;
   CLI::App App("Compiles C++ kernels to SPIR-V for Vulkan.", "vkcc");
@@ -289,16 +314,26 @@ std::variant<Request, int> parseCommandLine(ArrayRef<const char *> Arguments) {
     std::reverse(Rest.begin(), Rest.end()); // CLI11 takes them from the back.
     App.parse(Rest);
     Reader.finish();
-    if (Profiles.size() > 1 && R.Kind < Output::Header)
+    if (Profiles.size() > 1 && R.Kind < Output::Header && !InProgram)
       throw CLI::ValidationError("a module has one profile; name one, or use --emit=header");
+    if ((InProgram || R.Files.size() > 1) &&
+        (Flags.Float64 == abi::Policy::narrow || Flags.Int64 == abi::Policy::narrow ||
+         Flags.WithoutFloat64 == abi::Policy::narrow))
+      throw CLI::ValidationError(InProgram ? "a whole program cannot be narrowed, since its memory "
+                                             "has no types; use emulate for narrow"
+                                           : "several files cannot be narrowed together; include "
+                                             "them in one, or use emulate for narrow");
   } catch (const CLI::Success &Done) {
     return App.exit(Done);
   } catch (const CLI::Error &Failure) {
     WithColor::error(errs(), "vkcc") << Failure.what() << '\n';
     return 1;
   }
-  R.Input.HeaderDirectory = headerDirectory(Arguments.front());
-  R.Variants = chooseVariants(Profiles, Flags, /*ForAllDevices=*/R.Kind == Output::Header);
+  R.Input.HeaderDirectory = installPrefix() + "/include";
+  R.Variants = chooseVariants(Profiles, Flags,
+                              InProgram                  ? Reach::Any
+                              : R.Kind == Output::Header ? Reach::Each
+                                                         : Reach::Capable);
   R.Input.FloatLimits = R.Variants.front().Mode.float64 == abi::Policy::narrow;
   R.Passes.WarnWrap = R.Warnings.enabled(Warning::NarrowWrap);
   R.Passes.WarnDoubleLiteral = R.Warnings.enabled(Warning::DoubleLiteral);

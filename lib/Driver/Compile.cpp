@@ -1,7 +1,6 @@
 #include "Driver/Compile.h"
 
 #include "Driver/Pipeline.h"
-#include "IR/Rewrite.h"
 #include "Narrowing/Narrow.h"
 #include "SPIRV/Emit.h"
 #include "Support/Timing.h"
@@ -26,18 +25,10 @@ struct Attempt {
   }
 };
 
-void leaveOut(Program &P, const KernelNames &Names) {
-  for (Function *Kernel : P.kernels())
-    if (Names.contains(Kernel->getName().str()))
-      Kernel->eraseFromParent();
-  std::erase_if(P.Reflection.kernels,
-                [&](const abi::Kernel &Kernel) { return Names.contains(Kernel.name); });
-  removeUnreached(P.M);
-}
-
 class Compiler {
 public:
-  Compiler(const Request &R, Source &File, Diagnostics &Diags) : R(R), File(File), Diags(Diags) {}
+  Compiler(const Request &R, Translator Translate, Diagnostics &Diags)
+      : R(R), Translate(Translate), Diags(Diags) {}
 
   std::optional<Compilation> run() {
     for (const Variant &Wanted : R.Variants)
@@ -64,8 +55,11 @@ private:
     const abi::Mode &Mode = Wanted.Mode;
     Options Opts = R.Passes;
     Opts.Mode = Mode;
+    // Few devices take these variants, and every compile pays for them.
+    Opts.WideVersions = !Wanted.Optional;
+    Opts.ApartVersions = !Wanted.Optional || !R.Input.InProgram;
     Attempt Outcome;
-    const Translation *Input = timed(Opts, "generate", [&] { return File.translate(Opts); });
+    const Translation *Input = timed(Opts, "generate", [&] { return Translate(Opts); });
     if (!Input)
       return Outcome;
     const std::unique_ptr<Module> M = CloneModule(*Input->M);
@@ -75,7 +69,8 @@ private:
     P.Reflection.denormals = Opts.FlushDenormals ? abi::Denormals::flush : abi::Denormals::keep;
     P.Reflection.only_without_float64 =
         Wanted.MayEmulate && Mode.float64 == abi::Policy::narrow && !Result.Modules.empty();
-    leaveOut(P, LeftOut);
+    for (const std::string &Name : LeftOut)
+      leaveOut(*M->getFunction(Name));
     if (Opts.WarnDoubleLiteral)
       warnOfDoubleLiterals(P);
     if (!runPipeline(P))
@@ -148,7 +143,7 @@ private:
   }
 
   const Request &R;
-  Source &File;
+  Translator Translate;
   Diagnostics &Diags;
   Compilation Result;
   /// A kernel that cannot do without these features cannot do without more.
@@ -157,8 +152,8 @@ private:
 
 } // namespace
 
-std::optional<Compilation> compile(const Request &R, Source &File, Diagnostics &Diags) {
-  return Compiler(R, File, Diags).run();
+std::optional<Compilation> compile(const Request &R, Translator Translate, Diagnostics &Diags) {
+  return Compiler(R, Translate, Diags).run();
 }
 
 } // namespace vkcc

@@ -1,4 +1,4 @@
-// Takes a parsed file through the pipeline, once for each variant.
+// Takes a translation through the pipeline, once for each variant.
 #pragma once
 
 #include "Driver/CommandLine.h"
@@ -12,7 +12,10 @@ struct Compilation {
   std::string FinalIR;
 };
 
+/// Gives the IR for some options, or null after printing an error.
+using Translator = function_ref<const Translation *(const Options &)>;
+
 /// Returns nothing after an error, which is in `Diags` unless the front end printed it.
-std::optional<Compilation> compile(const Request &R, Source &File, Diagnostics &Diags);
+std::optional<Compilation> compile(const Request &R, Translator Translate, Diagnostics &Diags);
 
 } // namespace vkcc

@@ -2,6 +2,7 @@
 
 #include "Driver/Compile.h"
 #include "Driver/HeaderWriter.h"
+#include "Driver/Link.h"
 #include "Driver/OutputFiles.h"
 #include "SPIRV/Emit.h"
 #include "Support/Timing.h"
@@ -9,6 +10,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
+
+#include <deque>
 
 namespace vkcc {
 namespace {
@@ -26,22 +29,61 @@ std::string render(const Request &R, const Compilation &Built) {
   return {reinterpret_cast<const char *>(Only.Words.data()), Only.Words.size() * sizeof(uint32_t)};
 }
 
-/// The contents of the main output, or nothing after printing an error.
-std::optional<std::string> produce(const Request &R, Source &File) {
-  if (R.Kind == Output::Preprocessed)
-    return File.preprocess();
-  if (!timed(R.Passes, "parse", [&] { return File.parse(); }))
+std::optional<Compilation> compileTogether(Request R, std::deque<Source> &Files,
+                                           Diagnostics &Diags) {
+  std::vector<PackedUnit> Units;
+  for (const auto [Index, File] : enumerate(Files)) {
+    const SourceOptions Own = R.optionsFor(Index);
+    Options Passes = R.Passes;
+    Passes.Cuda = Own.Cuda;
+    const Translation *Input = File.translate(Passes);
+    if (!Input)
+      return std::nullopt;
+    Units.push_back({packUnit(*Input, Own.UnitId, Passes), Own.File});
+  }
+  LLVMContext Context;
+  const std::optional<Translation> Linked = linkUnits(Units, Context, R.Passes, Diags);
+  if (!Linked)
     return std::nullopt;
-  if (R.Kind == Output::Nothing)
-    return "";
+  const std::vector<abi::Kernel> &Kernels = Linked->Reflection.kernels;
+  const auto Refuse = [&](const std::string &Why) {
+    Diags.add({Severity::Error, {}, Why, "", Cause::Other, {}});
+  };
+  for (const std::string &Wanted : R.Input.Kernels)
+    if (none_of(Kernels, [&](const abi::Kernel &Each) { return isCalled(Each.name, Wanted); }))
+      Refuse("these files have no kernel '" + Wanted + "'; for a template, use --instantiate");
+  if (Kernels.empty() && !Diags.failed())
+    Refuse("these files define no kernel; mark a function with VKCC_KERNEL or __global__");
+  if (Diags.failed())
+    return std::nullopt;
+  return compile(R, [&](const Options &) { return &*Linked; }, Diags);
+}
+
+/// The contents of the main output, or nothing after printing an error.
+std::optional<std::string> produce(const Request &R, std::deque<Source> &Files) {
+  std::string Text;
+  for (Source &File : Files) {
+    if (R.Kind != Output::Preprocessed) {
+      if (!timed(R.Passes, "parse", [&] { return File.parse(); }))
+        return std::nullopt;
+    } else if (const std::optional<std::string> Part = File.preprocess()) {
+      Text += *Part;
+    } else {
+      return std::nullopt;
+    }
+  }
+  if (R.Kind == Output::Preprocessed || R.Kind == Output::Nothing)
+    return Text;
   Diagnostics Diags;
-  const std::optional<Compilation> Built = compile(R, File, Diags);
+  const std::optional<Compilation> Built =
+      Files.size() > 1
+          ? compileTogether(R, Files, Diags)
+          : compile(R, [&](const Options &Opts) { return Files.front().translate(Opts); }, Diags);
   Diags.print(errs());
   return Built ? std::optional(render(R, *Built)) : std::nullopt;
 }
 
-Error checkFiles(const Request &R) {
-  const std::string &Input = R.Input.File;
+Error checkFiles(const Request &R, const std::string &Input) {
   if (const std::error_code Missing = sys::fs::access(Input, sys::fs::AccessMode::Exist))
     return createStringError("cannot read '" + Input + "': " + Missing.message());
   if (sys::fs::is_directory(Input))
@@ -67,18 +109,22 @@ int runDriver(ArrayRef<const char *> Arguments) {
   if (const int *Status = std::get_if<int>(&Parsed))
     return *Status;
   const auto &R = std::get<Request>(Parsed);
-  if (Error Unusable = checkFiles(R))
-    return exitStatus(std::move(Unusable));
-
-  Source File(R.Input);
-  std::optional<std::string> Contents = produce(R, File);
+  std::deque<Source> Files;
+  for (const auto [Index, Name] : enumerate(R.Files)) {
+    if (Error Unusable = checkFiles(R, Name))
+      return exitStatus(std::move(Unusable));
+    Files.emplace_back(R.optionsFor(Index));
+  }
+  std::optional<std::string> Contents = produce(R, Files);
   TimerGroup::printAll(errs());
   TimerGroup::clearAll();
   if (!Contents)
     return 1;
   std::vector<OutputFile> Outputs;
   if (!R.DependencyFile.empty())
-    Outputs.push_back({R.DependencyFile, File.dependencies()});
+    Outputs.push_back(
+        {R.DependencyFile,
+         join(map_range(Files, [](const Source &File) { return File.dependencies(); }), "")});
   if (R.Kind != Output::Nothing)
     Outputs.push_back({R.OutputFile, std::move(*Contents)});
   return exitStatus(writeFiles(Outputs));

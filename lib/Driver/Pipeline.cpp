@@ -14,6 +14,7 @@
 #include "Control/Structurize.h"
 #include "Control/Warps.h"
 #include "IR/Builtins.h"
+#include "IR/Rewrite.h"
 #include "Legalize/Atomics.h"
 #include "Legalize/ClampCasts.h"
 #include "Legalize/Grid.h"
@@ -44,6 +45,18 @@ namespace {
 
 using enum Stage;
 
+constexpr StringLiteral LeftOutAttribute = "vkcc-left-out";
+
+void eraseLeftOut(Program &P) {
+  for (Function *Kernel : P.kernels())
+    if (Kernel->hasFnAttribute(LeftOutAttribute)) {
+      std::erase_if(P.Reflection.kernels,
+                    [&](const abi::Kernel &Each) { return Each.name == Kernel->getName(); });
+      Kernel->eraseFromParent();
+    }
+  removeUnreached(P.M);
+}
+
 /// Makes each kernel one function. The first steps rely on the code being as clang wrote it.
 constexpr PipelineStep InlineSteps[] = {
     {"adopt-builtins", [](Program &P) { adoptBuiltins(P.M); }, Source},
@@ -51,6 +64,8 @@ constexpr PipelineStep InlineSteps[] = {
     {"clamp-casts", clampCasts, Source},
     {"mark-dead-ends", markDeadEnds, Source},
     {"lower-function-pointers", lowerFunctionPointers, Source},
+    // Only now, so that a function has one number in all variants.
+    {"erase-left-out", eraseLeftOut, Source},
     {"mark-convergence", markConvergence, Source},
     {"tidy", tidyFunctions, Source},
     {"lower-recursion", lowerRecursion, Source},
@@ -107,6 +122,7 @@ constexpr PipelineStep MemorySteps[] = {
     {"mark-writes", markWrites, Inlined},
     {"describe-barriers", describeBarriers, Inlined},
     {"drop-same-versions", dropSameVersions, Inlined},
+    {"add-wide-versions", addWideVersions, Inlined},
     {"add-float-atomic-versions", addFloatAtomicVersions, Inlined},
     {"lower-memory", lowerMemory, Inlined, Lowered},
 };
@@ -159,6 +175,8 @@ void verify(Program &P, const PipelineStep &Step) {
 }
 
 } // namespace
+
+void leaveOut(Function &Kernel) { Kernel.addFnAttr(LeftOutAttribute); }
 
 ArrayRef<PipelinePhase> pipeline() { return Phases; }
 

@@ -22,6 +22,9 @@ struct PipelinePhase {
 
 ArrayRef<PipelinePhase> pipeline();
 
+/// Makes the pipeline drop a kernel.
+void leaveOut(Function &Kernel);
+
 /// Runs the steps until one reports an error. Returns whether none did.
 bool runPipeline(Program &P);
 

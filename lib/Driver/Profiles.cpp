@@ -52,16 +52,20 @@ Profile Variant::profile() const {
 }
 
 std::vector<Variant> chooseVariants(ArrayRef<Profile> Named, const ModeFlags &Flags,
-                                    bool ForAllDevices) {
+                                    Reach Devices) {
   std::vector<Variant> Variants;
   for (const auto [Index, Missing] : enumerate(ProfileLacks))
     if (const Variant Next = variantFor(Missing, Flags, /*Optional=*/false);
         (Named.empty() ? Missing == LacksNothing : is_contained(Named, Profile(Index))) &&
         none_of(Variants, [&](const Variant &Earlier) { return Earlier.Mode == Next.Mode; }))
       Variants.push_back(Next);
-  if (Named.empty() && ForAllDevices)
-    for (const Lacks Missing : kindsOfDevice(Flags))
-      Variants.push_back(variantFor(Missing, Flags, /*Optional=*/true));
+  if (!Named.empty() || Devices == Reach::Capable)
+    return Variants;
+  // The last two take only kernels with 64-bit atomics, which cannot do without int64.
+  const SmallVector<Lacks> Few{Lacks(LacksAll & ~LacksAddresses), LacksAll, LacksFloat64,
+                               LacksAddresses};
+  for (const Lacks Missing : Devices == Reach::Each ? kindsOfDevice(Flags) : Few)
+    Variants.push_back(variantFor(Missing, Flags, /*Optional=*/true));
   return Variants;
 }
 

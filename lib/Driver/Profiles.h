@@ -48,9 +48,15 @@ struct Variant {
   Profile profile() const;
 };
 
+/// Which devices the variants are for, if no profile is named.
+enum class Reach : uint8_t {
+  Capable, ///< those that lack nothing
+  Each,    ///< all, and each does without only what it lacks
+  Any      ///< all, with as few variants as give exact results
+};
+
 /// The variants, best first.
-std::vector<Variant> chooseVariants(ArrayRef<Profile> Named, const ModeFlags &Flags,
-                                    bool ForAllDevices);
+std::vector<Variant> chooseVariants(ArrayRef<Profile> Named, const ModeFlags &Flags, Reach Devices);
 
 /// Whether `Kernel` needs none of the features in `Missing`.
 bool runsWithout(const abi::Kernel &Kernel, Lacks Missing);

@@ -16,7 +16,23 @@ void blank(char *First, char *End) {
   std::replace_if(First, End, [](char C) { return C != '\n' && C != '\r' && C != '\\'; }, ' ');
 }
 
-void blankLaunches(MutableArrayRef<char> Text) {
+/// Writes `With` over the blanks from `First` on.
+void overwrite(char *First, const char *End, StringRef With) {
+  const StringRef Room(First, End - First);
+  if (const size_t At = Room.find(std::string(With.size(), ' ')); At != StringRef::npos)
+    copy(With, First + At);
+}
+
+/// Moves the brackets from `First` to `End` together.
+void joinBrackets(char *First, char *End) {
+  const char Bracket = *First;
+  const size_t Count = std::count(First, End, Bracket);
+  if (std::any_of(First, End, [&](char C) { return C != Bracket && C != ' ' && C != '\t'; }))
+    return;
+  std::fill(std::fill_n(First, Count, Bracket), End, ' ');
+}
+
+void tidyLaunches(MutableArrayRef<char> Text, bool KeepGrids) {
   const clang::LangOptions Language = [] {
     clang::LangOptions Options;
     Options.CPlusPlus = Options.CPlusPlus11 = Options.CPlusPlus14 = true;
@@ -33,28 +49,40 @@ void blankLaunches(MutableArrayRef<char> Text) {
   const auto Spells = [&](size_t Index, StringRef Word) {
     return Index < Tokens.size() && equal(Tokens[Index].second, Word);
   };
-  char *Opening = nullptr;
+  char *Grid = nullptr;
   int Depth = 0;
   for (size_t Index = 1; Index < Tokens.size(); ++Index) {
     const tok::TokenKind Kind = Tokens[Index].first;
     Depth += (Kind == tok::l_paren) - (Kind == tok::r_paren);
     if (Kind == tok::lessless && Spells(Index + 1, "<") && !Spells(Index - 1, "operator")) {
-      Opening = Tokens[Index].second.begin();
+      Grid = Tokens[++Index].second.end();
+      joinBrackets(Tokens[Index - 1].second.begin(), Grid);
       Depth = 0;
     } else if (Kind == tok::semi) {
-      Opening = nullptr;
-    } else if (Opening && Depth == 0 && Kind == tok::greatergreater &&
+      Grid = nullptr;
+    } else if (Grid && Depth == 0 && Kind == tok::greatergreater &&
                (Spells(Index + 1, ">") || Spells(Index + 1, ">>"))) {
+      char *Closing = Tokens[Index].second.begin();
       while (Spells(Index + 1, ">") || Spells(Index + 1, ">>"))
         ++Index;
-      blank(std::exchange(Opening, nullptr), Tokens[Index].second.end());
+      // Any before the last three close a template's arguments.
+      char *End = Tokens[Index].second.end();
+      while (std::count(Closing, End, '>') > 3 || *Closing != '>')
+        ++Closing;
+      joinBrackets(Closing, End);
+      if (!KeepGrids && Closing - Grid >= 3) {
+        blank(Grid, Closing);
+        overwrite(Grid, Closing, "1,1");
+      }
+      Grid = nullptr;
     }
   }
 }
 
-class FileWithoutLaunches : public vfs::File {
+class CudaFile : public vfs::File {
 public:
-  explicit FileWithoutLaunches(std::unique_ptr<vfs::File> Real) : Real(std::move(Real)) {}
+  CudaFile(std::unique_ptr<vfs::File> Real, bool KeepGrids)
+      : Real(std::move(Real)), KeepGrids(KeepGrids) {}
 
   ErrorOr<vfs::Status> status() override { return Real->status(); }
   ErrorOr<std::string> getName() override { return Real->getName(); }
@@ -67,24 +95,29 @@ public:
       return Read;
     auto Copy = WritableMemoryBuffer::getNewUninitMemBuffer((*Read)->getBufferSize(), Name);
     copy((*Read)->getBuffer(), Copy->getBufferStart());
-    blankLaunches(Copy->getBuffer());
+    tidyLaunches(Copy->getBuffer(), KeepGrids);
     return Copy;
   }
 
 private:
   std::unique_ptr<vfs::File> Real;
+  bool KeepGrids;
 };
 
-class FilesWithoutLaunches : public vfs::ProxyFileSystem {
+class CudaFiles : public vfs::ProxyFileSystem {
 public:
-  FilesWithoutLaunches() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+  explicit CudaFiles(bool KeepGrids)
+      : ProxyFileSystem(vfs::getRealFileSystem()), KeepGrids(KeepGrids) {}
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &Path) override {
     ErrorOr<std::unique_ptr<vfs::File>> Real = ProxyFileSystem::openFileForRead(Path);
     if (!Real)
       return Real;
-    return std::make_unique<FileWithoutLaunches>(std::move(*Real));
+    return std::make_unique<CudaFile>(std::move(*Real), KeepGrids);
   }
+
+private:
+  bool KeepGrids;
 };
 
 /// A macro cannot say `static`, because `static __shared__` and `extern __shared__` are common.
@@ -134,8 +167,8 @@ private:
 
 } // namespace
 
-IntrusiveRefCntPtr<vfs::FileSystem> filesWithoutLaunches() {
-  return makeIntrusiveRefCnt<FilesWithoutLaunches>();
+IntrusiveRefCntPtr<vfs::FileSystem> filesWithPlainLaunches(bool KeepGrids) {
+  return makeIntrusiveRefCnt<CudaFiles>(KeepGrids);
 }
 
 void searchFirst(clang::Preprocessor &Preprocessor, StringRef Directory) {

@@ -28,11 +28,15 @@ bool mayBeConstant(const clang::VarDecl &Variable) {
          (Variable.hasConstantInitialization() || !Variable.getInit()->HasSideEffects(AST));
 }
 
-/// clang generates an inline definition only once something uses it. Returns whether `D` is one
-/// that a kernel could use.
-bool makeLazy(clang::DeclaratorDecl &D) {
+/// clang generates an inline definition only once something uses it, so all but the exported ones
+/// become inline. Returns whether `D` is one that a kernel could use.
+bool makeLazy(clang::DeclaratorDecl &D, bool Exported) {
   D.dropAttrs<clang::UsedAttr, clang::ConstructorAttr, clang::DestructorAttr>();
-  const auto Demote = [](auto &Definition) {
+  for (clang::Decl *Each : D.redecls())
+    Each->dropAttr<clang::CUDAGlobalAttr>();
+  const auto Demote = [&](auto &Definition) {
+    if (Exported)
+      return true;
     Definition.setImplicitlyInline();
     if (Definition.getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition)
       Definition.setTemplateSpecializationKind(clang::TSK_ImplicitInstantiation);
@@ -61,7 +65,10 @@ class Generator {
 public:
   Generator(Unit &U, clang::CompilerInstance &Compiler, LLVMContext &Context)
       : U(U), Clang(clang::CreateLLVMCodeGen(Compiler, mainFile(), Context)) {
+    // For the part of clang that generates launches. A kernel that reaches one is refused.
+    Compiler.getLangOpts().CUDA = U.Options.Cuda;
     Clang->Initialize(U.AST);
+    Compiler.getLangOpts().CUDA = false;
   }
 
   std::optional<Translation> runPlain() {
@@ -103,8 +110,14 @@ private:
 
   bool generateCode() {
     for (clang::DeclaratorDecl *D : U.Definitions)
-      if (makeLazy(*D))
+      if (makeLazy(*D, U.Exports.contains(D)))
         Clang->HandleTopLevelDecl(clang::DeclGroupRef(D));
+    // Other files expect a class's table where its first virtual function is.
+    for (const clang::DeclaratorDecl *D : U.Exports)
+      if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(D);
+          Method && Method->isVirtual() &&
+          declaresSameEntity(U.AST.getCurrentKeyFunction(Method->getParent()), Method))
+        Clang->HandleVTable(const_cast<clang::CXXRecordDecl *>(Method->getParent()));
     for (const KernelSource &Kernel : U.Kernels)
       Clang->GetAddrOfGlobal(clang::GlobalDecl(Kernel.Definition), /*isForDefinition=*/false);
     Clang->HandleTranslationUnit(U.AST);
@@ -117,8 +130,10 @@ private:
     addEntryPoints(Marked.get());
     if (U.failed())
       return std::nullopt;
-    Translation Result{Clang->ReleaseModule(), U.Reflection, Marked};
+    Translation Result{Clang->ReleaseModule(), U.Reflection, Marked, definitionsOf(U)};
     detachFromHost(*Result.M);
+    if (!U.Options.Linkable)
+      closeModule(*Result.M);
     return Result;
   }
 
@@ -143,6 +158,8 @@ private:
       if (hasWrittenInitializer(*Variable))
         U.error(Variable->getLocation(), "a shared variable starts with no value; assign to it in "
                                          "one invocation, then call vkcc::barrier()");
+      if (U.Options.Linkable && Global.hasLocalLinkage())
+        Global.addAttribute(PrivateAttribute);
       makeDeclaration(Global, memoryType(Variable->getType()));
       setSpace(Global, Space::Shared);
     }
@@ -175,7 +192,7 @@ private:
 
 std::optional<Translation> generate(Unit &U, clang::CompilerInstance &Compiler,
                                     LLVMContext &Context, bool Marked) {
-  if (U.Kernels.empty()) {
+  if (U.Kernels.empty() && !U.Options.Linkable && !U.Options.InProgram) {
     const clang::SourceManager &Files = U.AST.getSourceManager();
     U.error(Files.getLocForStartOfFile(Files.getMainFileID()),
             "this file defines no kernel; mark a function with VKCC_KERNEL, or make one from a "

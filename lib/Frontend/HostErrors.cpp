@@ -1,6 +1,5 @@
 #include "Frontend/HostErrors.h"
 
-#include "clang/Basic/DiagnosticCategories.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
@@ -80,17 +79,7 @@ void HostErrors::watchTokens() {
 
 void HostErrors::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                   const clang::Diagnostic &Info) {
-  // Operands of PTX have constraints that the host's processor lacks.
-  if (Level != clang::DiagnosticsEngine::Note &&
-      Info.getDiags()->getDiagnosticIDs()->getCategoryNumberForDiag(Info.getID()) ==
-          clang::diag::DiagCat_Inline_Assembly_Issue) {
-    clang::DiagnosticStorage NoArguments;
-    Printer.HandleDiagnostic(Level, {Info.getDiags(), Info.getLocation(), Info.getID(), NoArguments,
-                                     "a kernel cannot use inline assembly, such as PTX; write the "
-                                     "operation in C++"});
-  } else {
-    Printer.HandleDiagnostic(Level, Info);
-  }
+  Printer.HandleDiagnostic(Level, Info);
   const std::string Text = std::exchange(Rendered, "");
   if (Settled || !Compiler.hasSema() || Info.getLocation().isInvalid()) {
     errs() << Text;
@@ -126,22 +115,6 @@ void HostErrors::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
   const bool OfOption = Files.getPresumedLoc(Info.getLocation()).getFilename() == InstanceFile;
   if (Evaluated || OfPreprocessor || OfOption || Level == clang::DiagnosticsEngine::Fatal)
     Unconditional.insert(Index);
-}
-
-void HostErrors::refuseLaunches(const clang::FunctionDecl &Function) {
-  anyStatement(Function.getBody(), [&](const clang::Stmt &S) {
-    const auto *Call = dyn_cast<clang::CallExpr>(&S);
-    if (!Call || !Call->getDirectCallee() || !annotation(*Call->getDirectCallee(), "vkcc.kernel"))
-      return false;
-    clang::DiagnosticsEngine &Engine = Compiler.getDiagnostics();
-    Engine.Report(Call->getExprLoc(),
-                  Engine.getCustomDiagID(clang::DiagnosticsEngine::Error,
-                                         "a kernel cannot make a device-side launch; launch it "
-                                         "from the host, or call a __device__ function"));
-    Faults.back().Within = {&Function};
-    InBody[Function.getCanonicalDecl()].insert(Faults.size() - 1);
-    return true;
-  });
 }
 
 void HostErrors::spoil(const clang::Decl &D, size_t Cause) {
@@ -236,9 +209,6 @@ bool HostErrors::mayMatter() const {
 }
 
 bool HostErrors::settle(const Unit &U) {
-  for (const clang::DeclaratorDecl *D : U.Definitions)
-    if (isa<clang::FunctionDecl>(D) && !annotation(*D, "vkcc.host") && isOnDevice(*D))
-      refuseLaunches(*cast<clang::FunctionDecl>(D));
   Settled = true;
   for (const Fault &Each : Faults)
     if (!Each.IsError && (Each.Within.empty() || isOnDevice(*Each.Within.back())))

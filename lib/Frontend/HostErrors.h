@@ -1,4 +1,5 @@
-// Ignores the errors in a CUDA file that cannot affect its kernels.
+// Ignores the errors in a CUDA file that cannot affect its kernels, when only those are compiled.
+// A whole program does not use this.
 //
 // Host code calls libraries that vkcc has never heard of. But clang recovers from an error by
 // guessing, so whatever an error has touched must stay out of the kernels:
@@ -58,7 +59,6 @@ private:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
 
-  void refuseLaunches(const clang::FunctionDecl &Function);
   void spoil(const clang::Decl &D, size_t Cause);
   void spoilNames();
   Causes causesOf(const clang::FunctionDecl &Function) const;

@@ -1,4 +1,5 @@
 // Finds the kernels of a file and checks their declarations.
+#include "Support/Kernels.h"
 #include "Frontend/HostErrors.h"
 
 #include "clang/AST/Expr.h"
@@ -61,15 +62,6 @@ void checkSignature(const Unit &U, const clang::FunctionDecl &Function, const st
     Refuse("takes a variable number of arguments; give it a fixed list of parameters");
   else if (Function.isConsteval())
     Refuse("is consteval, so it cannot run on a device; remove 'consteval'");
-}
-
-/// `-k` may leave out the scopes of a name, its template arguments and its parameters.
-bool isCalled(StringRef Name, StringRef Wanted) {
-  for (const StringRef Stem : {Name, Name.split('(').first, Name.split('<').first})
-    if (StringRef Scope = Stem;
-        Scope.consume_back(Wanted) && (Scope.empty() || Scope.ends_with("::")))
-      return true;
-  return false;
 }
 
 /// CUDA's kernels may be overloads, or instances for different lambdas.
@@ -160,6 +152,8 @@ void addKernel(Unit &U, const clang::FunctionDecl &Function, const std::string &
   checkSignature(U, Function, Name);
   abi::Kernel Info;
   Info.name = Name;
+  if (!U.Options.UnitId.empty())
+    Info.symbol = symbolOf(Function, U.Options.UnitId);
   Info.workgroup = workgroupOf(U, Function);
   for (const clang::ParmVarDecl *Parameter : Function.parameters())
     Info.parameters.push_back({Parameter->getNameAsString(), reflectParameter(U, *Parameter), 0});
@@ -241,7 +235,8 @@ void findKernels(Unit &U) {
     else if (Kind == clang::TSK_Undeclared && annotation(Function, "vkcc.workgroup"))
       U.error(Function.getLocation(), "only a kernel has a workgroup size; add VKCC_KERNEL");
   }
-  checkChoice(U);
+  if (!U.Options.Linkable)
+    checkChoice(U);
 }
 
 } // namespace vkcc

@@ -78,21 +78,29 @@ void makeDeclaration(GlobalVariable &Variable, Type *Ty) {
 }
 
 void detachFromHost(Module &M) {
+  // Annotations, and the constructors of the host's variables.
+  for (GlobalVariable &List : make_early_inc_range(M.globals()))
+    if (List.hasAppendingLinkage())
+      List.eraseFromParent();
   for (GlobalAlias &Alias : M.aliases())
     Alias.replaceAllUsesWith(Alias.getAliasee());
   for (Function &F : M)
     detach(F);
   for (GlobalVariable &Variable : M.globals())
     detach(Variable);
-  removeUnreached(M);
   for (GlobalObject &Global : M.global_objects()) {
     Global.setComdat(nullptr);
     Global.setVisibility(GlobalValue::DefaultVisibility);
-    const auto *F = dyn_cast<Function>(&Global);
-    if (!Global.isDeclaration() && !(F && isKernel(*F)))
-      Global.setLinkage(GlobalValue::InternalLinkage);
   }
   M.getComdatSymbolTable().clear();
+}
+
+void closeModule(Module &M) {
+  removeUnreached(M);
+  for (GlobalObject &Global : M.global_objects())
+    if (const auto *F = dyn_cast<Function>(&Global);
+        !Global.isDeclaration() && !(F && isKernel(*F)))
+      Global.setLinkage(GlobalValue::InternalLinkage);
 }
 
 } // namespace vkcc

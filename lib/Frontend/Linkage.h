@@ -5,11 +5,17 @@
 
 namespace vkcc {
 
+/// On a shared variable that no other file can name.
+constexpr StringLiteral PrivateAttribute = "vkcc-private";
+
 /// Makes `Variable` a declaration of type `Ty`, whose constructor never runs.
 void makeDeclaration(GlobalVariable &Variable, Type *Ty);
 
-/// Drops what no kernel reaches, the values of the host's variables, and all that is meant for a
-/// linker or a CPU. Supplies the little of the C++ runtime that virtual tables refer to.
+/// Drops the values of the host's variables, and what is meant for a CPU. Supplies the little of
+/// the C++ runtime that virtual tables refer to.
 void detachFromHost(Module &M);
+
+/// Once no other file is to come: drops what no kernel reaches, and hides all but the kernels.
+void closeModule(Module &M);
 
 } // namespace vkcc

@@ -45,8 +45,13 @@ private:
   abi::Type describe(clang::QualType Ty) {
     abi::Type Info;
     Info.size = 1;
-    if (Ty->isReferenceType())
+    if (Ty->isReferenceType() && U.Options.InProgram)
+      describeObject(Info, U.AST.getPointerType(Ty.getNonReferenceType()));
+    else if (Ty->isReferenceType())
       refuse(Ty, "is a reference; use a value or a pointer to device memory");
+    // A program's kernels store such pointers, and a call through one of the host's is an error.
+    else if (Ty->isFunctionType() && U.Options.InProgram)
+      return Info;
     else if (Ty->isFunctionType() || Ty->isMemberPointerType())
       refuse(Ty, "is a function or member of the host's program; pass a number to switch on, or "
                  "make it a template argument");
@@ -158,9 +163,12 @@ private:
 
 uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter) {
   Reflector Types(U);
-  const clang::QualType Ty = Parameter.getType();
+  clang::QualType Ty = Parameter.getType();
+  // In a program the stub passes a reference's address, and any object's bytes, as under nvcc.
+  if (U.Options.InProgram && Ty->isReferenceType())
+    Ty = U.AST.getPointerType(Ty.getNonReferenceType());
   const uint32_t Index = Types.reflect(Ty);
-  if (!Ty.isTriviallyCopyableType(U.AST))
+  if (!U.Options.InProgram && !Ty.isTriviallyCopyableType(U.AST))
     Types.refuse(Ty, "is not trivially copyable; pass its data as pointers and numbers");
   if (!Types.Problem.empty())
     U.error(Parameter.getLocation(), "kernel parameter '" + Parameter.getNameAsString() +

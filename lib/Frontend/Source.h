@@ -26,14 +26,35 @@ struct SourceOptions {
   bool Cuda = false;
   /// `DBL_MAX`, `DBL_EPSILON` and their kin have the values of `float`, for --float64=narrow.
   bool FloatLimits = false;
+  /// The file is part of a whole CUDA program. Every error counts, -std is taken as it is, and all
+  /// variables lie in buffers.
+  bool InProgram = false;
+  /// Other files may use what this one defines, and define what it declares.
+  bool Linkable = false;
+  /// Ends the symbols of what is private to the file.
+  std::string UnitId;
 };
+
+/// Whether a file defines a variable. Many may have a weak definition.
+enum class Definition : char { Absent = 'a', Weak = 'w', Strong = 's' };
 
 /// What a `Program` starts from.
 struct Translation {
   std::unique_ptr<Module> M;
   abi::Reflection Reflection;
-  std::shared_ptr<Shapes> Marked; ///< null unless the module has marks
+  std::shared_ptr<Shapes> Marked;           ///< null unless the module has marks
+  std::vector<Definition> Definitions = {}; ///< of each of the reflection's variables
 };
+
+/// What stands for a kernel or a device variable in the host's code.
+struct HostSymbol {
+  GlobalObject *Address;
+  std::string Symbol; ///< as in the reflection
+  bool Managed = false;
+  uint32_t MaxThreads = 0; ///< from `__launch_bounds__`
+};
+/// Adds to the host's module before it is optimised. Returns false after printing an error.
+using HostHook = function_ref<bool(Module &, ArrayRef<HostSymbol>)>;
 
 class Source {
 public:
@@ -47,6 +68,11 @@ public:
   /// The IR of the parsed file, or null after an error. In a mode that narrows, it has the marks of
   /// IR/Marks.h.
   const Translation *translate(const Options &Opts);
+
+  /// These two read the file of a program again, as the host sees it, with `Arguments` for clang.
+  /// The first only finds its headers, and the second returns an object file.
+  bool scanHost(ArrayRef<std::string> Arguments);
+  std::optional<std::string> compileHost(ArrayRef<std::string> Arguments, HostHook Hook);
 
   /// The Makefile rule that `-MD` asked for.
   std::string dependencies() const;

@@ -30,6 +30,8 @@ struct Unit {
   SetVector<clang::Decl *> Used;
   /// The functions and variables that are defined outside functions, template instances included.
   SetVector<clang::DeclaratorDecl *> Definitions;
+  /// The definitions that other files may use.
+  SetVector<const clang::DeclaratorDecl *> Exports;
   /// In the order of `Reflection.kernels`.
   std::vector<KernelSource> Kernels;
   abi::Reflection Reflection;
@@ -63,6 +65,13 @@ constexpr StringLiteral InstanceFile = "<--instantiate>";
 
 /// Fills in `U.Kernels` and their reflection.
 void findKernels(Unit &U);
+
+/// Fills in `U.Exports`.
+void findExports(Unit &U);
+
+/// The name that a linker knows a kernel or a variable by, and that both sides of a program agree
+/// on.
+std::string symbolOf(const clang::NamedDecl &D, StringRef UnitId);
 
 /// The index in `U.Reflection.types` of the parameter's type, after checking that it suits a
 /// kernel.

@@ -79,11 +79,12 @@ std::string addVariable(Unit &U, const clang::VarDecl &Variable) {
   const std::vector<abi::Type> &Types = U.Reflection.types;
   const uint32_t Index = Types[Pointer.Index].element;
   const bool Constant = markOf(Variable, "vkcc.constant");
-  const bool ByValue =
-      Constant && (Types[Index].size <= SmallConstant || holdsPointer(Types, Types[Index]));
+  const bool ByValue = Constant && !U.Options.InProgram && !U.Options.Linkable &&
+                       (Types[Index].size <= SmallConstant || holdsPointer(Types, Types[Index]));
   U.Variables[Variable.getCanonicalDecl()] = U.Reflection.variables.size();
   U.Reflection.variables.push_back(
-      {hostName(U, Variable), Index, Constant, ByValue, std::move(Initial.Bytes)});
+      {hostName(U, Variable), Index, Constant, ByValue, std::move(Initial.Bytes),
+       U.Options.UnitId.empty() ? "" : symbolOf(Variable, U.Options.UnitId)});
   return "";
 }
 
@@ -131,6 +132,13 @@ bool isOnlyRead(const Value &Pointer) {
   });
 }
 
+/// Another file might write it, so none may find it.
+void keepAsTable(GlobalVariable &Global) {
+  Global.setConstant(true);
+  if (!Global.isDeclaration())
+    Global.setLinkage(GlobalValue::InternalLinkage);
+}
+
 } // namespace
 
 bool hasWrittenInitializer(const clang::VarDecl &Variable) {
@@ -167,6 +175,18 @@ void findVariables(Unit &U) {
   }
 }
 
+std::vector<Definition> definitionsOf(const Unit &U) {
+  std::vector<Definition> Found(U.Reflection.variables.size());
+  for (const auto &[Declared, Index] : U.Variables)
+    if (!markOf(*Declared, "vkcc.spec"))
+      Found[Index] =
+          !Declared->getDefinition() && !Declared->getInitializingDeclaration() ? Definition::Absent
+          : U.AST.GetGVALinkageForVariable(&definitionOf(*Declared)) == clang::GVA_StrongExternal
+              ? Definition::Strong
+              : Definition::Weak;
+  return Found;
+}
+
 void adoptVariable(Unit &U, const clang::VarDecl &Used, GlobalVariable &Global,
                    function_ref<Type *()> Declared) {
   const clang::VarDecl &Variable = definitionOf(Used);
@@ -178,12 +198,15 @@ void adoptVariable(Unit &U, const clang::VarDecl &Used, GlobalVariable &Global,
   }
   if (!isDeviceVariable(Variable))
     return;
+  // The file that defines it describes it.
+  if (U.Options.Linkable && Variable.getType()->isIncompleteType())
+    return;
   if (!U.Variables.contains(Key)) {
     // The marks of the second translation hide the uses, which the first has vouched for.
     const bool Judged = !U.Generated.empty();
     if (isAddressTable(Variable) &&
         (Judged || markOf(Variable, "vkcc.constant") || isOnlyRead(Global)))
-      return Global.setConstant(true);
+      return keepAsTable(Global);
     if (const std::string Problem = addVariable(U, Variable); !Problem.empty())
       return U.error(Variable.getLocation(),
                      "'" + sourceName(U, Variable) + "' cannot be a device's variable: " + Problem);

@@ -20,6 +20,9 @@ bool isAddressTable(const clang::VarDecl &Variable);
 /// Reflects those outside functions, whether or not a kernel uses them.
 void findVariables(Unit &U);
 
+/// For each of the reflection's variables.
+std::vector<Definition> definitionsOf(const Unit &U);
+
 /// For any variable of the module that is not shared. `Declared` gives its type in memory.
 void adoptVariable(Unit &U, const clang::VarDecl &Variable, GlobalVariable &Global,
                    function_ref<Type *()> Declared);

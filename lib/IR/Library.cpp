@@ -49,8 +49,9 @@ void bind(Program &P, Function &Missing, const Module &Library) {
   StringRef Plain = Missing.getName();
   Plain.consume_front(OwnCallPrefix);
   const std::string Fast = (Prefix + "fast_" + Plain).str();
-  const std::string Name =
-      P.Opts.FastMath && Library.getFunction(Fast) ? Fast : (Prefix + Plain).str();
+  const std::string Name = (P.Opts.FastMath || P.Opts.ApproximateMath) && Library.getFunction(Fast)
+                               ? Fast
+                               : (Prefix + Plain).str();
   const Function *Wanted = Library.getFunction(Name);
   for (User *U : make_early_inc_range(Missing.users())) {
     auto *Call = cast<CallInst>(U);

@@ -1,4 +1,5 @@
 #include "IR/Versions.h"
+#include "IR/Rewrite.h"
 
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -6,10 +7,27 @@ namespace vkcc {
 namespace {
 
 /// In the order of `Trait`.
-constexpr std::array<StringLiteral, 3> TraitNames = {"apart", "atomics", "warps"};
+constexpr std::array<StringLiteral, 4> TraitNames = {"apart", "atomics", "warps", "wide"};
 
 StringRef nameOf(Trait Which) { return TraitNames[static_cast<size_t>(Which)]; }
 std::string attributeOf(Trait Which) { return ("vkcc-" + nameOf(Which)).str(); }
+
+/// Each version reads its parameters from variables of its own.
+void copyParameters(Function &Kernel, ValueToValueMapTy &Copies) {
+  for (Instruction &I : instructions(Kernel))
+    for (Value *Operand : I.operands())
+      if (auto *Old = dyn_cast<GlobalVariable>(Operand);
+          Old && spaceOf(*Old) == Space::Parameter && !Copies.count(Old)) {
+        GlobalVariable *New = createVariable(*Kernel.getParent(), Old->getValueType(),
+                                             Space::Parameter, Old->getName());
+        New->copyAttributesFrom(Old);
+        Copies[Old] = New;
+      }
+}
+
+bool makesPointer(const Instruction &I) {
+  return isa<IntToPtrInst, LoadInst>(I) && I.getType()->isPointerTy();
+}
 
 } // namespace
 
@@ -17,7 +35,10 @@ bool hasTrait(const Function &Kernel, Trait Which) {
   return Kernel.hasFnAttribute(attributeOf(Which));
 }
 
-Function &addVersion(Program &P, Function &Kernel, Trait Added, ValueToValueMapTy &Copies) {
+Function &addVersion(Program &P, Function &Kernel, Trait Added) {
+  expandConstantExpressions(Kernel);
+  ValueToValueMapTy Copies;
+  copyParameters(Kernel, Copies);
   Function &Copy = *CloneFunction(&Kernel, Copies);
   Copy.setName(Kernel.getName() + "@" + nameOf(Added));
   Copy.addFnAttr(SourceAttribute, sourceName(Kernel));
@@ -28,9 +49,14 @@ Function &addVersion(Program &P, Function &Kernel, Trait Added, ValueToValueMapT
   return Copy;
 }
 
-Function &addVersion(Program &P, Function &Kernel, Trait Added) {
-  ValueToValueMapTy Copies;
-  return addVersion(P, Kernel, Added, Copies);
+void ensureWideVersion(Program &P, Function &Kernel) {
+  // Descriptors, bounds and narrowed offsets have 32 bits.
+  if (!P.Opts.WideVersions || P.Opts.Mode.pointers != abi::Pointers::address ||
+      P.Opts.CheckBounds || P.Opts.narrows() || sourceName(Kernel) != Kernel.getName() ||
+      P.M.getFunction((Kernel.getName() + "@" + nameOf(Trait::Wide)).str()))
+    return;
+  if (!P.info(Kernel).pointers.empty() || any_of(instructions(Kernel), makesPointer))
+    addVersion(P, Kernel, Trait::Wide);
 }
 
 void eraseVersion(Program &P, Function &Version) {
@@ -47,7 +73,11 @@ void nestVersions(Program &P) {
     if (hasTrait(Version, Trait::NativeWarps))
       Each.features.emplace_back("warps");
     const auto First = std::ranges::find(Kernels, sourceName(Version), &abi::Kernel::name);
-    (First == Kernels.end() ? Kernels : First->alternatives).push_back(std::move(Each));
+    if (First == Kernels.end())
+      Kernels.push_back(std::move(Each));
+    else
+      (hasTrait(Version, Trait::Wide) ? First->wide : First->alternatives)
+          .push_back(std::move(Each));
   }
 }
 

@@ -7,25 +7,26 @@
 
 #include "IR/Program.h"
 
-#include "llvm/Transforms/Utils/ValueMapper.h"
-
 namespace vkcc {
 
 enum class Trait : uint8_t {
   Apart,              ///< the buffers are distinct and aligned; see Optimize/Apart.h
   NativeFloatAtomics, ///< the device adds floats atomically; see Legalize/Atomics.h
-  NativeWarps         ///< the device's subgroups are warps; see Control/Warps.h
+  NativeWarps,        ///< the device's subgroups are warps; see Control/Warps.h
+  Wide                ///< it indexes with 64 bits, and so is slower; see Memory/Pointers.h
 };
 
 bool hasTrait(const Function &Kernel, Trait Which);
 
-/// Copies `Kernel` and its reflection, and gives the copy one more trait. `Copies` may say what
-/// the copy uses in place of some variables.
-Function &addVersion(Program &P, Function &Kernel, Trait Added, ValueToValueMapTy &Copies);
+/// Copies `Kernel` and its reflection, and gives the copy one more trait.
 Function &addVersion(Program &P, Function &Kernel, Trait Added);
 void eraseVersion(Program &P, Function &Version);
 
-/// Makes the reflection of each further version one of its kernel's `alternatives`.
+/// Gives `Kernel` a version for buffers of 4 GiB and more, if it is a first version that can have
+/// one and has none yet. Call this before changing it in a way that relies on smaller buffers.
+void ensureWideVersion(Program &P, Function &Kernel);
+
+/// Makes the reflection of each further version one of its kernel's `alternatives` or `wide`.
 void nestVersions(Program &P);
 
 } // namespace vkcc

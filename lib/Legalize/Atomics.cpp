@@ -55,6 +55,8 @@ void adoptBuiltin(Program &P, CallInst &Call) {
     // Both `relaxed` and `work_item` are zero.
     if (none_of(Call.args(), [](Value *V) { return PatternMatch::match(V, m_Zero()); }))
       createFence(B, Scope ? constantOperand<detail::scope>(Call, 1) : detail::scope::device);
+    else if (Scope && constantOperand<detail::scope>(Call, 1) == detail::scope::system)
+      P.info(*Call.getFunction()).system_atomics = true;
     Call.eraseFromParent();
   }
 }

@@ -3,6 +3,7 @@
 #include "Analysis/Evolution.h"
 #include "IR/Access.h"
 #include "IR/Rewrite.h"
+#include "IR/Versions.h"
 #include "Legalize/Operations.h"
 #include "Legalize/Words.h"
 
@@ -50,14 +51,17 @@ void passAsWords(Function &Old, const Options &Opts) {
 }
 
 /// Moving, masking and comparing 64 bits is as cheap on words, and then needs no device feature.
+/// A wide version also computes on words, or its indices would make every module need one.
 bool needsInt64(const Instruction &I) {
   const auto IsLong = [](const Value *V) { return V->getType()->isIntegerTy(64); };
   if (!IsLong(&I) && none_of(I.operand_values(), IsLong))
     return false;
+  const bool Computes =
+      (I.isShift() && !isa<Constant>(I.getOperand(1))) ||
+      is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, I.getOpcode());
   return isAccess(builtinOf(&I)) || I.isIntDivRem() ||
          isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst>(I) ||
-         (I.isShift() && !isa<Constant>(I.getOperand(1))) ||
-         is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, I.getOpcode());
+         (Computes && !hasTrait(*I.getFunction(), Trait::Wide));
 }
 
 class Splitter {

@@ -21,7 +21,6 @@ public:
     const auto *Known = dyn_cast<ConstantInt>(Call.getLength());
     if (Known && Known->getZExtValue() <= MaxPiecesInARow * Unit)
       return inARow(Known->getZExtValue());
-    // No object reaches 4 GiB.
     Value *Length = B.CreateZExtOrTrunc(Call.getLength(), B.getInt32Ty());
     if (!isa<MemMoveInst>(Call))
       return inLoops(Length, false);
@@ -98,6 +97,12 @@ private:
 void expandCopies(Program &P) {
   for (Function *F : P.definitions())
     for (MemIntrinsic *Call : collectBackwards<MemIntrinsic>(*F)) {
+      if (isKernel(*F) &&
+          computeKnownBits(Call->getLength(), P.M.getDataLayout()).countMaxActiveBits() > 32)
+        failIf(P, *Call,
+               Builder(Call).CreateICmpUGT(Call->getLength(), Builder(Call).getInt64(UINT32_MAX)),
+               abi::SiteKind::trap,
+               "one call of memcpy, memmove or memset is limited to less than 4 GiB");
       Copier(*Call).expand();
       Call->eraseFromParent();
     }

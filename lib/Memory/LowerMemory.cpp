@@ -2,6 +2,7 @@
 
 #include "IR/ArgumentWords.h"
 #include "IR/Rewrite.h"
+#include "IR/Versions.h"
 #include "Memory/Place.h"
 
 namespace vkcc {
@@ -75,6 +76,7 @@ private:
       if (!isa<LoadInst>(I))
         Written |= From.of(accessedPointer(*I));
     }
+    P.info(F).direct = !Read[Origins::Anywhere] && !Written[Origins::Anywhere];
     std::vector<abi::PointerSlot> &Slots = P.info(F).pointers;
     for (abi::PointerSlot &Slot : Slots) {
       Slot.reads = !Descriptors && Read[Origins::Anywhere];
@@ -200,6 +202,11 @@ private:
 };
 
 } // namespace
+
+void addWideVersions(Program &P) {
+  for (Function *Kernel : P.kernels())
+    ensureWideVersion(P, *Kernel);
+}
 
 void lowerMemory(Program &P) {
   for (Function *F : P.definitions()) {

@@ -14,4 +14,7 @@ namespace vkcc {
 
 void lowerMemory(Program &P);
 
+/// Adds the versions that `lowerMemory` gives 64-bit indices.
+void addWideVersions(Program &P);
+
 } // namespace vkcc

@@ -1,9 +1,9 @@
 // Three passes over the pointer instructions, each in reverse post-order:
 //
 //   decompose     An offset instruction becomes a constant step and terms, each a count times a
-//   scale. updateShape   Each pointer gets a *shape*: its root, granule and offset. Phis make this
-//   circular,
-//                 so it repeats until nothing changes.
+//                 scale.
+//   updateShape   Each pointer gets a *shape*: its root, granule and offset. Phis make this
+//                 circular, so it repeats until nothing changes.
 //   lower         The words of each pointer are built, in that shape.
 //
 //     float *p = argument;      root: argument   granule 0    offset 0    index: none
@@ -15,19 +15,18 @@
 // What holds between the passes:
 //
 //   - Pointers with one root have the same Low and High values, so a choice among them needs only
-//   an
-//     index, and their order and distance follow from their indices.
+//     an index, and their order and distance follow from their indices.
 //   - A pointer's granule divides those of the pointers that it is made from, and the scale of each
 //     of its terms. That of a choice divides their offsets too, and its own offset is 0.
 //   - A granule of 0 means that there is no index. No pointer into device memory has a granule of
-//   1,
-//     since that index would need 33 bits: it *folds* everything into a new base, and is its own
-//     root.
+//     1, since that index would need 33 bits: it *folds* everything into a new base, and is its own
+//     root. In a wide version, it folds whatever its granule.
 //   - Shapes only get coarser: granules shrink, and a root can only become the pointer itself.
 #include "Memory/Pointers.h"
 
 #include "IR/ArgumentWords.h"
 #include "IR/Rewrite.h"
+#include "IR/Versions.h"
 
 #include <numeric>
 
@@ -106,7 +105,7 @@ Value *Pointer::bits(IRBuilderBase &B) const {
 }
 
 Pointers::Pointers(Program &P, Function &F, const Origins &From, const Regions &Variables)
-    : P(P), From(From), Variables(Variables) {
+    : P(P), Wide(hasTrait(F, Trait::Wide)), From(From), Variables(Variables) {
   SmallVector<Instruction *> Users;
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
     for (Instruction &I : *Block) {
@@ -184,7 +183,7 @@ void Pointers::decompose(GetElementPtrInst &GEP) {
 
   for (const auto &[Whole, Factor] : Scales) {
     Term Next{Whole, Factor.getSExtValue()};
-    while (isSmall(Next.Scale)) {
+    while (!Wide && isSmall(Next.Scale)) {
       const unsigned Width = Next.Count->getType()->getIntegerBitWidth();
       // Only the low word of a count matters, unless it counts single bytes.
       const bool LowWordDecides = std::abs(Next.Scale) > 1;
@@ -238,7 +237,7 @@ bool Pointers::updateShape(Instruction &I) {
     New.Root = &I;
     New.Interior = builtinOf(&I) != Builtin::ArgumentPointer;
   }
-  New.Folds |= New.Granule == 1 && needsWideSteps(&I);
+  New.Folds |= (Wide ? New.Granule != 0 : New.Granule == 1) && needsWideSteps(&I);
   if (New.Folds) {
     New.Root = &I;
     New.Granule = 0;
@@ -298,7 +297,7 @@ void Pointers::lowerOffset(GetElementPtrInst &GEP) {
   if (Own.Folds) {
     Base = Base.folded(B);
     for (const auto &[Count, Scale] : Own.Terms) {
-      if (isa<Constant>(Count) || std::abs(Scale) == 1) {
+      if (Wide || isa<Constant>(Count) || std::abs(Scale) == 1) {
         Value *Bytes = B.CreateSExtOrTrunc(Count, B.getInt64Ty());
         const auto [Low, High] =
             wordsOf(B, Scale == 1 ? Bytes : B.CreateMul(Bytes, B.getInt64(Scale)));

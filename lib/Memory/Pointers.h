@@ -2,9 +2,9 @@
 //
 // A pointer is  High:Low + Index * Granule + Offset.  High:Low is a device address, or a tag and a
 // byte offset. Steps go into the signed Index, and constant ones into Offset, so that the base
-// stays the same and the driver sees plain array accesses. That is exact, because no buffer reaches
-// 4 GiB and a granule of 2 leaves 31 bits. Steps of single bytes through device memory are added to
-// the base instead.
+// stays the same and the driver sees plain array accesses. That is exact in a buffer below
+// 4 GiB, since a granule of 2 leaves 31 bits. Steps of single bytes through device memory are added
+// to the base instead. In a version with `Trait::Wide`, all steps through device memory are.
 #pragma once
 
 #include "Memory/Regions.h"
@@ -67,6 +67,7 @@ private:
   void replaceUses(Instruction &I);
 
   Program &P;
+  bool Wide;
   const Origins &From;
   const Regions &Variables;
   SmallVector<Instruction *> Order;

@@ -113,7 +113,7 @@ void checkConstants(Narrowing &N, Function &Kernel) {
       replaceAndErase(*I, Masked);
       continue;
     }
-    // A buffer is smaller than 4 GiB, so a difference in elements of two bytes or more fits.
+    // Its buffers are smaller than 4 GiB, so a difference in elements of two bytes or more fits.
     if (I->hasMetadata(ExactMetadata) && I->getOpcode() == Instruction::SDiv) {
       IRBuilder<> B(I->getNextNode());
       auto *Low = cast<Instruction>(B.CreateTrunc(I, B.getInt32Ty()));

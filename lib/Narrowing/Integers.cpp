@@ -70,7 +70,7 @@ private:
     IRBuilder<> B(&I);
     const auto Planned = Plans.find(&I);
     if (auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
-      // An index that is in bounds fits, as a buffer is smaller than 4 GiB.
+      // An index that is in bounds fits, as a narrowed kernel's buffers are smaller than 4 GiB.
       if (Planned != Plans.end() || sizeOf(N.P.M, GEP->getSourceElementType()) != 1)
         narrowIndices(B, *GEP, Planned != Plans.end() && Planned->second.Unsigned);
     } else if (auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {

@@ -1,7 +1,5 @@
 #include "Optimize/Apart.h"
 
-#include "IR/Builtins.h"
-#include "IR/Rewrite.h"
 #include "IR/Versions.h"
 
 #include "llvm/IR/StructuralHash.h"
@@ -19,24 +17,12 @@ size_t countMarked(Function &F, StringRef Metadata) {
 } // namespace
 
 void addApartVersions(Program &P) {
-  if (P.Opts.OptLevel < 2 || P.Opts.CheckBounds || P.Opts.Mode.pointers != abi::Pointers::address)
+  if (!P.Opts.ApartVersions || P.Opts.OptLevel < 2 || P.Opts.CheckBounds ||
+      P.Opts.Mode.pointers != abi::Pointers::address)
     return;
-  for (Function *Kernel : P.kernels()) {
-    if (P.info(*Kernel).pointers.empty() || Kernel->getInstructionCount() > MaxInstructions)
-      continue;
-    expandConstantExpressions(*Kernel);
-    ValueToValueMapTy Copies;
-    for (Instruction &I : instructions(*Kernel))
-      for (Value *Operand : I.operands())
-        if (auto *Old = dyn_cast<GlobalVariable>(Operand);
-            Old && spaceOf(*Old) == Space::Parameter && !Copies.count(Old)) {
-          GlobalVariable *New =
-              createVariable(P.M, Old->getValueType(), Space::Parameter, Old->getName());
-          New->copyAttributesFrom(Old);
-          Copies[Old] = New;
-        }
-    addVersion(P, *Kernel, Trait::Apart, Copies);
-  }
+  for (Function *Kernel : P.kernels())
+    if (!P.info(*Kernel).pointers.empty() && Kernel->getInstructionCount() <= MaxInstructions)
+      addVersion(P, *Kernel, Trait::Apart);
 }
 
 void dropSameVersions(Program &P) {

@@ -2,6 +2,7 @@
 
 #include "Analysis/Evolution.h"
 #include "IR/Rewrite.h"
+#include "IR/Versions.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 
@@ -104,7 +105,10 @@ void narrowCounters(Program &P) {
     return;
   for (Function *Kernel : P.kernels()) {
     LoopEvolution Known(*Kernel);
-    for_each(findCounters(Known), narrow);
+    const SmallVector<Counter> Counters = findCounters(Known);
+    if (!Counters.empty())
+      ensureWideVersion(P, *Kernel);
+    for_each(Counters, narrow);
   }
 }
 

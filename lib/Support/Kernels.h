@@ -18,4 +18,13 @@ inline StringRef sourceName(const Function &F) {
                                            : F.getName();
 }
 
+/// Whether `-k Wanted` names a kernel. It may leave out scopes, template arguments and parameters.
+inline bool isCalled(StringRef Name, StringRef Wanted) {
+  for (const StringRef Stem : {Name, Name.split('(').first, Name.split('<').first})
+    if (StringRef Scope = Stem;
+        Scope.consume_back(Wanted) && (Scope.empty() || Scope.ends_with("::")))
+      return true;
+  return false;
+}
+
 } // namespace vkcc

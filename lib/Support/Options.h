@@ -10,10 +10,15 @@ struct Options {
   unsigned OptLevel = 2;
   unsigned MaxRecursion = 64;
   bool FastMath = false;
+  /// Float functions are the driver's instructions, as under `FastMath`, and nothing else changes.
+  bool ApproximateMath = false;
   /// The device may take denormal floats for zero.
   bool FlushDenormals = false;
   /// Volatile accesses to shared memory keep the lanes of a warp in step.
   bool Cuda = false;
+  /// Whether kernels get versions for distinct buffers, and for those of 4 GiB and more.
+  bool ApartVersions = true;
+  bool WideVersions = true;
   bool DebugLines = false;
   bool CheckBounds = false;
   bool CheckDivide = false;

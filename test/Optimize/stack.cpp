@@ -1,6 +1,8 @@
 // The limit on depth gives recursion a constant trip count, which is no reason to unroll it.
 // RUN: vkcc %s --emit=asm -o - | FileCheck %s --implicit-check-not=OpFMul
 // CHECK: OpFMul
+// CHECK: %multiply_wide = OpFunction
+// CHECK: OpFMul
 #include <vkcc/kernel.hpp>
 
 float product(const float *x) {

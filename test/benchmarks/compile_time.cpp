@@ -76,20 +76,21 @@ void time_header(const char *compiler) {
              1000 * (with.cpu_seconds - without.cpu_seconds), 1000 * without.cpu_seconds);
 }
 
-void time_against_nvcc(const char *compiler) {
-  fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", "kernel", "vkcc, s", "nvcc, s", "ratio", "peak MiB");
+/// `goal` is nvcc's option for what to make.
+void time_against_nvcc(const std::string &compiler, const char *goal) {
+  fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", goal, "vkcc, s", "nvcc, s", "ratio", "peak MiB");
   const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(VKCC_KERNELS),
                                               {});
   double ours = 0, theirs = 0;
   for (const std::filesystem::path &file : files) {
-    const auto [vkcc, nvcc] =
-        race({compiler, file, "-o/dev/null"}, {VKCC_NVCC, "-ptx", file, "-o", "kernel.ptx"}, 5);
+    const auto [vkcc, nvcc] = race({compiler, "-c", file, "-o", "compiled"},
+                                   {VKCC_NVCC, goal, file, "-o", "compiled"}, 5);
     fmt::print("{:<20}{:>8.3f}{:>9.3f}{:>7.2f}{:>10}\n", file.stem().string(), vkcc.cpu_seconds,
                nvcc.cpu_seconds, vkcc.cpu_seconds / nvcc.cpu_seconds, vkcc.peak_kib / 1024);
     ours += vkcc.cpu_seconds;
     theirs += nvcc.cpu_seconds;
   }
-  std::filesystem::remove("kernel.ptx");
+  std::filesystem::remove("compiled");
   fmt::print("{:<20}{:>8.3f}{:>9.3f}{:>7.2f}\n\n", "all", ours, theirs, ours / theirs);
 }
 
@@ -98,8 +99,10 @@ void time_against_nvcc(const char *compiler) {
 int main(int argc, char **argv) try {
   const char *compiler = argc > 1 ? argv[1] : VKCC_COMPILER;
   time_header(compiler);
-  if (std::filesystem::exists(VKCC_NVCC))
-    time_against_nvcc(compiler);
+  if (std::filesystem::exists(VKCC_NVCC)) {
+    time_against_nvcc(compiler, "-ptx");
+    time_against_nvcc(std::string(compiler) + "-nvcc", "-c");
+  }
   fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", "branches", "200, s", "2000, s", "ratio", "peak MiB");
   for (const Shape &shape : shapes) {
     // The sizes take turns, so that they meet the same noise.

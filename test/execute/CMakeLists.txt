@@ -27,6 +27,11 @@ vkcc_add_execution_tests(O2 lavapipe lavapipe26)
 vkcc_add_device_test(execute.O2 DRIVERS lavapipe4
   COMMAND vkcc-execute --variant O2 groups/ mapping/ parallel/)
 set_tests_properties(execute.O2.lavapipe4 PROPERTIES FIXTURES_REQUIRED execute.O2)
+# The versions for buffers of 4 GiB and more, on small ones.
+vkcc_add_device_test(execute.wide DRIVERS lavapipe26
+  COMMAND ${CMAKE_COMMAND} -E env VKCC_DISABLE=small-buffers
+          $<TARGET_FILE:vkcc-execute> --variant O2 basic/ calls/ control/ memory/ parallel/)
+set_tests_properties(execute.wide.lavapipe26 PROPERTIES FIXTURES_REQUIRED execute.O2)
 # lavapipe 22 takes many minutes to compile the collectives' tests at -O0.
 vkcc_add_execution_tests(O0 lavapipe26)
 vkcc_add_device_test(execute.O0 COMMAND

@@ -27,3 +27,7 @@ vkcc_add_fuzz_slice(emulate swiftshader 1 20)
 vkcc_add_fuzz_slice(narrow-int64 lavapipe 1 20)
 vkcc_add_fuzz_slice(narrow-float64 lavapipe 1 20)
 vkcc_add_fuzz_slice(narrow-both lavapipe 21 20)
+
+# In this program the driver finds an address to be a constant, and no lane loads from it.
+vkcc_add_device_test(fuzz.constant-address DRIVERS lavapipe26
+  COMMAND vkcc-fuzz --first 130734 --count 1 --reduce 0 --directory constant-address)

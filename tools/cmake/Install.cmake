@@ -5,11 +5,14 @@ include(CMakePackageConfigHelpers)
 
 set(programs vkcc-run)
 if(VKCC_BUILD_COMPILER)
-  list(APPEND programs vkcc)
+  list(APPEND programs vkcc vkcc-nvcc)
   # LLVM is not on the loader's path everywhere.
-  set_target_properties(vkcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(vkcc vkcc-nvcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 install(TARGETS ${programs} rt-vk rt-vk-static EXPORT vkccTargets RUNTIME DESTINATION bin)
+install(TARGETS vkcc-cudart vkcc-cudart-static vkcc-cudadevrt DESTINATION ${vkcc_cuda_root}/lib64)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/${vkcc_cuda_root}/ DESTINATION ${vkcc_cuda_root}
+  PATTERN "libvkcc-*" EXCLUDE PATTERN libcudadevrt.a EXCLUDE)
 install(DIRECTORY include/vkcc DESTINATION include)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
@@ -37,8 +40,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libvulkan-dev")
   if(VKCC_BUILD_COMPILER)
-    # Kernels include clang's own headers, and the standard library's.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev")
+    # Kernels include clang's own headers, and the standard library's. g++ links CUDA programs.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev, g++")
   endif()
   include(CPack)
 endif()

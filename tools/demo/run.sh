@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# usage: run.sh VKCC VKCC-DEMO OUTPUT-DIRECTORY
+# usage: run.sh VKCC VKCC-NVCC VKCC-DEMO OUTPUT-DIRECTORY
 set -euo pipefail
-vkcc=$1 demo=$2 out=$3
+vkcc=$1 nvcc=$2 demo=$3 out=$4
 source=$(dirname "$0")/orbit.cpp
 
 show() {
@@ -20,3 +20,7 @@ show "$demo" "$out/orbit.spv" "$out/orbit-emulated.spv"
 printf '\n== Narrowed, on the same device with its 64-bit types switched off\n'
 show "$vkcc" "$source" --float64=narrow --int64=narrow -o "$out/orbit-narrowed.spv"
 show env VKCC_DISABLE=float64,int64 "$demo" "$out/orbit-narrowed.spv"
+
+printf '\n== A whole CUDA program\n'
+show "$nvcc" "$(dirname "$0")/../../docs/examples/program.cu" -o "$out/program"
+show "$out/program"

@@ -1,18 +1,19 @@
-// The driver API is for host code, which is ignored. Its version is what portable code tests.
+/* vkcc has no driver API. These are the types that declarations mention, and the version that
+ * portable code tests. */
 #pragma once
 
-#include "cuda_runtime.h"
+#include "driver_types.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 
-#define CUDA_VERSION CUDART_VERSION
+#define CUDA_VERSION 12040
 
-enum CUresult { CUDA_SUCCESS };
-using CUdevice = int;
-using CUdeviceptr = unsigned long long;
-using CUcontext = struct CUctx_st *;
-using CUmodule = struct CUmod_st *;
-using CUfunction = struct CUfunc_st *;
-using CUstream = cudaStream_t;
-using CUevent = cudaEvent_t;
+typedef enum cudaError_enum { CUDA_SUCCESS } CUresult;
+typedef int CUdevice;
+typedef unsigned long long CUdeviceptr;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+typedef cudaStream_t CUstream;
+typedef cudaEvent_t CUevent;

@@ -1,11 +1,12 @@
 // `__nv_bfloat16` and `__nv_bfloat162`.
 #pragma once
+#pragma GCC system_header
 #define __CUDA_BF16_H__
 #define __CUDA_BF16_TYPES_EXIST__
 
 #include "cuda_fp16.h"
 
-VKCC_CUDA_FLOAT16_TYPES(__nv_bfloat16, __nv_bfloat162, __bf16)
+VKCC_CUDA_FLOAT16_TYPES(__nv_bfloat16, __nv_bfloat162, vkcc::bfloat16::format)
 VKCC_CUDA_FLOAT16_FUNCTIONS(__nv_bfloat16, __nv_bfloat162, bfloat16, vkcc::bfloat16)
 
 using nv_bfloat16 = __nv_bfloat16;

@@ -1,11 +1,12 @@
 // `__half` and `__half2`.
 #pragma once
+#pragma GCC system_header
 #define __CUDA_FP16_H__
 #define __CUDA_FP16_TYPES_EXIST__
 
 #include "detail/float16.hpp"
 
-VKCC_CUDA_FLOAT16_TYPES(__half, __half2, _Float16)
+VKCC_CUDA_FLOAT16_TYPES(__half, __half2, vkcc::half::format)
 VKCC_CUDA_FLOAT16_FUNCTIONS(__half, __half2, half, vkcc::half)
 
 using half = __half;

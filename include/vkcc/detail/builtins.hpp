@@ -2,6 +2,11 @@
 // not part of the API. A host compiler sees only these declarations.
 #pragma once
 
+// vkcc also compiles the host's side of a CUDA program.
+#if defined(__VKCC__) && !defined(__VKCC_HOST__)
+#define VKCC_DETAIL_DEVICE
+#endif
+
 #ifdef __VKCC__
 #define VKCC_DETAIL_ATTRIBUTE(...) __attribute__((__VA_ARGS__))
 /// For the library's own limits, which a kernel checks under NDEBUG too.

@@ -10,7 +10,7 @@ namespace vkcc::detail {
 /// How a format with `Fraction` stored bits is held: as the compiler's own type, or else as bits.
 template <int Fraction> struct float16_format;
 
-#ifdef __VKCC__
+#ifdef VKCC_DETAIL_DEVICE
 template <class Native> struct native_format {
   using type = Native;
   template <class T> static constexpr type encode(T x) { return static_cast<type>(x); }
@@ -63,15 +63,15 @@ template <int Fraction> struct float16_format {
 };
 #endif
 
+template <class T, class = float> inline constexpr bool float16_source = false;
 template <class T>
-concept float16_source = !__is_class(T) && requires(T x) { static_cast<float>(x); };
+inline constexpr bool float16_source<T, decltype(static_cast<float>(T()))> = !__is_class(T);
 
-template <class T>
-concept whole_number = word_integer<T> || small_integer<T>;
+template <class T> inline constexpr bool whole_number = word_integer<T> || small_integer<T>;
 
 /// Operands whose result has the 16-bit type F. With a float or a double, it has that type.
 template <class F, class A, class B>
-concept float16_operands =
+inline constexpr bool float16_operands =
     (same<A, F> && (same<B, F> || whole_number<B>)) || (whole_number<A> && same<B, F>);
 
 } // namespace vkcc::detail
@@ -80,8 +80,7 @@ namespace vkcc {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `op` is an operator.
 #define VKCC_DETAIL_OPERATOR(op)                                                                   \
-  template <class A, class B>                                                                      \
-    requires detail::float16_operands<basic_float16, A, B>                                         \
+  template <class A, class B, detail::only_if<detail::float16_operands<basic_float16, A, B>> = 0>  \
   friend constexpr basic_float16 operator op(A a, B b) {                                           \
     return float(basic_float16(a)) op float(basic_float16(b));                                     \
   }                                                                                                \
@@ -96,7 +95,8 @@ template <int Fraction> struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.number")) ba
   typename format::type stored;
 
   basic_float16() = default;
-  template <detail::float16_source T> constexpr basic_float16(T x) : stored(format::encode(x)) {}
+  template <class T, detail::only_if<detail::float16_source<T>> = 0>
+  constexpr basic_float16(T x) : stored(format::encode(x)) {}
   template <int Other>
   constexpr explicit basic_float16(basic_float16<Other> x) : basic_float16(float(x)) {}
   constexpr operator float() const { return format::decode(stored); }

@@ -78,7 +78,8 @@ template <class Op, class T> constexpr op code_of() {
 }
 
 template <class Op, class T>
-concept known_on = code_of<Op, T>() != op::exchange && (number<T> || small_integer<T>);
+inline constexpr bool known_on =
+    code_of<Op, T>() != op::exchange && (number<T> || small_integer<T>);
 
 /// `operation` in the form that the collectives take: from two T to a T, and `known` if it can be.
 template <class T, class Op> constexpr auto combiner(Op operation) {
@@ -90,26 +91,28 @@ template <class T, class Op> constexpr auto combiner(Op operation) {
     return [operation](T a, T b) mutable { return static_cast<T>(operation(a, b)); };
 }
 
-template <class Op, class T> struct identity_of {};
-
+template <class Op, class T, class = T> inline constexpr bool names_identity = false;
 template <class Op, class T>
-  requires known_on<Op, T>
-struct identity_of<Op, T> {
+inline constexpr bool names_identity<Op, T, decltype(static_cast<T>(Op::identity))> = true;
+
+template <class Op, class T, class = int> struct identity_of {};
+
+template <class Op, class T> struct identity_of<Op, T, only_if<known_on<Op, T>>> {
   static constexpr T value = known<code_of<Op, T>()>::template identity<T>();
 };
 
 template <class Op, class T>
-  requires(!known_on<Op, T> && requires { static_cast<T>(Op::identity); })
-struct identity_of<Op, T> {
+struct identity_of<Op, T, only_if<!known_on<Op, T> && names_identity<Op, T>>> {
   static constexpr T value = static_cast<T>(Op::identity);
 };
 
 /// Numbers that no instruction takes: `half`, for example, or integers under `logical_or`.
 template <class Op, class T>
-  requires(!known_on<Op, T> && std::is_constructible_v<T, int> &&
-           (is_operator<Op, T, logical_and, std::logical_and, logical_or, std::logical_or> ||
-            (!std::is_class_v<T> && code_of<Op, T>() != op::exchange)))
-struct identity_of<Op, T> {
+struct identity_of<
+    Op, T,
+    only_if<!known_on<Op, T> && std::is_constructible_v<T, int> &&
+            (is_operator<Op, T, logical_and, std::logical_and, logical_or, std::logical_or> ||
+             (!std::is_class_v<T> && code_of<Op, T>() != op::exchange))>> {
   static constexpr T value = [] {
     constexpr op code = code_of<Op, T>();
     if constexpr (code != op::min && code != op::max)
@@ -132,8 +135,10 @@ template <class Op, class T>
 struct known_identity : detail::identity_of<Op, std::remove_cv_t<T>> {};
 template <class Op, class T> inline constexpr T known_identity_v = known_identity<Op, T>::value;
 
+template <class Op, class T, class = void> inline constexpr bool has_known_identity_v = false;
 template <class Op, class T>
-inline constexpr bool has_known_identity_v = requires { known_identity<Op, T>::value; };
+inline constexpr bool has_known_identity_v<Op, T, decltype(void(known_identity<Op, T>::value))> =
+    true;
 template <class Op, class T>
 struct has_known_identity : std::bool_constant<has_known_identity_v<Op, T>> {};
 

@@ -15,6 +15,9 @@ inline void shared_barrier() { __vkcc_barrier(0); }
 
 constexpr unsigned lesser(unsigned a, unsigned b) { return b < a ? b : a; }
 
+/// Room for a value from each subgroup of a GPU's workgroup.
+template <class T> using scan_storage = scratch<lesser(32 * words_in<T>, 256)>;
+
 /// What a member gets from a scan.
 template <class T> struct scanned {
   T value;    ///< unspecified for the first member in an exclusive scan
@@ -135,6 +138,8 @@ template <unsigned Words> struct workgroup_team {
     return result;
   }
 };
+
+template <unsigned Words> workgroup_team(scratch<Words> &) -> workgroup_team<Words>;
 
 struct subgroup_team {
   unsigned rank() const { return __vkcc_subgroup_lane(); }

@@ -23,6 +23,13 @@ template <class T> inline constexpr bool number = floating<T> || word_integer<T>
 
 template <class T> inline constexpr bool is_unsigned = T(0) < T(-1);
 
+template <bool> struct condition {};
+template <> struct condition<true> {
+  using type = int;
+};
+/// Constrains a template, as `only_if<...> = 0`, in the headers that CUDA files include as C++14.
+template <bool Holds> using only_if = typename condition<Holds>::type;
+
 template <class T> struct plain_type {
   using type = T;
 };

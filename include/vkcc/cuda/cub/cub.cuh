@@ -1,4 +1,7 @@
-// CUB's block and warp collectives. Its device-wide algorithms are host code, which is ignored.
+// CUB's block and warp collectives. The device-wide algorithms are missing.
 #pragma once
 
 #include "../detail/cub_block.hpp"
+
+// Programs rely on CUB to include this.
+#include <chrono>

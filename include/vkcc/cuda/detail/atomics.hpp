@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../../detail/atomics.hpp"
-#include "qualifiers.hpp"
-#include "vector_types.hpp"
+#include "../host_defines.h"
+#include "../vector_types.h"
 
 #define VKCC_CUDA_ATOMIC(name, function, T)                                                        \
   VKCC_CUDA_FUNCTION T name(T *address, T value) { return vkcc::atomic::function(address, value); }
@@ -55,9 +55,13 @@ VKCC_CUDA_FUNCTION float4 atomicAdd(float4 *address, float4 value) {
           vkcc::atomic::add(&address->z, value.z), vkcc::atomic::add(&address->w, value.w)};
 }
 
+// The fence orders nothing. It marks the kernel as one that has system-wide atomics.
 #define VKCC_CUDA_ATOMIC_SCOPES(name)                                                              \
   template <class... T> auto name##_block(T... operands) { return name(operands...); }             \
-  template <class... T> auto name##_system(T... operands) { return name(operands...); }
+  template <class... T> auto name##_system(T... operands) {                                        \
+    __vkcc_fence(vkcc::detail::order::relaxed, vkcc::detail::scope::system);                       \
+    return name(operands...);                                                                      \
+  }
 VKCC_CUDA_ATOMIC_SCOPES(atomicAdd)
 VKCC_CUDA_ATOMIC_SCOPES(atomicSub)
 VKCC_CUDA_ATOMIC_SCOPES(atomicExch)

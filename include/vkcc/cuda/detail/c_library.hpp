@@ -2,7 +2,7 @@
 // the system's, which may follow.
 #pragma once
 
-#include "qualifiers.hpp"
+#include "../host_defines.h"
 
 #include <assert.h>
 #include <float.h>

@@ -72,6 +72,9 @@ template <int Lanes, class T> T ShuffleIndex(T value, int from, unsigned mask) {
 
 namespace detail {
 
+template <class Op, class T>
+using if_operator = vkcc::detail::only_if<std::is_invocable_v<Op, T, T>>;
+
 template <class T, int N, class Op> T fold(const T (&items)[N], Op &op) {
   T sum = items[0];
 #pragma unroll

@@ -1,7 +1,6 @@
 // CUB's collectives for a block. Every choice of algorithm gives the kernel library's.
 #pragma once
 
-#include "../../block.hpp"
 #include "cub_warp.hpp"
 
 namespace cub {
@@ -101,13 +100,11 @@ struct BlockScan : detail::block_collective<vkcc::detail::scan_storage<T>> {
   void InclusiveScan(const In &in, Out &out, Op op, Last &...last) const {
     run<false>(in, out, nullptr, op, last...);
   }
-  template <class In, class Out, class Op, class... Last>
-    requires std::is_invocable_v<Op, T, T>
+  template <class In, class Out, class Op, class... Last, detail::if_operator<Op, T> = 0>
   void ExclusiveScan(const In &in, Out &out, Op op, Last &...last) const {
     run<true>(in, out, nullptr, op, last...);
   }
-  template <class In, class Out, class Op, class... Last>
-    requires std::is_invocable_v<Op, T, T>
+  template <class In, class Out, class Op, class... Last, detail::if_operator<Op, T> = 0>
   void ExclusiveScan(const In &in, Out &out, T initial, Op op, Last &...last) const {
     run<true>(in, out, &initial, op, last...);
   }

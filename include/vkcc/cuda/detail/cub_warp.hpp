@@ -58,14 +58,12 @@ template <class T, int Lanes = 32, int = 0> struct WarpScan : detail::logical_wa
     result = value;
     ((total = Broadcast(value, Lanes - 1)), ...);
   }
-  template <class Op, class... Total>
-    requires std::is_invocable_v<Op, T, T>
+  template <class Op, class... Total, detail::if_operator<Op, T> = 0>
   void ExclusiveScan(T value, T &result, Op op, Total &...total) const {
     InclusiveScan(value, value, op, total...);
     result = this->from(value, this->rank() - 1);
   }
-  template <class Op, class... Total>
-    requires std::is_invocable_v<Op, T, T>
+  template <class Op, class... Total, detail::if_operator<Op, T> = 0>
   void ExclusiveScan(T value, T &result, T initial, Op op, Total &...total) const {
     ExclusiveScan(value, value, op, total...);
     result = this->rank() == 0 ? initial : T(op(initial, value));

@@ -2,7 +2,7 @@
 // Arithmetic is done in float and rounded, which gives the correctly rounded 16-bit result.
 #pragma once
 
-#include "../../detail/half_math.hpp"
+#include "../../math.hpp"
 #include "float16_types.hpp"
 
 namespace vkcc::cuda {
@@ -19,7 +19,8 @@ template <class T> T round_towards(float x, int direction) {
 }
 
 /// Rounding twice in the same direction is the same as rounding once.
-template <class T, detail::whole_number Integer> T round_towards(Integer x, int direction) {
+template <class T, class Integer, detail::only_if<detail::whole_number<Integer>> = 0>
+T round_towards(Integer x, int direction) {
   return round_towards<T>(convert_towards<float>(+x, direction), direction);
 }
 
@@ -27,7 +28,7 @@ template <class T, detail::whole_number Integer> T round_towards(Integer x, int 
 /// NaN gives the other operand, unless `NanWins`. A NaN that is returned has CUDA's bits.
 template <int Sign, bool NanWins, class T> T extreme(T a, T b) {
   const int x = __builtin_bit_cast(short, a), y = __builtin_bit_cast(short, b);
-  constexpr int infinity = __builtin_bit_cast(short, T(INFINITY));
+  constexpr int infinity = __builtin_bit_cast(short, T(__builtin_inff()));
   const bool x_nan = (x & 0x7fff) > infinity, y_nan = (y & 0x7fff) > infinity;
   // As integers, the bits are in the order of the numbers, but for two negative ones.
   const bool x_greater = (x > y) != ((x & y) < 0);
@@ -36,20 +37,12 @@ template <int Sign, bool NanWins, class T> T extreme(T a, T b) {
                             short((NanWins ? x_nan || y_nan : x_nan && y_nan) ? 0x7fff : chosen));
 }
 
-template <class T> T add_atomically(T *address, T value) {
-  using Bits = decltype([] {
-    if constexpr (sizeof(T) == 2)
-      return (unsigned short)0;
-    else
-      return 0U;
-  }());
+template <class Bits, class T> T add_atomically(T *address, T value) {
   auto *place = reinterpret_cast<Bits *>(address);
   for (Bits old = 0;;) {
-    const Bits seen =
-        atomicCAS(place, old, __builtin_bit_cast(Bits, __builtin_bit_cast(T, old) + value));
-    if (seen == old)
+    const Bits sum = __builtin_bit_cast(Bits, __builtin_bit_cast(T, old) + value);
+    if (__atomic_compare_exchange_n(place, &old, sum, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
       return __builtin_bit_cast(T, old);
-    old = seen;
   }
 }
 
@@ -72,7 +65,7 @@ template <class T> T add_atomically(T *address, T value) {
   VKCC_CUDA_FUNCTION T name(T a) { const float x = a; return result; }                             \
   VKCC_CUDA_FUNCTION T2 name2(T2 a) { return {name(a.x), name(a.y)}; }
 #define VKCC_CUDA_FLOAT16_MATH(T, T2, name)                                                        \
-  VKCC_CUDA_FLOAT16_UNARY(T, T2, h##name, h2##name, name##f(x))
+  VKCC_CUDA_FLOAT16_UNARY(T, T2, h##name, h2##name, __builtin_##name##f(x))
 #define VKCC_CUDA_FLOAT16_FMA(T2, suffix)                                                          \
   VKCC_CUDA_FUNCTION T2 __hfma2##suffix(T2 a, T2 b, T2 c) {                                        \
     return {__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)};                         \
@@ -81,7 +74,8 @@ template <class T> T add_atomically(T *address, T value) {
 #define VKCC_CUDA_FLOAT16_OPERATOR(T, T2, symbol, name)                                            \
   VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name, __h##name##2, x symbol y)                             \
   VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name##_rn, __h##name##2_rn, x symbol y)                     \
-  VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name##_sat, __h##name##2_sat, __saturatef(x symbol y))      \
+  VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name##_sat, __h##name##2_sat,                               \
+                           vkcc::cuda::unit_range(x symbol y))                                     \
   VKCC_CUDA_FUNCTION T2 operator symbol(T2 a, T2 b) { return __h##name##2(a, b); }                 \
   VKCC_CUDA_FUNCTION T &operator symbol##=(T &a, T b) { return a = a symbol b; }                   \
   VKCC_CUDA_FUNCTION T2 &operator symbol##=(T2 &a, T2 b) { return a = a symbol b; }
@@ -163,7 +157,7 @@ template <class T> T add_atomically(T *address, T value) {
   VKCC_CUDA_FLOAT16_OPERATOR(T, T2, /, div)                                                        \
   VKCC_CUDA_FUNCTION T2 __h2div(T2 a, T2 b) { return a / b; }                                      \
   VKCC_CUDA_FLOAT16_UNARY(T, T2, __hneg, __hneg2, -x)                                              \
-  VKCC_CUDA_FLOAT16_UNARY(T, T2, __habs, __habs2, fabsf(x))                                        \
+  VKCC_CUDA_FLOAT16_UNARY(T, T2, __habs, __habs2, __builtin_fabsf(x))                              \
   VKCC_CUDA_FUNCTION T operator-(T a) { return __hneg(a); }                                        \
   VKCC_CUDA_FUNCTION T2 operator-(T2 a) { return __hneg2(a); }                                     \
   VKCC_CUDA_FLOAT16_STEPS(T, T(1)) VKCC_CUDA_FLOAT16_STEPS(T2, T2(1, 1))                           \
@@ -175,7 +169,9 @@ template <class T> T add_atomically(T *address, T value) {
     const auto own = [](T x) { return __builtin_bit_cast(Library, x); };                           \
     return __builtin_bit_cast(T, vkcc::fma(own(a), own(b), own(c)));                               \
   }                                                                                                \
-  VKCC_CUDA_FUNCTION T __hfma_sat(T a, T b, T c) { return __saturatef(__hfma(a, b, c)); }          \
+  VKCC_CUDA_FUNCTION T __hfma_sat(T a, T b, T c) {                                                 \
+    return vkcc::cuda::unit_range(__hfma(a, b, c));                                                \
+  }                                                                                                \
   VKCC_CUDA_FUNCTION T __hfma_relu(T a, T b, T c) { return __hmax_nan(__hfma(a, b, c), T(0)); }    \
   VKCC_CUDA_FLOAT16_FMA(T2, ) VKCC_CUDA_FLOAT16_FMA(T2, _sat)                                      \
   VKCC_CUDA_FLOAT16_FMA(T2, _relu)                                                                 \
@@ -190,7 +186,8 @@ template <class T> T add_atomically(T *address, T value) {
   VKCC_CUDA_FUNCTION T2 __hisnan2(T2 a) { return {__hisnan(a.x), __hisnan(a.y)}; }                 \
   VKCC_CUDA_FUNCTION int __hisinf(T a) { return __builtin_isinf_sign(float(a)); }                  \
                                                                                                    \
-  VKCC_CUDA_FLOAT16_MATH(T, T2, sqrt) VKCC_CUDA_FLOAT16_MATH(T, T2, rsqrt)                         \
+  VKCC_CUDA_FLOAT16_MATH(T, T2, sqrt)                                                              \
+  VKCC_CUDA_FLOAT16_UNARY(T, T2, hrsqrt, h2rsqrt, vkcc::rsqrt(x))                                  \
   VKCC_CUDA_FLOAT16_MATH(T, T2, exp) VKCC_CUDA_FLOAT16_MATH(T, T2, exp2)                           \
   VKCC_CUDA_FLOAT16_MATH(T, T2, exp10) VKCC_CUDA_FLOAT16_MATH(T, T2, log)                          \
   VKCC_CUDA_FLOAT16_MATH(T, T2, log2) VKCC_CUDA_FLOAT16_MATH(T, T2, log10)                         \
@@ -198,13 +195,13 @@ template <class T> T add_atomically(T *address, T value) {
   VKCC_CUDA_FLOAT16_MATH(T, T2, tanh) VKCC_CUDA_FLOAT16_MATH(T, T2, floor)                         \
   VKCC_CUDA_FLOAT16_MATH(T, T2, ceil) VKCC_CUDA_FLOAT16_MATH(T, T2, trunc)                         \
   VKCC_CUDA_FLOAT16_MATH(T, T2, rint) VKCC_CUDA_FLOAT16_UNARY(T, T2, hrcp, h2rcp, 1 / x)           \
-  VKCC_CUDA_FLOAT16_UNARY(T, T2, htanh_approx, h2tanh_approx, tanhf(x))                            \
+  VKCC_CUDA_FLOAT16_UNARY(T, T2, htanh_approx, h2tanh_approx, __builtin_tanhf(x))                  \
                                                                                                    \
   VKCC_CUDA_FUNCTION T atomicAdd(T *address, T value) {                                            \
-    return vkcc::cuda::add_atomically(address, value);                                             \
+    return vkcc::cuda::add_atomically<unsigned short>(address, value);                             \
   }                                                                                                \
   VKCC_CUDA_FUNCTION T2 atomicAdd(T2 *address, T2 value) {                                         \
-    return vkcc::cuda::add_atomically(address, value);                                             \
+    return vkcc::cuda::add_atomically<unsigned>(address, value);                                   \
   }
 
 // clang-format on

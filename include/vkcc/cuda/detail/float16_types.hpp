@@ -3,19 +3,22 @@
 
 #include "../../detail/half.hpp"
 #include "../cuda_runtime.h"
+#include "rounding.hpp"
 
 namespace vkcc::cuda {
 
+template <class T, class = int> inline constexpr bool float16 = false;
 template <class T>
-concept float16 = __is_class(T) && sizeof(T::__value) == 2;
+inline constexpr bool float16<T, detail::only_if<sizeof(T::__value) == 2>> = true;
 
 template <class T>
-concept clamped_integer = detail::whole_number<T> && !detail::same<T, bool>;
+using if_clamped = detail::only_if<detail::whole_number<T> && !detail::same<T, bool>>;
 
 /// At least one operand has 16 bits, and the other is a number too.
 template <class A, class B>
-concept float16_and_number = (float16<A> && (float16<B> || detail::float16_source<B>)) ||
-                             (detail::float16_source<A> && float16<B>);
+using if_float16_and_number =
+    detail::only_if<(float16<A> && (float16<B> || detail::float16_source<B>)) ||
+                    (detail::float16_source<A> && float16<B>)>;
 
 template <class T> constexpr auto widened(const T &x) {
   if constexpr (float16<T>)
@@ -29,21 +32,25 @@ template <class T> constexpr auto widened(const T &x) {
 // clang-format off
 
 /// T, its pair T2, and the bits of each. A conversion to an integer truncates and clamps.
-#define VKCC_CUDA_FLOAT16_TYPES(T, T2, Native)                                                     \
+#define VKCC_CUDA_FLOAT16_TYPES(T, T2, Format)                                                     \
   struct alignas(2) T##_raw { unsigned short x; };                                                 \
   struct alignas(4) T2##_raw { unsigned short x, y; };                                             \
-  struct __attribute__((annotate("vkcc.number"))) T {                                              \
-    Native __value;                                                                                \
+  struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.number")) T {                                        \
+    Format::type __value;                                                                          \
     T() = default;                                                                                 \
-    template <vkcc::detail::float16_source From> constexpr T(From x) : __value(Native(x)) {}       \
-    template <vkcc::cuda::float16 From> constexpr explicit T(From x) : T(float(x)) {}              \
-    constexpr T(const T##_raw &raw) : __value(__builtin_bit_cast(Native, raw.x)) {}                \
+    template <class From, vkcc::detail::only_if<vkcc::detail::float16_source<From>> = 0>           \
+    constexpr T(From x) : __value(Format::encode(x)) {}                                            \
+    template <class From, vkcc::detail::only_if<vkcc::cuda::float16<From>> = 0, int = 0>           \
+    constexpr explicit T(From x) : T(float(x)) {}                                                  \
+    constexpr T(const T##_raw &raw) : __value(__builtin_bit_cast(Format::type, raw.x)) {}          \
     constexpr operator T##_raw() const { return {__builtin_bit_cast(unsigned short, __value)}; }   \
-    operator T##_raw() const volatile { return __builtin_bit_cast(T##_raw, Native(__value)); }     \
-    constexpr operator float() const { return float(__value); }                                    \
-    operator float() const volatile { return float(__value); }                                     \
-    template <vkcc::cuda::clamped_integer To> constexpr operator To() const {                      \
-      return vkcc::cuda::saturate<To>(float(__value));                                             \
+    operator T##_raw() const volatile {                                                            \
+      return __builtin_bit_cast(T##_raw, Format::type(__value));                                   \
+    }                                                                                              \
+    constexpr operator float() const { return Format::decode(__value); }                           \
+    operator float() const volatile { return Format::decode(__value); }                            \
+    template <class To, vkcc::cuda::if_clamped<To> = 0> constexpr operator To() const {            \
+      return vkcc::cuda::saturate<To>(Format::decode(__value));                                    \
     }                                                                                              \
     template <int = 0> void operator=(T other) volatile { __value = other.__value; }               \
   };                                                                                               \
@@ -58,12 +65,12 @@ template <class T> constexpr auto widened(const T &x) {
 // The conversions to integers make the built-in operators ambiguous, so these stand in for them. A
 // 16-bit operand counts as a float, but arithmetic on two of one type is rounded to that type.
 #define VKCC_CUDA_FLOAT16_RELATION(symbol)                                                         \
-  template <class A, class B> requires vkcc::cuda::float16_and_number<A, B>                        \
+  template <class A, class B, vkcc::cuda::if_float16_and_number<A, B> = 0>                         \
   constexpr bool operator symbol(const A &a, const B &b) {                                         \
     return vkcc::cuda::widened(a) symbol vkcc::cuda::widened(b);                                   \
   }
 #define VKCC_CUDA_FLOAT16_ARITHMETIC(symbol)                                                       \
-  template <class A, class B> requires vkcc::cuda::float16_and_number<A, B>                        \
+  template <class A, class B, vkcc::cuda::if_float16_and_number<A, B> = 0>                         \
   constexpr auto operator symbol(const A &a, const B &b) {                                         \
     const auto result = vkcc::cuda::widened(a) symbol vkcc::cuda::widened(b);                      \
     if constexpr (__is_same(vkcc::detail::plain<A>, vkcc::detail::plain<B>))                       \
@@ -71,7 +78,8 @@ template <class T> constexpr auto widened(const T &x) {
     else                                                                                           \
       return result;                                                                               \
   }                                                                                                \
-  template <vkcc::detail::float16_source A, vkcc::cuda::float16 B>                                 \
+  template <class A, class B,                                                                      \
+            vkcc::detail::only_if<vkcc::detail::float16_source<A> && vkcc::cuda::float16<B>> = 0>  \
   constexpr A &operator symbol##=(A &a, const B &b) { a = a symbol float(b); return a; }
 
 VKCC_CUDA_FLOAT16_RELATION(==) VKCC_CUDA_FLOAT16_RELATION(!=)

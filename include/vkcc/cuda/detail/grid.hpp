@@ -1,8 +1,8 @@
 // Positions in the grid, barriers and fences.
 #pragma once
 
-#include "qualifiers.hpp"
-#include "vector_types.hpp"
+#include "../host_defines.h"
+#include "../vector_types.h"
 
 namespace vkcc::cuda {
 

@@ -3,6 +3,7 @@
 
 #include "../../math.hpp"
 #include "c_library.hpp"
+#include "rounding.hpp"
 
 #define INFINITY (__builtin_inff())
 #define NAN (__builtin_nanf(""))
@@ -28,9 +29,7 @@ namespace vkcc::cuda {
 /// The type in which <cmath> takes an argument. A class counts as the number that it converts to.
 float real_of(float);
 double real_of(double);
-template <class T>
-  requires(!__is_class(T) && !detail::floating<T>)
-double real_of(T);
+template <class T, detail::only_if<!__is_class(T) && !detail::floating<T>> = 0> double real_of(T);
 
 } // namespace vkcc::cuda
 
@@ -105,12 +104,12 @@ VKCC_CUDA_MATH(fma, VKCC_CUDA_3)
 #define VKCC_CUDA_MIXED(name, Result, FloatResult, ...)                                            \
   extern "C" Result name(double __VA_OPT__(, ) __VA_ARGS__) noexcept;                              \
   extern "C" FloatResult name##f(float __VA_OPT__(, ) __VA_ARGS__) noexcept;                       \
-  template <vkcc::cuda::just_float T, class... Rest> FloatResult name(T x, Rest... rest) {         \
+  template <class T, class... Rest, vkcc::cuda::if_float<T> = 0>                                   \
+  FloatResult name(T x, Rest... rest) {                                                            \
     return name##f(x, rest...);                                                                    \
   }
 namespace vkcc::cuda {
-template <class T>
-concept just_float = detail::same<T, float>;
+template <class T> using if_float = detail::only_if<detail::same<T, float>>;
 } // namespace vkcc::cuda
 VKCC_CUDA_MIXED(ldexp, double, float, int)
 VKCC_CUDA_MIXED(scalbn, double, float, int)
@@ -131,7 +130,9 @@ void sincos(double, double *, double *) noexcept;
 void sincosf(float, float *, float *) noexcept;
 }
 VKCC_CUDA_FUNCTION float modf(float x, float *whole) { return modff(x, whole); }
-template <vkcc::cuda::just_float T> float remquo(T x, T y, int *n) { return remquof(x, y, n); }
+template <class T, vkcc::cuda::if_float<T> = 0> float remquo(T x, T y, int *n) {
+  return remquof(x, y, n);
+}
 VKCC_CUDA_FUNCTION void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
 
 #ifndef __VKCC_FULL_PRELUDE__
@@ -161,8 +162,8 @@ VKCC_CUDA_TEST(isinf)
 VKCC_CUDA_TEST(isfinite)
 VKCC_CUDA_TEST(signbit)
 
-template <class... T>
-  requires(vkcc::detail::one_of<T, float, double, long, long long> && ...)
+template <class... T, vkcc::detail::only_if<
+                          (vkcc::detail::one_of<T, float, double, long, long long> && ...)> = 0>
 constexpr auto abs(T... x) {
   return __builtin_elementwise_abs(x...);
 }
@@ -202,7 +203,7 @@ inline void __sincosf(float x, float *sine, float *cosine) noexcept {
 }
 inline float __fdividef(float x, float y) { return vkcc::native::divide(x, y); }
 inline float fdividef(float x, float y) { return x / y; }
-inline float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
+inline float __saturatef(float x) { return vkcc::cuda::unit_range(x); }
 
 // Each of these rounds once, and is never fused with its neighbour, whatever the options.
 #pragma float_control(precise, on, push)

@@ -1,4 +1,4 @@
-// CUDA's predefined macros and qualifiers, and the macros that the other headers here share.
+// CUDA's predefined macros, and the qualifiers that mean something to vkcc.
 #pragma once
 
 #include "../../detail/builtins.hpp"
@@ -10,40 +10,29 @@
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
-#define CUDART_VERSION 12040
-#ifndef __CUDA_ARCH__
+#if !defined(__CUDA_ARCH__) && !defined(__VKCC_HOST__)
 #define __CUDA_ARCH__ 750
 #endif
 #ifndef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 #endif
 
-// Programs test the include guards of NVIDIA's headers.
-#define __CUDA_RUNTIME_H__
-#define __CUDA_RUNTIME_API_H__
-#define __DRIVER_TYPES_H__
-#define __VECTOR_TYPES_H__
-
-#define __global__ __attribute__((annotate("vkcc.kernel")))
+// Only kernels are CUDA's to clang. To it, all other functions are the host's, so none needs a mark
+// and any may call any other.
+#define __global__ __attribute__((__global__, annotate("vkcc.kernel")))
 #define __device__ __attribute__((annotate("vkcc.device")))
 #define __constant__ __attribute__((annotate("vkcc.constant")))
 #define __host__ __attribute__((annotate("vkcc.host")))
 #define __shared__ __attribute__((vkcc_shared))
-#define __managed__ __device__
-#define __forceinline__ inline __attribute__((always_inline))
-#define __align__(bytes) __attribute__((aligned(bytes)))
-#define __builtin_align__(bytes) __align__(bytes)
-#define __inline_hint__
+#define __managed__ __attribute__((annotate("vkcc.device"), annotate("vkcc.managed")))
 #define __grid_constant__
+#ifdef __VKCC_HOST__
+#define __launch_bounds__(...) __attribute__((annotate("vkcc.launch_bounds", __VA_ARGS__)))
+#else
 #define __launch_bounds__(...)
+#endif
 #define __maxnreg__(registers)
 #define __cluster_dims__(...)
-#define CUDARTAPI
-#define CUDART_CB
-
-/// Starts a function with CUDA's exact parameters. As a template it is not compiled unless it is
-/// called, and it gives way to a program's own definition, as of `atomicAdd` for double.
-#define VKCC_CUDA_FUNCTION template <int = 0> inline
 
 /// Marks a function that a kernel must not reach.
 #define VKCC_CUDA_REFUSED(text) __attribute__((annotate("vkcc.refused", text)))

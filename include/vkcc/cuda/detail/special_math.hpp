@@ -86,10 +86,16 @@ VKCC_CUDA_FUNCTION void sincospi(float x, float *sine, float *cosine) {
 }
 inline double fdivide(double x, double y) { return x / y; }
 
-// <math.h> declares these names too, so they are C functions.
+// <math.h> declares these names too, so they are C functions. The host has its C library's.
+#ifdef __VKCC_HOST__
+#define VKCC_CUDA_C_FUNCTION(Result, name, parameters, result)                                     \
+  extern "C" Result(float) name##f(parameters(float)) noexcept;                                    \
+  extern "C" Result(double) name(parameters(double)) noexcept;
+#else
 #define VKCC_CUDA_C_FUNCTION(Result, name, parameters, result)                                     \
   extern "C" inline Result(float) name##f(parameters(float)) noexcept { return result; }           \
   extern "C" inline Result(double) name(parameters(double)) noexcept { return result; }
+#endif
 #define VKCC_CUDA_INT(T) int
 #define VKCC_CUDA_NX(T) int n, T x
 #define VKCC_CUDA_BESSEL(kind)                                                                     \
@@ -98,7 +104,9 @@ inline double fdivide(double x, double y) { return x / y; }
   VKCC_CUDA_C_FUNCTION(VKCC_CUDA_1, kind##n, VKCC_CUDA_NX, vkcc::cuda::bessel_##kind(n, x))        \
   VKCC_CUDA_OVERLOADS(kind##0)                                                                     \
   VKCC_CUDA_OVERLOADS(kind##1)                                                                     \
-  template <vkcc::cuda::just_float T> float kind##n(int n, T x) { return kind##nf(n, x); }
+  template <class T, vkcc::cuda::if_float<T> = 0> float kind##n(int n, T x) {                      \
+    return kind##nf(n, x);                                                                         \
+  }
 VKCC_CUDA_BESSEL(j)
 VKCC_CUDA_BESSEL(y)
 VKCC_CUDA_C_FUNCTION(VKCC_CUDA_INT, __finite, VKCC_CUDA_X, isfinite(x))

@@ -1,11 +1,10 @@
 // Textures and surfaces are declared only so that a kernel that uses one is told why it cannot.
 #pragma once
 
-#include "qualifiers.hpp"
+#include "../host_defines.h"
 
 using cudaTextureObject_t = unsigned long long;
 using cudaSurfaceObject_t = unsigned long long;
-using cudaArray_t = struct cudaArray *;
 
 enum { cudaTextureType1D = 1, cudaTextureType2D, cudaTextureType3D };
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };

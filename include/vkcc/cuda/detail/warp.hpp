@@ -1,8 +1,8 @@
 // Operations among the 32 lanes of a warp. A mask of 0 means whichever lanes are here together.
 #pragma once
 
-#include "../../detail/subgroup.hpp"
-#include "qualifiers.hpp"
+#include "../../detail/lanes.hpp"
+#include "../host_defines.h"
 
 namespace vkcc::cuda {
 

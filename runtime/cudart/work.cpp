@@ -1,0 +1,72 @@
+#include "cudart/work.hpp"
+
+#include "cudart/capture.hpp"
+
+namespace vkcc::cudart {
+namespace {
+
+template <class... Cases> struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
+
+} // namespace
+
+GraphMemory::GraphMemory(std::shared_ptr<Allocation> allocated) : memory(std::move(allocated)) {
+  memory->in_graph = true;
+  memory->is_live = false;
+}
+
+GraphMemory::~GraphMemory() {
+  memory->in_graph = false;
+  if (!memory->is_live)
+    forget(*memory);
+}
+
+cudaGraphNodeType type_of(const Work &work) {
+  if (std::holds_alternative<Allocate>(work))
+    return cudaGraphNodeTypeMemAlloc;
+  return std::holds_alternative<Free>(work) ? cudaGraphNodeTypeMemFree
+                                            : static_cast<cudaGraphNodeType>(work.index());
+}
+
+void run(Stream &stream, const Work &work, Pageable when) {
+  std::visit(
+      Overloaded{[&](const Launch &launch) { run(stream, launch); },
+                 [&](const Copy &copy) { run(stream, copy, when); },
+                 [&](const Fill &fill) { run(stream, fill); },
+                 [&](const HostCall &call) {
+                   stream.defer([&stream, call = call.given] {
+                     stream.device->check(vkcc_queue_wait(stream.queue()));
+                     stream.device->require_working();
+                     call.fn(call.userData);
+                   });
+                 },
+                 [&](const ChildGraph &child) { child.graph->run(stream); }, [](const Nothing &) {},
+                 [&](const WaitForEvent &wait) {
+                   if (const std::shared_ptr<Marker> marker = wait.event->last())
+                     stream.wait_for(marker);
+                 },
+                 [&](const RecordEvent &record) {
+                   require(record.event->device == stream.device, cudaErrorInvalidResourceHandle);
+                   std::shared_ptr<Marker> marker = stream.mark();
+                   const std::scoped_lock lock(record.event->mutex);
+                   record.event->marker.swap(marker);
+                 },
+                 [](const Allocate &allocate) { allocate.owned->memory->is_live = true; },
+                 [&](const Free &free) {
+                   free.memory->is_live = false;
+                   if (!free.memory->in_graph)
+                     forget(*free.memory);
+                   // Once the earlier work is in the queue, librt-vk keeps the memory for it.
+                   stream.submit([memory = free.memory] {});
+                 }},
+      work);
+}
+
+void enqueue(Stream &stream, Work work) {
+  if (!try_capture(stream, work))
+    stream.in_order([&] { run(stream, work, Pageable::now); });
+}
+
+} // namespace vkcc::cudart

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Compares launch.cu as nvcc and as vkcc-nvcc built it, on a machine with an NVIDIA GPU.
+# usage: compare.sh NVCC-PROGRAM VKCC-PROGRAM
+set -euo pipefail
+
+# Prints the median, in milliseconds, of the times in a file.
+median() { sort -n "$1" | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)] / 1e6 }'; }
+
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+read -r cuda_batch cuda_wait < <("$1")
+read -r own_batch own_wait < <("$2")
+for _ in 1 2 3 4 5 6 7; do
+  for side in 1 2; do
+    start=$(date +%s%N)
+    "${!side}" once
+    echo $(($(date +%s%N) - start)) >>"$work/$side"
+  done
+done
+
+row() { awk -v name="$1" -v cuda="$2" -v own="$3" 'BEGIN { printf "%-28s %9.2f %9.2f %6.2f\n", name, cuda, own, own / cuda }'; }
+printf '%-28s %9s %9s %6s\n' '' CUDA vkcc ratio
+row 'launch in a batch, us' "$cuda_batch" "$own_batch"
+row 'launch and wait, us' "$cuda_wait" "$own_wait"
+row 'start to exit, ms' "$(median "$work/1")" "$(median "$work/2")"
