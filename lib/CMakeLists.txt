@@ -4,8 +4,8 @@ find_package(SPIRV-Tools REQUIRED)
 find_library(VKCC_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 
 add_subdirectory(Device)
-foreach(folder Support IR Analysis Calls Narrowing Optimize Memory Legalize Control SPIRV Frontend
-    Driver Nvcc)
+foreach(folder Support IR Analysis PTX Calls Narrowing Optimize Memory Legalize Control SPIRV
+    Frontend Driver Nvcc)
   add_subdirectory(${folder})
 endforeach()
 

@@ -100,6 +100,10 @@ SmallBitVector Origins::direct(const Value *Pointer) const {
   SmallBitVector Set(All.size());
   if (const auto Found = Indices.find(Pointer); Found != Indices.end())
     Set.set(Found->second);
+  else if (builtinOf(Pointer) == Builtin::SharedWindow)
+    for (const auto &[Index, Each] : enumerate(All))
+      Set[Index] =
+          Each.Variable && is_contained({Space::Shared, Space::DynamicShared}, Each.space());
   else if (!isa<ConstantData>(Pointer) && !isDerived(Pointer))
     Set.set(Anywhere);
   return Set;

@@ -2,7 +2,8 @@
 //
 // Pointers are followed through offsets, phis and selects. One that is stored or turned into an
 // integer escapes; one that is loaded or made from an integer may be any escaped pointer, or any
-// device address. So nothing depends on the types that memory is accessed with.
+// device address. So nothing depends on the types that memory is accessed with. One that is made
+// from a 32-bit address in shared memory may lead into any shared variable.
 #pragma once
 
 #include "IR/Program.h"

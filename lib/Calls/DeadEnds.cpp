@@ -63,7 +63,8 @@ std::optional<DeadEnd> classify(const Instruction &I) {
   const auto *Any = dyn_cast<CallBase>(&I);
   if (Any && Any->isInlineAsm())
     return DeadEnd{{},
-                   "a kernel cannot use inline assembly, such as PTX; write the operation in C++"};
+                   "a kernel cannot use inline assembly, except PTX in a CUDA file; write the "
+                   "operation in C++"};
   const auto *Call = dyn_cast<CallInst>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   if (!Callee || !Callee->isDeclaration())

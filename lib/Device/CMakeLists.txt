@@ -35,3 +35,21 @@ add_custom_command(OUTPUT device.bc
   COMMENT "Linking device.bc"
   VERBATIM)
 add_custom_target(vkcc-device-bitcode DEPENDS device.bc)
+
+# The routines of inline PTX are compiled as a CUDA file is. Their blocks must stay in clang's
+# order, so they get only the simplest passes.
+add_custom_command(OUTPUT ptx.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++20 -O2 -Wall -Wextra -Werror
+    -Wno-unused-parameter -D__VKCC__ -D__VKCC_FULL_PRELUDE__ -U_FORTIFY_SOURCE -fwrapv
+    -fconvergent-functions -fno-math-errno -ffp-contract=off -fno-strict-float-cast-overflow
+    -fno-strict-aliasing -fno-exceptions -fno-threadsafe-statics -fno-stack-protector -fno-pic
+    -fno-pie -fno-ident -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -Xclang -disable-lifetime-markers
+    -Xclang -disable-llvm-passes -isystem ${PROJECT_SOURCE_DIR}/include
+    -MD -MF ptx.bc.d -MT ptx.bc -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/Ptx.cpp -o ptx-plain.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/opt
+    "-passes=always-inline,function(sroa<preserve-cfg>,instsimplify),globaldce" ptx-plain.bc -o ptx.bc
+  DEPENDS Ptx.cpp
+  DEPFILE ptx.bc.d
+  COMMENT "Building device code Ptx.cpp"
+  VERBATIM)
+add_custom_target(vkcc-ptx-bitcode DEPENDS ptx.bc)

@@ -17,6 +17,7 @@
 #include "IR/Rewrite.h"
 #include "Legalize/Atomics.h"
 #include "Legalize/ClampCasts.h"
+#include "Legalize/Clock.h"
 #include "Legalize/Grid.h"
 #include "Legalize/GuardDrivers.h"
 #include "Legalize/Integers.h"
@@ -28,6 +29,7 @@
 #include "Memory/CheckBounds.h"
 #include "Memory/Copies.h"
 #include "Memory/LowerMemory.h"
+#include "Memory/MemoryTests.h"
 #include "Memory/RelativePointers.h"
 #include "Memory/Variables.h"
 #include "Memory/WriteMarks.h"
@@ -38,6 +40,7 @@
 #include "Optimize/EarlyLoads.h"
 #include "Optimize/Optimize.h"
 #include "Optimize/Vectorize.h"
+#include "PTX/LowerPtx.h"
 #include "Support/Timing.h"
 
 namespace vkcc {
@@ -59,6 +62,7 @@ void eraseLeftOut(Program &P) {
 
 /// Makes each kernel one function. The first steps rely on the code being as clang wrote it.
 constexpr PipelineStep InlineSteps[] = {
+    {"lower-ptx", lowerPtx, Source},
     {"adopt-builtins", [](Program &P) { adoptBuiltins(P.M); }, Source},
     {"answer-queries", answerQueries, Source},
     {"clamp-casts", clampCasts, Source},
@@ -70,6 +74,7 @@ constexpr PipelineStep InlineSteps[] = {
     {"tidy", tidyFunctions, Source},
     {"lower-recursion", lowerRecursion, Source},
     {"inline", inlineCalls, Source},
+    {"finish-ptx", finishPtx, Source},
     {"resolve-dead-ends", resolveDeadEnds, Source},
     {"bind-variables", bindVariables, Source},
     {"check-subset", checkSubset, Source, Inlined},
@@ -91,6 +96,7 @@ constexpr PipelineStep OptimizeSteps[] = {
     {"lower-atomics", lowerAtomics, Inlined},
     {"add-apart-versions", addApartVersions, Inlined},
     {"expose-pointers", exposePointerArguments, Inlined},
+    {"answer-memory-tests", answerMemoryTests, Inlined},
     {"allow-relative-pointers", allowRelativePointers, Inlined},
     {"optimize", optimize, Inlined},
     {"narrow-counters", narrowCounters, Inlined},
@@ -138,6 +144,7 @@ constexpr PipelineStep SynchronizeSteps[] = {
 
 /// Leaves only what the emitter can print.
 constexpr PipelineStep LegalizeSteps[] = {
+    {"lower-clock", lowerClock, Lowered},
     {"legalize-integers", legalizeIntegers, Lowered, Legal},
     {"guard-drivers", guardDrivers, Legal},
     {"simplify-values", simplifyValues, Legal},

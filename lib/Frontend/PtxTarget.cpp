@@ -11,7 +11,16 @@ namespace {
 /// clang's own targets are private to it, so this one copies the host's data and forwards to it.
 class PtxTarget : public clang::TargetInfo {
 public:
-  explicit PtxTarget(clang::TargetInfo &Real) : TargetInfo(Real), Host(&Real) {}
+  explicit PtxTarget(clang::TargetInfo &Real) : TargetInfo(Real), Host(&Real) {
+    NoAsmVariants = true; // Braces and bars are PTX's own.
+  }
+
+  /// nvcc takes `%laneid` for `%%laneid`.
+  std::optional<std::string> handleAsmEscapedChar(char Next) const override {
+    if (!isAlpha(Next) && Next != '_')
+      return std::nullopt;
+    return std::string{'%', Next};
+  }
 
   bool validateAsmConstraint(const char *&Name, ConstraintInfo &Info) const override {
     if (!StringRef("chrlqfd").contains(*Name))

@@ -196,6 +196,8 @@ void adoptVariable(Unit &U, const clang::VarDecl &Used, GlobalVariable &Global,
       addSpecConstant(U, Variable);
     return adoptSpecConstant(U, Variable, Global);
   }
+  if (markOf(Variable, "vkcc.constant"))
+    Global.addAttribute(ConstantMemoryAttribute);
   if (!isDeviceVariable(Variable))
     return;
   // The file that defines it describes it.

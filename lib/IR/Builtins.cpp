@@ -126,11 +126,11 @@ void adoptBuiltins(Module &M) {
     // The mangled name is _Z<length>__vkcc_<name><signature>.
     StringRef Name = F.getName();
     size_t Length = 0;
-    if (!F.isDeclaration() || !Name.consume_front("_Z") || Name.consumeInteger(10, Length))
-      continue;
-    Name = Name.take_front(Length);
-    const Builtin Which = Name.consume_front("__vkcc_") ? named(Name) : Builtin::None;
-    if (Which == Builtin::None)
+    Builtin Which = Name == "clock" ? Builtin::Clock : Builtin::None;
+    if (Name.consume_front("_Z") && !Name.consumeInteger(10, Length))
+      if (Name = Name.take_front(Length); Name.consume_front("__vkcc_"))
+        Which = named(Name);
+    if (Which == Builtin::None || !F.isDeclaration())
       continue;
     for (User *U : make_early_inc_range(F.users()))
       if (auto *Call = dyn_cast<CallInst>(U); Call && Call->getCalledFunction() == &F) {

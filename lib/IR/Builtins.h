@@ -72,8 +72,8 @@ constexpr StringLiteral ExternSharedPrefix = "extern.shared.";
 /// The one variable that stands for that memory.
 GlobalVariable &dynamicShared(Module &M);
 
-/// Turns calls of the C++ functions in <vkcc/detail/builtins.hpp> into builtins, and makes all
-/// variables with `ExternSharedPrefix` one, which is as aligned as any of them.
+/// Turns calls of `clock` and of the functions in <vkcc/detail/builtins.hpp> into builtins. Makes
+/// all variables with `ExternSharedPrefix` one, which is as aligned as any of them.
 void adoptBuiltins(Module &M);
 
 /// Operand `Index` of a builtin that takes a constant there.

@@ -40,6 +40,8 @@ constexpr StringLiteral StackMetadata = "vkcc.stack";
 
 /// On a variable: its index in the reflection's `variables`.
 constexpr StringLiteral VariableAttribute = "vkcc-variable";
+/// On a table that the source puts into constant memory.
+constexpr StringLiteral ConstantMemoryAttribute = "vkcc-constant-memory";
 /// On a variable: its index in the reflection's `constants`, and the bits of its default.
 constexpr StringLiteral SpecAttribute = "vkcc-spec";
 constexpr StringLiteral DefaultAttribute = "vkcc-default";

@@ -17,6 +17,17 @@ bool hasInstruction(AtomicRMWInst::BinOp Operation) {
   return is_contained({Xchg, Add, Sub, And, Or, Xor, Min, Max, UMin, UMax}, Operation);
 }
 
+Value *partOf(IRBuilderBase &B, Value *Bits, uint64_t Offset, Type *Ty) {
+  const auto *Words = dyn_cast<FixedVectorType>(Ty);
+  if (!Words)
+    return fromBits(B, B.CreateLShr(Bits, 8 * Offset), Ty);
+  Value *Vector = PoisonValue::get(Ty);
+  for (uint64_t Index = 0; Index != Words->getNumElements(); ++Index)
+    Vector =
+        B.CreateInsertElement(Vector, partOf(B, Bits, Offset + 4 * Index, B.getInt32Ty()), Index);
+  return Vector;
+}
+
 } // namespace
 
 Value *Place::perform(Instruction &I) {
@@ -120,6 +131,9 @@ SmallVector<std::pair<unsigned, Type *>> Place::pieces(Type *Ty, Align Known) co
                (Ty->isIntegerTy(64) && Shared == Sharing::Volatile && P.Opts.nativeInt64());
   if (Whole && Known >= Size)
     return {{0, Ty}};
+  // Nor must a flag be parted from the value beside it, as far as the driver keeps a vector whole.
+  if (!In && Shared == Sharing::Volatile && (Size == 8 || Size == 16) && Known >= Size)
+    return {{0, FixedVectorType::get(B.getInt32Ty(), Size / 4)}};
   SmallVector<std::pair<unsigned, Type *>> Pieces;
   for (unsigned Done = 0, Next = std::min<uint64_t>(Known.value(), 4); Done < Size; Done += Next) {
     Next = std::min(Next, bit_floor(Size - Done));
@@ -157,7 +171,11 @@ Value *Place::load(Type *Ty, Align Known) {
     Value *Piece = extract(From, From.Where.call(B, Builtin::Load, From.Ty), PieceTy);
     if (PieceTy == Ty)
       return Piece;
-    Result = B.CreateOr(Result, B.CreateShl(B.CreateZExt(Piece, Bits), uint64_t(8) * Offset));
+    const auto *Words = dyn_cast<FixedVectorType>(PieceTy);
+    for (uint64_t Index = 0; Index != (Words ? Words->getNumElements() : 1); ++Index) {
+      Value *Part = B.CreateZExt(Words ? B.CreateExtractElement(Piece, Index) : Piece, Bits);
+      Result = B.CreateOr(Result, B.CreateShl(Part, 8 * (Offset + 4 * Index)));
+    }
   }
   return fromBits(B, Result, Ty);
 }
@@ -169,9 +187,7 @@ void Place::store(Value *V, Align Known) {
   if (isa<UndefValue>(V))
     V = Constant::getNullValue(V->getType());
   for (const auto &[Offset, PieceTy] : pieces(V->getType(), Known)) {
-    Value *Piece = PieceTy == V->getType()
-                       ? V
-                       : fromBits(B, B.CreateLShr(toBits(B, V), uint64_t(8) * Offset), PieceTy);
+    Value *Piece = PieceTy == V->getType() ? V : partOf(B, toBits(B, V), Offset, PieceTy);
     Cell Into = locate(Offset, PieceTy, Known, false);
     if (!Into.Shift || (In && In->Where == Space::Private)) {
       Value *Old = Into.Shift ? Into.Where.call(B, Builtin::Load, Into.Ty) : nullptr;

@@ -280,6 +280,11 @@ void Pointers::lower(Instruction &I) {
     static_cast<Pointer &>(Own) = reshaped(B, I.getOperand(0), Own);
   } else if (builtinOf(&I) == Builtin::ArgumentPointer) {
     std::tie(Own.Low, Own.High) = slotWords(P, B, constantOperand<int>(cast<CallInst>(I), 0));
+  } else if (builtinOf(&I) == Builtin::SharedWindow) {
+    // All shared variables then lie in one region.
+    const int Any = From.of(&I).find_first();
+    Own.Low = B.getInt32(0);
+    Own.High = B.getInt32(Any < 0 ? 0 : Variables.of(Any)->Tag);
   } else if (isa<IntToPtrInst>(I)) {
     std::tie(Own.Low, Own.High) = wordsOf(B, B.CreateZExtOrTrunc(I.getOperand(0), B.getInt64Ty()));
   } else {

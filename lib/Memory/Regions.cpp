@@ -1,5 +1,6 @@
 #include "Memory/Regions.h"
 
+#include "IR/Builtins.h"
 #include "IR/Rewrite.h"
 #include "IR/Versions.h"
 
@@ -12,7 +13,6 @@ namespace {
 
 using namespace PatternMatch;
 
-constexpr uint32_t FirstTag = 0x7F000000;
 /// A SPIR-V instruction lists the elements of a table, and holds at most 65,535 words.
 constexpr uint64_t MaxConstantBytes = 255 * 1024;
 constexpr uint64_t MaxPrivateBytes = 512 * 1024;
@@ -64,7 +64,7 @@ void Regions::group() {
   const ArrayRef<Origin> Each = From.all();
   IntEqClasses Together(Each.size());
   for (Instruction &I : instructions(F))
-    if (const Value *Pointer = accessedPointer(I)) {
+    if (const Value *Pointer = builtinOf(&I) == Builtin::SharedWindow ? &I : accessedPointer(I)) {
       SmallDenseMap<Space, unsigned> First;
       const SmallBitVector Set = From.of(Pointer);
       for (const unsigned Index : Set.set_bits())
@@ -82,7 +82,7 @@ void Regions::group() {
       Region *&R = OfLeader[Together.findLeader(Index)];
       if (!R) {
         R = &All.emplace_back();
-        R->Tag = FirstTag + All.size();
+        R->Tag = firstTag(classOf(Member.space())) + All.size();
       }
       R->Where = Member.space();
       const Align Wanted = Member.Variable->getPointerAlignment(F.getDataLayout());

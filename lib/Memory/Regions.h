@@ -10,6 +10,10 @@
 
 namespace vkcc {
 
+/// These bits of a tag tell its space.
+constexpr uint32_t SpaceOfTag = 0xFFF00000;
+constexpr uint32_t firstTag(Space Where) { return 0x7F000000 | uint32_t(Where) << 20; }
+
 struct Region {
   Space Where = Space::Private;
   /// The high word of pointers into the region. No device address or descriptor tag is like it.

@@ -25,6 +25,9 @@ bool mayBeOne(const Value *X, const Value *Y) {
     return Slot(X) == Slot(Y) || (!hasTrait(*cast<CallInst>(X)->getFunction(), Trait::Apart) &&
                                   Slot(X) >= 0 && Slot(Y) >= 0);
   }
+  if ((isArgument(X) && builtinOf(Y) == Builtin::SharedWindow) ||
+      (isArgument(Y) && builtinOf(X) == Builtin::SharedWindow))
+    return false;
   const auto IsKnown = [](const Value *V) {
     return isArgument(V) || isa<AllocaInst, GlobalVariable>(V);
   };

@@ -6,6 +6,7 @@
 #include "Support/Timing.h"
 
 #include <spirv-tools/libspirv.hpp>
+#include <vkcc/abi.h>
 
 namespace vkcc {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 void describeMemory(Function &Kernel, abi::Kernel &Info) {
   SmallPtrSet<const GlobalVariable *, 8> Seen;
   for (Instruction &I : instructions(Kernel)) {
+    Info.dynamic_shared |= builtinOf(&I) == Builtin::SpecConstant &&
+                           constantOperand(cast<CallInst>(I), 0) == VKCC_SPEC_DYNAMIC_SHARED;
     if (!isAccess(builtinOf(&I)))
       continue;
     const Access Where = Access::of(cast<CallInst>(I));

@@ -14,6 +14,7 @@ constexpr Requirement Vote{Capability::GroupNonUniformVote, "subgroup-vote"};
 constexpr Requirement Ballot{Capability::GroupNonUniformBallot, "subgroup-ballot"};
 constexpr Requirement Shuffle{Capability::GroupNonUniformShuffle, "subgroup-shuffle"};
 constexpr Requirement Arithmetic{Capability::GroupNonUniformArithmetic, "subgroup-arithmetic"};
+constexpr Requirement Clock{Capability::ShaderClockKHR, "clock", "SPV_KHR_shader_clock"};
 
 constexpr uint32_t SharedMemory = static_cast<uint32_t>(Semantics::AcquireRelease) |
                                   static_cast<uint32_t>(Semantics::WorkgroupMemory);
@@ -101,6 +102,10 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
     break;
   }
 
+  case Builtin::ClockWords:
+    require(Clock);
+    define(Call, Op::OpReadClockKHR, {Decls.word(Scope::Subgroup)});
+    break;
   case Builtin::LocalIndex:
     emitInput(Call, spv::BuiltIn::LocalInvocationId, 0);
     break;

@@ -74,6 +74,8 @@ const std::array rows{
   Row{"maximal-reconvergence", {}, "", never_core, "VK_KHR_shader_maximal_reconvergence",
       maximal_reconvergence, {}},
   Row{"float-controls2", {}, "", never_core, "VK_KHR_shader_float_controls2", float_controls2, {}},
+  Row{"clock", {}, "", never_core, "VK_KHR_shader_clock",
+      VKCC_FLAG(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR, shaderSubgroupClock), {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
   Row{"host-atomics", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for a CPU
@@ -173,7 +175,7 @@ void disable_feature(Features &features, std::string_view name) {
   if (!known)
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
-           "float-atomics, int64-atomics, addresses, fma, rounding, denormals, warps, "
+           "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, warps, "
            "forward-progress, apart, small-buffers, host-import and host-atomics");
 }
 

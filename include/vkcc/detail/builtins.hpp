@@ -39,6 +39,8 @@ enum class order : unsigned { relaxed, acquire, release, acq_rel, seq_cst };
 
 enum class scope : unsigned { work_item, sub_group, work_group, device, system };
 
+enum class memory : unsigned { global, local, shared, constant };
+
 } // namespace vkcc::detail
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the implementation.
@@ -99,6 +101,12 @@ float __vkcc_native_exp2(float) noexcept;
 float __vkcc_native_log2(float) noexcept;
 float __vkcc_native_sin(float) noexcept;
 float __vkcc_native_cos(float) noexcept;
+
+/// A counter that grows with time. Only invocations of one subgroup see the same one.
+unsigned long long __vkcc_clock() noexcept;
+vkcc::detail::memory __vkcc_memory_of(const void *) noexcept;
+/// The low 32 bits of a pointer into shared memory are its offset from this one.
+char *__vkcc_shared_window() noexcept;
 
 /// The 32-bit specialization constant `id`. Both arguments are constants.
 unsigned __vkcc_spec_constant(unsigned id, unsigned default_value) noexcept;

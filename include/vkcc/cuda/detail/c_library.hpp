@@ -31,7 +31,6 @@ void free(void *) noexcept;
 int abs(int) noexcept;
 long labs(long) noexcept;
 long long llabs(long long) noexcept;
-VKCC_CUDA_REFUSED("'clock' is not supported; time the launch from the host")
 clock_t clock() noexcept;
 }
 

@@ -53,4 +53,4 @@ inline void __threadfence_system() {
 inline void __nanosleep(unsigned) {}
 inline void __prof_trigger(int) {}
 
-VKCC_CUDA_REFUSED("'clock64' is not supported; time the launch from the host") long long clock64();
+VKCC_CUDA_FUNCTION long long clock64() { return __vkcc_clock(); }

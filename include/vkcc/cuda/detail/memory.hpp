@@ -1,5 +1,5 @@
-// Loads and stores with cache hints. Vulkan has no such hints, but those that bypass the first
-// cache are how CUDA programs see other blocks' writes, so they are volatile.
+// Address spaces, and loads and stores with cache hints. Vulkan has no such hints, but those that
+// bypass the first cache are how CUDA programs see other blocks' writes, so they are volatile.
 #pragma once
 
 #include "../../detail/traits.hpp"
@@ -33,7 +33,29 @@ template <class T> void __stcg(T *address, vkcc::detail::plain<T> value) { *addr
 template <class T> void __stcs(T *address, vkcc::detail::plain<T> value) { *address = value; }
 template <class T> void __stwt(T *address, vkcc::detail::plain<T> value) { *address = value; }
 
-VKCC_CUDA_REFUSED("a pointer's address space cannot be tested or converted; use the pointer itself")
-size_t __cvta_generic_to_shared(const void *), __cvta_generic_to_global(const void *),
-    __isGlobal(const void *), __isShared(const void *), __isConstant(const void *),
-    __isLocal(const void *);
+#define VKCC_CUDA_MEMORY(Name, name)                                                               \
+  VKCC_CUDA_FUNCTION unsigned __is##Name(const void *pointer) {                                    \
+    return __vkcc_memory_of(pointer) == vkcc::detail::memory::name;                                \
+  }
+VKCC_CUDA_MEMORY(Global, global)
+VKCC_CUDA_MEMORY(Shared, shared)
+VKCC_CUDA_MEMORY(Constant, constant)
+VKCC_CUDA_MEMORY(Local, local)
+
+// An address in shared memory is an offset of 32 bits. Any other is the pointer itself.
+VKCC_CUDA_FUNCTION size_t __cvta_generic_to_shared(const void *pointer) {
+  return unsigned(reinterpret_cast<size_t>(pointer));
+}
+VKCC_CUDA_FUNCTION void *__cvta_shared_to_generic(size_t address) {
+  return __vkcc_shared_window() + unsigned(address);
+}
+#define VKCC_CUDA_ADDRESS(name)                                                                    \
+  VKCC_CUDA_FUNCTION size_t __cvta_generic_to_##name(const void *pointer) {                        \
+    return reinterpret_cast<size_t>(pointer);                                                      \
+  }                                                                                                \
+  VKCC_CUDA_FUNCTION void *__cvta_##name##_to_generic(size_t address) {                            \
+    return reinterpret_cast<void *>(address);                                                      \
+  }
+VKCC_CUDA_ADDRESS(global)
+VKCC_CUDA_ADDRESS(constant)
+VKCC_CUDA_ADDRESS(local)
