@@ -36,3 +36,6 @@ set_target_properties(rt-vk PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJ
 target_link_options(rt-vk PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
 
 add_subdirectory(cudart)
+if(VKCC_BUILD_COMPILER)
+  add_subdirectory(curand)
+endif()

@@ -8,6 +8,7 @@ if(VKCC_BUILD_COMPILER)
   list(APPEND programs vkcc vkcc-nvcc)
   # LLVM is not on the loader's path everywhere.
   set_target_properties(vkcc vkcc-nvcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS vkcc-curand vkcc-curand-static DESTINATION ${vkcc_cuda_root}/lib64)
 endif()
 install(TARGETS ${programs} rt-vk rt-vk-static EXPORT vkccTargets RUNTIME DESTINATION bin)
 install(TARGETS vkcc-cudart vkcc-cudart-static vkcc-cudadevrt DESTINATION ${vkcc_cuda_root}/lib64)

@@ -1,0 +1,4 @@
+// Programs include this part of cuRAND by name.
+#pragma once
+
+#include "curand_kernel.h"

@@ -1,0 +1,69 @@
+// Marsaglia's xorwow ("Xorshift RNGs", 2003): a xorshift generator of five words, plus a counter.
+#pragma once
+
+#include "skip.hpp"
+#include "states.hpp"
+
+namespace vkcc::cuda::random {
+
+inline constexpr unsigned xorwow_increment = 362437;
+
+inline void xorshift(unsigned (&words)[5]) {
+  const unsigned oldest = words[0] ^ words[0] >> 2, newest = words[4];
+  VKCC_DETAIL_UNROLL
+  for (int i = 0; i < 4; ++i)
+    words[i] = words[i + 1];
+  words[4] = oldest ^ oldest << 1 ^ newest ^ newest << 4;
+}
+
+/// Sums those of the next 160 states whose bit is set in `polynomial`.
+inline void xorshift_jump(unsigned (&words)[5], const unsigned (&polynomial)[5]) {
+  unsigned sum[5] = {};
+  VKCC_DETAIL_NO_UNROLL
+  for (const unsigned bits : polynomial) {
+    VKCC_DETAIL_NO_UNROLL
+    for (int bit = 0; bit < 32; ++bit) {
+      const unsigned mask = 0U - (bits >> bit & 1);
+      VKCC_DETAIL_UNROLL
+      for (int i = 0; i < 5; ++i)
+        sum[i] ^= words[i] & mask;
+      xorshift(words);
+    }
+  }
+  VKCC_DETAIL_UNROLL
+  for (int i = 0; i < 5; ++i)
+    words[i] = sum[i];
+}
+
+inline unsigned next_word(Xorwow &state) {
+  xorshift(state.v);
+  state.d += xorwow_increment;
+  return state.v[4] + state.d;
+}
+
+inline void skip(Xorwow &state, unsigned long long count) {
+  for_each_jump<5, xorwow_steps>(count, [&](const auto &row) { xorshift_jump(state.v, row); });
+  state.d += xorwow_increment * unsigned(count);
+}
+
+/// The counter comes back to its value after 2^67 steps.
+inline void skip_subsequences(Xorwow &state, unsigned long long count) {
+  for_each_jump<5, xorwow_sequences>(count, [&](const auto &row) { xorshift_jump(state.v, row); });
+}
+
+/// Each half of the seed is scrambled, and mixed into the start that the paper gives.
+inline void start(Xorwow &state, unsigned long long seed, unsigned long long subsequence,
+                  unsigned long long offset) {
+  const unsigned low = (unsigned(seed) ^ 0xaad26b49U) * 1099087573U,
+                 high = (unsigned(seed >> 32) ^ 0xf7dcefddU) * 2591861531U;
+  state = {6615241 + low + high,
+           {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low},
+           0,
+           0,
+           0,
+           0};
+  skip_subsequences(state, subsequence);
+  skip(state, offset);
+}
+
+} // namespace vkcc::cuda::random
