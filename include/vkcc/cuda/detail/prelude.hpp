@@ -18,6 +18,7 @@
 
 #ifdef __VKCC_FULL_PRELUDE__
 #include "directed_rounding.hpp"
+#include "dpx.hpp"
 #include "packed_integers.hpp"
 #include "special_math.hpp"
 #include "textures.hpp"
