@@ -7,9 +7,20 @@
 
 namespace vkcc::cuda {
 
+/// The member `__x`, which libcu++ reads and writes as an integer. To the compiler it is a number.
+template <class Number> struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.number")) float16_bits {
+  Number number;
+
+  constexpr operator unsigned short() const { return __builtin_bit_cast(unsigned short, number); }
+  constexpr float16_bits &operator=(unsigned short bits) {
+    number = __builtin_bit_cast(Number, bits);
+    return *this;
+  }
+};
+
 template <class T, class = int> inline constexpr bool float16 = false;
 template <class T>
-inline constexpr bool float16<T, detail::only_if<sizeof(T::__value) == 2>> = true;
+inline constexpr bool float16<T, detail::only_if<sizeof(T::__x.number) == 2>> = true;
 
 template <class T>
 using if_clamped = detail::only_if<detail::whole_number<T> && !detail::same<T, bool>>;
@@ -36,23 +47,23 @@ template <class T> constexpr auto widened(const T &x) {
   struct alignas(2) T##_raw { unsigned short x; };                                                 \
   struct alignas(4) T2##_raw { unsigned short x, y; };                                             \
   struct VKCC_DETAIL_ATTRIBUTE(annotate("vkcc.number")) T {                                        \
-    Format::type __value;                                                                          \
+    vkcc::cuda::float16_bits<Format::type> __x;                                                    \
     T() = default;                                                                                 \
     template <class From, vkcc::detail::only_if<vkcc::detail::float16_source<From>> = 0>           \
-    constexpr T(From x) : __value(Format::encode(x)) {}                                            \
+    constexpr T(From x) : __x{Format::encode(x)} {}                                                \
     template <class From, vkcc::detail::only_if<vkcc::cuda::float16<From>> = 0, int = 0>           \
     constexpr explicit T(From x) : T(float(x)) {}                                                  \
-    constexpr T(const T##_raw &raw) : __value(__builtin_bit_cast(Format::type, raw.x)) {}          \
-    constexpr operator T##_raw() const { return {__builtin_bit_cast(unsigned short, __value)}; }   \
+    constexpr T(const T##_raw &raw) : __x{__builtin_bit_cast(Format::type, raw.x)} {}              \
+    constexpr operator T##_raw() const { return {__x}; }                                           \
     operator T##_raw() const volatile {                                                            \
-      return __builtin_bit_cast(T##_raw, Format::type(__value));                                   \
+      return __builtin_bit_cast(T##_raw, Format::type(__x.number));                                \
     }                                                                                              \
-    constexpr operator float() const { return Format::decode(__value); }                           \
-    operator float() const volatile { return Format::decode(__value); }                            \
+    constexpr operator float() const { return Format::decode(__x.number); }                        \
+    operator float() const volatile { return Format::decode(__x.number); }                         \
     template <class To, vkcc::cuda::if_clamped<To> = 0> constexpr operator To() const {            \
-      return vkcc::cuda::saturate<To>(Format::decode(__value));                                    \
+      return vkcc::cuda::saturate<To>(Format::decode(__x.number));                                 \
     }                                                                                              \
-    template <int = 0> void operator=(T other) volatile { __value = other.__value; }               \
+    template <int = 0> void operator=(T other) volatile { __x.number = other.__x.number; }         \
   };                                                                                               \
   struct alignas(4) T2 {                                                                           \
     T x, y;                                                                                        \
