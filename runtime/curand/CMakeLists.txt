@@ -27,8 +27,8 @@ endforeach()
 target_link_libraries(vkcc-curand PRIVATE vkcc-cudart)
 set_target_properties(vkcc-curand PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN)
 
-# NVIDIA's names are linker scripts. Both take the static library, so that a program which was linked
-# with -lcurand runs without a library path, and shares one runtime with its generators.
+# NVIDIA's names are linker scripts. Both take the static library, so that a program linked with
+# -lcurand runs without a library path, and shares one runtime with its generators.
 foreach(name libcurand.so libcurand_static.a)
   file(CONFIGURE OUTPUT ${directory}/${name}
     CONTENT "GROUP(libvkcc-curand.a libvkcc-cudart.a -l:libvulkan.so.1 -lstdc++ -lm)\n")

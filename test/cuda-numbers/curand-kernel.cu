@@ -39,16 +39,16 @@ template <class State> BOTH State started(unsigned i) {
   X((skipahead(amount(i, 4), &state), curand(&state)))                                             \
   X((skipahead_sequence(amount(i, 5), &state), curand(&state)))
 #define XORWOW(X) X(state.d) X(state.v[0]) X(state.v[4]) EVERY_GENERATOR(X)
+// clang-format off
 #define MRG(X)                                                                                     \
-  X(state.s1[0])                                                                                   \
-  X(state.s2[2])                                                                                   \
-  EVERY_GENERATOR(X) X((skipahead_subsequence(subsequence<Mrg>(i, 6), &state), curand(&state)))
+  X(state.s1[0]) X(state.s2[2]) EVERY_GENERATOR(X)                                                 \
+  X((skipahead_subsequence(subsequence<Mrg>(i, 6), &state), curand(&state)))
 #define PHILOX(X)                                                                                  \
-  X(state.ctr)                                                                                     \
-  X(state.key)                                                                                     \
-  X(state.output) X(state.STATE) EVERY_GENERATOR(X) X(curand4(&state)) X(curand_uniform4(&state))  \
-      X(curand_uniform2_double(&state)) X(curand_uniform4_double(&state).w)                        \
-          X(curand_Philox4x32_10(state.output, state.key))
+  X(state.ctr) X(state.key) X(state.output) X(state.STATE) EVERY_GENERATOR(X)                      \
+  X(curand4(&state)) X(curand_uniform4(&state))                                                    \
+  X(curand_uniform2_double(&state)) X(curand_uniform4_double(&state).w)                            \
+  X(curand_Philox4x32_10(state.output, state.key))
+// clang-format on
 
 DIGESTS(XorwowBits, XORWOW, Xorwow state = started<Xorwow>(i));
 DIGESTS(MrgBits, MRG, Mrg state = started<Mrg>(i));

@@ -13,12 +13,14 @@ BOTH unsigned operand(unsigned i, unsigned which) {
 #define OF_TYPE(X, name, type) X(__vi##name##3##type(a, b, c)) X(__viadd##name##type(a, b, c))
 #define SIGNED(X, name, type)                                                                      \
   OF_TYPE(X, name, type) OF_TYPE(X, name, type##_relu) X(__vi##name##type##_relu(a, b))
+// clang-format off
 #define FAMILY(X, name)                                                                            \
-  SIGNED(X, name, _s32)                                                                            \
-  SIGNED(X, name, _s16x2)                                                                          \
-  OF_TYPE(X, name, _u32) OF_TYPE(X, name, _u16x2) X(__vib##name##_s32(a, b, &low)) X(low)          \
-      X(__vib##name##_u32(a, b, &low)) X(low) X(__vib##name##_s16x2(a, b, &high, &low))            \
-          X(2 * high + low) X(__vib##name##_u16x2(a, b, &high, &low)) X(2 * high + low)
+  SIGNED(X, name, _s32) SIGNED(X, name, _s16x2) OF_TYPE(X, name, _u32) OF_TYPE(X, name, _u16x2)    \
+  X(__vib##name##_s32(a, b, &low)) X(low)                                                          \
+  X(__vib##name##_u32(a, b, &low)) X(low)                                                          \
+  X(__vib##name##_s16x2(a, b, &high, &low)) X(2 * high + low)                                      \
+  X(__vib##name##_u16x2(a, b, &high, &low)) X(2 * high + low)
+// clang-format on
 #define ALL(X) FAMILY(X, max) FAMILY(X, min)
 
 DIGESTS(All, ALL, bool high; bool low; unsigned a = operand(i, 0); unsigned b = operand(i, 1);

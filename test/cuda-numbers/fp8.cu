@@ -63,21 +63,20 @@ DIGESTS(Functions, FUNCTIONS, const Operands x(i & 0xffff);
 BOTH double without_nan(double x) { return x == x ? x : 0.3; }
 
 #define INTEGER(X, Integer) X(One((Integer)x.n)) X((Integer)one)
+// clang-format off
 #define TYPES(X)                                                                                   \
-  X(One(x.f))                                                                                      \
-  X(One(x.d))                                                                                      \
-  X(One(__half(x.h))) X(One(__nv_bfloat16(x.b))) X(float(one)) X(without_nan(double(one)))         \
-      X(__half(one)) X(__nv_bfloat16(one)) X(bool(one)) X((char)one) X((signed char)one)           \
-          X((unsigned char)one) INTEGER(X, short) INTEGER(X, unsigned short) INTEGER(X, int)       \
-              INTEGER(X, unsigned) INTEGER(X, long) INTEGER(X, unsigned long)                      \
-                  INTEGER(X, long long) INTEGER(X, u64) X(Two(x.f2)) X(Two(x.d2))                  \
-                      X(Two(__half2(x.h2))) X(Two(__nv_bfloat162(x.b2))) X(float2(two))            \
-                          X(__half2(two)) X(Four(float4{1, x.f, 2, 3}))                            \
-                              X(Four(double4{x.d, 1, 2, 4}))                                       \
-                                  X(Four(__half2(x.h2), __half2(__half2_raw{0x3c00, 0x4400})))     \
-                                      X(Four(__nv_bfloat162(__nv_bfloat162_raw{0x3f80, 0x4080}),   \
-                                             __nv_bfloat162(x.b2))) X(float4(four))                \
-                                          X(sizeof(One) + 10 * alignof(Two) + 100 * alignof(Four))
+  X(One(x.f)) X(One(x.d)) X(One(__half(x.h))) X(One(__nv_bfloat16(x.b)))                           \
+  X(float(one)) X(without_nan(double(one))) X(__half(one)) X(__nv_bfloat16(one)) X(bool(one))      \
+  X((char)one) X((signed char)one) X((unsigned char)one)                                           \
+  INTEGER(X, short) INTEGER(X, unsigned short) INTEGER(X, int) INTEGER(X, unsigned)                \
+  INTEGER(X, long) INTEGER(X, unsigned long) INTEGER(X, long long) INTEGER(X, u64)                 \
+  X(Two(x.f2)) X(Two(x.d2)) X(Two(__half2(x.h2))) X(Two(__nv_bfloat162(x.b2)))                     \
+  X(float2(two)) X(__half2(two))                                                                   \
+  X(Four(float4{1, x.f, 2, 3})) X(Four(double4{x.d, 1, 2, 4}))                                     \
+  X(Four(__half2(x.h2), __half2(__half2_raw{0x3c00, 0x4400})))                                     \
+  X(Four(__nv_bfloat162(__nv_bfloat162_raw{0x3f80, 0x4080}), __nv_bfloat162(x.b2)))                \
+  X(float4(four)) X(sizeof(One) + 10 * alignof(Two) + 100 * alignof(Four))
+// clang-format on
 
 template <class One, class Two, class Four>
 DIGESTS(Types, TYPES, const Operands x(i); const One one = bits_as<One>((unsigned char)i);

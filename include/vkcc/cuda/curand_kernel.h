@@ -1,4 +1,6 @@
 // cuRAND's device API, which also runs on the host. docs/curand.md is the reference.
+//
+// Host files include it for the states, so g++ must accept it as C++11.
 #pragma once
 #pragma GCC system_header
 #define CURAND_KERNEL_H_
@@ -38,9 +40,7 @@ using curandStatePhilox4_32_10_t = curandStatePhilox4_32_10;
 #define VKCC_CURAND_GENERATOR(State)                                                               \
   inline void curand_init(unsigned long long seed, unsigned long long subsequence,                 \
                           unsigned long long offset, State *state) {                               \
-    State local; /* The loops then work in registers. */                                           \
-    vkcc::cuda::random::start(local, seed, subsequence, offset);                                   \
-    *state = local;                                                                                \
+    vkcc::cuda::random::start(*state, seed, subsequence, offset);                                  \
   }                                                                                                \
   inline void skipahead(unsigned long long n, State *state) {                                      \
     vkcc::cuda::random::skip(*state, n);                                                           \

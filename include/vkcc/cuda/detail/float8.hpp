@@ -115,7 +115,7 @@ template <class To> To float8_result(float x) {
   else if constexpr (detail::same<To, __half>)
     return fields_of(x).is_nan() ? __half(__half_raw{0x7fff}) : __half(x);
   else if constexpr (detail::same<To, double>)
-    return bits == 1U << 22 ? 0x1p-127 : x;
+    return bits == 1U << 22 ? double(__FLT_MIN__) / 2 : x;
   else if constexpr (detail::same<To, float>)
     return x;
   else

@@ -12,11 +12,14 @@
 
 namespace vkcc::cuda::random {
 
-// The scales are powers of two, so it does not matter whether a device fuses these.
-inline float unit_float(unsigned word) { return float(word) * 0x1p-32F + 0x1p-33F; }
-inline double unit_double(unsigned word) { return word * 0x1p-32 + 0x1p-32; }
+// The scales are powers of two, so it does not matter whether a device fuses a product and a sum.
+inline constexpr float word_unit = 1.0F / (1ULL << 32);
+inline constexpr double double_unit = 1.0 / (1ULL << 53);
+
+inline float unit_float(unsigned word) { return float(word) * word_unit + word_unit / 2; }
+inline double unit_double(unsigned word) { return (word + 1.0) * word_unit; }
 inline double unit_double(unsigned low, unsigned long long high) {
-  return double(high << 21 ^ low) * 0x1p-53 + 0x1p-54;
+  return double(high << 21 ^ low) * double_unit + double_unit / 2;
 }
 
 inline double uniform_double(Xorwow &state) {

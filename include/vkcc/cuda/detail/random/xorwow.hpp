@@ -17,12 +17,13 @@ inline void xorshift(unsigned (&words)[5]) {
 }
 
 /// Sums those of the next 160 states whose bit is set in `polynomial`.
-inline void xorshift_jump(unsigned (&words)[5], const unsigned (&polynomial)[5]) {
-  unsigned sum[5] = {};
+inline void xorshift_jump(Xorwow &state, const unsigned *polynomial) {
+  unsigned words[5] = {state.v[0], state.v[1], state.v[2], state.v[3], state.v[4]}, sum[5] = {};
   VKCC_DETAIL_NO_UNROLL
-  for (const unsigned bits : polynomial) {
-    VKCC_DETAIL_NO_UNROLL
-    for (int bit = 0; bit < 32; ++bit) {
+  for (unsigned first = 0; first < 160; first += 8) {
+    const unsigned bits = polynomial[first / 32] >> first % 32;
+    VKCC_DETAIL_UNROLL
+    for (int bit = 0; bit < 8; ++bit) {
       const unsigned mask = 0U - (bits >> bit & 1);
       VKCC_DETAIL_UNROLL
       for (int i = 0; i < 5; ++i)
@@ -32,7 +33,7 @@ inline void xorshift_jump(unsigned (&words)[5], const unsigned (&polynomial)[5])
   }
   VKCC_DETAIL_UNROLL
   for (int i = 0; i < 5; ++i)
-    words[i] = sum[i];
+    state.v[i] = sum[i];
 }
 
 inline unsigned next_word(Xorwow &state) {
@@ -42,13 +43,14 @@ inline unsigned next_word(Xorwow &state) {
 }
 
 inline void skip(Xorwow &state, unsigned long long count) {
-  for_each_jump<5, xorwow_steps>(count, [&](const auto &row) { xorshift_jump(state.v, row); });
+  for_each_jump<5, xorwow_steps>(count, [&](const unsigned *row) { xorshift_jump(state, row); });
   state.d += xorwow_increment * unsigned(count);
 }
 
 /// The counter comes back to its value after 2^67 steps.
 inline void skip_subsequences(Xorwow &state, unsigned long long count) {
-  for_each_jump<5, xorwow_sequences>(count, [&](const auto &row) { xorshift_jump(state.v, row); });
+  for_each_jump<5, xorwow_sequences>(count,
+                                     [&](const unsigned *row) { xorshift_jump(state, row); });
 }
 
 /// Each half of the seed is scrambled, and mixed into the start that the paper gives.
