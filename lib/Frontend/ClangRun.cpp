@@ -83,6 +83,12 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
     // Outside a program, a CUDA file may use the kernel library whatever standard its build names.
     if (!ignoresHostErrors(Options) || !Regex("^-std=(c|gnu)\\+\\+[019]").match(Argument))
       Arguments.push_back(Argument.c_str());
+  // CCCL lies there. It comes after the user's folders, which may hold another release.
+  if (Options.Cuda)
+    Arguments.append(
+        {"-isystem",
+         Strings.save(sys::path::parent_path(Options.HeaderDirectory) + "/lib/vkcc/cuda/include")
+             .begin()});
   // -isystem would move /usr/include before the C++ library, whose #include_next needs it after.
   if (!sys::fs::equivalent(Options.HeaderDirectory, "/usr/include"))
     Arguments.append({"-isystem", Options.HeaderDirectory.c_str()});

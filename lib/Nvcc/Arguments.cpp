@@ -199,7 +199,9 @@ private:
 
   /// Makefiles name the headers of NVIDIA's toolkit, which must not be found.
   void addDirectory(StringRef Option, StringRef Path) {
-    if (!sys::fs::exists(Path + "/cuda_runtime_api.h"))
+    StringRef Toolkit = Path.rtrim('/');
+    Toolkit.consume_back("/cccl");
+    if (!sys::fs::exists(Toolkit + "/cuda_runtime_api.h"))
       add(J.Preprocessor, {Option, Path});
   }
 

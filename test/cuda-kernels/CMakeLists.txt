@@ -1,12 +1,16 @@
 add_executable(vkcc-cuda-kernels launches.cpp main.cpp)
 target_link_libraries(vkcc-cuda-kernels PRIVATE test-runners CLI11::CLI11 fmt::fmt-header-only)
-target_compile_definitions(vkcc-cuda-kernels PRIVATE VKCC_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(vkcc-cuda-kernels PRIVATE VKCC_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
+  VKCC_HAS_CCCL=$<BOOL:${VKCC_CCCL_PREFIX}>)
 target_compile_options(vkcc-cuda-kernels PRIVATE -O0)
 set_target_properties(vkcc-cuda-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 
 add_custom_target(cuda-kernel-modules ALL)
 add_custom_target(cuda-kernel-cubins)
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu)
+if(NOT VKCC_CCCL_PREFIX)
+  list(FILTER sources EXCLUDE REGEX "/cub\\.cu$")
+endif()
 foreach(source ${sources})
   cmake_path(GET source STEM name)
   vkcc_test_module(cuda-kernel-modules ${source} modules/${name}.spv)

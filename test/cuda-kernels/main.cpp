@@ -120,6 +120,11 @@ int main(int argc, char **argv) try {
       skipped += all.size();
       continue;
     }
+    if (!VKCC_HAS_CCCL && name == "cub") {
+      fmt::print("skipped {}: vkcc was built without CCCL\n", name);
+      skipped += all.size();
+      continue;
+    }
     const fs::path recording = sources / "nvcc" / (name + ".txt");
     const Results theirs = live ? run(all, modules / (name + ".cubin")) : load(recording);
     if (record) {

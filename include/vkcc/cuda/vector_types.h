@@ -7,7 +7,7 @@
 
 #include "host_defines.h"
 
-#include "../detail/vectors.def"
+#include "detail/vectors.h"
 
 typedef struct dim3 {
   unsigned x, y, z;

@@ -51,6 +51,9 @@ inline void __threadfence_system() {
 [[noreturn]] inline void __brkpt() { __builtin_trap(); }
 /// CUDA allows a sleep of any length down to none.
 inline void __nanosleep(unsigned) {}
+/// Launches never overlap, so there is nothing to wait for.
+inline void cudaGridDependencySynchronize() {}
+inline void cudaTriggerProgrammaticLaunchCompletion() {}
 inline void __prof_trigger(int) {}
 
 VKCC_CUDA_FUNCTION long long clock64() { return __vkcc_clock(); }

@@ -41,6 +41,8 @@ VKCC_CUDA_MEMORY(Global, global)
 VKCC_CUDA_MEMORY(Shared, shared)
 VKCC_CUDA_MEMORY(Constant, constant)
 VKCC_CUDA_MEMORY(Local, local)
+/// A block is a cluster of its own.
+VKCC_CUDA_MEMORY(ClusterShared, shared)
 
 // An address in shared memory is an offset of 32 bits. Any other is the pointer itself.
 VKCC_CUDA_FUNCTION size_t __cvta_generic_to_shared(const void *pointer) {

@@ -36,3 +36,9 @@
 
 /// Marks a function that a kernel must not reach.
 #define VKCC_CUDA_REFUSED(text) __attribute__((annotate("vkcc.refused", text)))
+
+// nvcc hides such a lambda's type from the host, and libraries ask. Here every lambda is a plain
+// one.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false

@@ -1,4 +1,0 @@
-// All of vkcc's CUB is one header.
-#pragma once
-
-#include "cub.cuh"
