@@ -293,6 +293,10 @@ VKCC_API vkcc_status vkcc_module_find_variable(const vkcc_module *module, const 
 VKCC_API vkcc_status vkcc_variable_get_buffer(vkcc_device *device, const vkcc_module *module,
                                               const char *name, uint32_t flags,
                                               vkcc_buffer **buffer);
+/* Later launches find the variable in `buffer`, which must have its size. So several modules can
+ * share one. */
+VKCC_API vkcc_status vkcc_variable_set_buffer(const vkcc_module *module, const char *name,
+                                              vkcc_buffer *buffer);
 /* As vkcc_buffer_write and vkcc_buffer_read, but `queue` must not be null. */
 VKCC_API vkcc_status vkcc_variable_write(vkcc_queue *queue, const vkcc_module *module,
                                          const char *name, size_t offset, const void *data,

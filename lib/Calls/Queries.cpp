@@ -18,12 +18,16 @@ bool hasAtomics(const Options &Opts, const Type &Ty) {
 } // namespace
 
 void answerQueries(Program &P) {
-  for (Function *F : P.definitions())
+  for (Function *F : P.definitions()) {
+    for (CallInst *Query : callsOf(*F, Builtin::HasAddresses))
+      replaceAndErase(*Query, ConstantInt::getBool(Query->getType(),
+                                                   P.Opts.Mode.pointers == abi::Pointers::address));
     for (CallInst *Query : callsOf(*F, Builtin::HasAtomics)) {
       const bool Answer =
           Query->arg_size() == 1 && hasAtomics(P.Opts, *Query->getArgOperand(0)->getType());
       replaceAndErase(*Query, ConstantInt::getBool(Query->getType(), Answer));
     }
+  }
 }
 
 } // namespace vkcc

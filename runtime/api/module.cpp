@@ -98,6 +98,18 @@ vkcc_status vkcc_variable_get_buffer(vkcc_device *device, const vkcc_module *mod
   });
 }
 
+vkcc_status vkcc_variable_set_buffer(const vkcc_module *module, const char *name,
+                                     vkcc_buffer *buffer) {
+  return guard([&] {
+    const Module &owner = *given(module, "module").module;
+    const vkcc_variable_info &info = owner.find_variable(&given(name, "name"));
+    if (given(buffer, "buffer").buffer->size() != info.type->info.size)
+      refuse("variable '", info.name, "' has ", info.type->info.size, " bytes, and the buffer has ",
+             buffer->buffer->size());
+    buffer->default_stream->variables()->set(owner, info.name, buffer->buffer);
+  });
+}
+
 vkcc_status vkcc_variable_write(vkcc_queue *queue, const vkcc_module *module, const char *name,
                                 size_t offset, const void *data, size_t size) {
   return guard([&] {

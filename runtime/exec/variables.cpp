@@ -68,4 +68,11 @@ std::shared_ptr<Variable> Variables::get(const Module &module, const std::string
   return variable;
 }
 
+void Variables::set(const Module &module, const std::string &name, std::shared_ptr<Buffer> buffer) {
+  if (describe(module, *device_, name).by_value)
+    refuse("kernels get a copy of constant '", name, "', so it has no buffer");
+  const std::scoped_lock lock(mutex_);
+  modules_[module.weak_from_this()][name] = std::make_shared<Variable>(std::move(buffer));
+}
+
 } // namespace vkcc::rt

@@ -11,6 +11,7 @@ class Variable {
 public:
   Variable(const std::shared_ptr<Device> &device, const abi::Variable &info, std::size_t size,
            std::uint32_t flags);
+  explicit Variable(std::shared_ptr<Buffer> buffer) : buffer_(std::move(buffer)) {}
 
   /// Null for a constant that is copied.
   const std::shared_ptr<Buffer> &buffer() const { return buffer_; }
@@ -33,6 +34,8 @@ public:
   /// module's variables.
   std::shared_ptr<Variable> get(const Module &module, const std::string &name,
                                 std::uint32_t flags = 0);
+  /// Keeps it in `buffer` from now on.
+  void set(const Module &module, const std::string &name, std::shared_ptr<Buffer> buffer);
 
 private:
   using ByName = std::map<std::string, std::shared_ptr<Variable>>;

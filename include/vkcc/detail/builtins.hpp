@@ -63,6 +63,8 @@ template <class T> T __vkcc_atomic(vkcc::detail::op, T *address, T value) noexce
 template <class T> T __vkcc_atomic_cas(T *address, T expected, T desired) noexcept;
 /// Whether the mode has atomics on the number's type. The branch not taken is never judged.
 template <class T> bool __vkcc_has_atomics(T) noexcept;
+/// Likewise, whether pointers are device addresses, so that a number can become one.
+bool __vkcc_has_addresses() noexcept;
 
 unsigned __vkcc_subgroup_size() noexcept;
 unsigned __vkcc_subgroup_lane() noexcept;
