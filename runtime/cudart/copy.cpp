@@ -36,6 +36,23 @@ Box box_of(const cudaPitchedPtr &rows, const cudaPos &position, const cudaExtent
   return box;
 }
 
+/// The position is in elements, and the extent's width in bytes.
+Box box_of(const Array &array, const cudaPos &position, const cudaExtent &extent, bool said_host) {
+  const auto fits = [](std::size_t first, std::size_t count, std::size_t size) {
+    return first <= size && count <= size - first;
+  };
+  const detail::image_level &size = array.size();
+  const std::size_t element = array.element_size();
+  require(!said_host, cudaErrorInvalidMemcpyDirection);
+  require(extent.width % element == 0 && fits(position.x, extent.width / element, size.width) &&
+          fits(position.y, extent.height, size.height) &&
+          fits(position.z, extent.depth, size.slices));
+  Place start = array.storage->memory.place;
+  start.offset += array.storage->start_of(array.level) +
+                  detail::texel_index(size, position.x, position.y, position.z) * element;
+  return {start, size.pitch * element, size.pitch * element * size.height};
+}
+
 /// Makes rows without gaps one row, and the same for slices.
 void join_rows(cudaExtent &extent, Box &to, Box &from) {
   if (extent.depth > 1 && to.slice_pitch == to.pitch * extent.height &&
@@ -153,17 +170,26 @@ void fill_on_device(Device &device, vkcc_queue *queue, const Fill &fill) {
 
 } // namespace
 
-Copy::Copy(const cudaMemcpy3DParms &parameters, const std::shared_ptr<Allocation> &variable)
-    : given(parameters), extent(parameters.extent) {
+Copy::Copy(const cudaMemcpy3DParms &parameters, const std::shared_ptr<Allocation> &variable,
+           Elements elements)
+    : given(parameters), extent(parameters.extent),
+      to_array(given.dstArray ? array_of(given.dstArray) : nullptr),
+      from_array(given.srcArray ? array_of(given.srcArray) : nullptr) {
   const auto kind = static_cast<unsigned>(given.kind);
   require(kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
-  require(!given.srcArray && !given.dstArray);
+  require(!(to_array && given.dstPtr.ptr) && !(from_array && given.srcPtr.ptr));
+  require(!to_array || !from_array || elements == Elements::any ||
+          to_array->element_size() == from_array->element_size());
+  if (const std::shared_ptr<Array> &array = to_array ? to_array : from_array)
+    require(!__builtin_mul_overflow(extent.width, array->element_size(), &extent.width));
   if (is_empty(extent))
     return;
   const bool to_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost;
   const bool from_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice;
-  to = box_of(given.dstPtr, given.dstPos, extent, to_host, variable);
-  from = box_of(given.srcPtr, given.srcPos, extent, from_host, variable);
+  to = to_array ? box_of(*to_array, given.dstPos, extent, to_host)
+                : box_of(given.dstPtr, given.dstPos, extent, to_host, variable);
+  from = from_array ? box_of(*from_array, given.srcPos, extent, from_host)
+                    : box_of(given.srcPtr, given.srcPos, extent, from_host, variable);
   require(kind == cudaMemcpyDefault ||
           ((to_host || to.start.memory) && (from_host || from.start.memory)));
   join_rows(extent, to, from);

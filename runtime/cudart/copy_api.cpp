@@ -1,40 +1,9 @@
 // The API: copies and fills.
-#include "cudart/capture.hpp"
+#include "cudart/copy_api.hpp"
 
 using namespace vkcc::cudart;
 
 namespace {
-
-/// `make` builds the work, once the runtime has started.
-template <class Make> cudaError_t start(cudaStream_t stream, const Make &make) {
-  return api([&] {
-    const std::shared_ptr<Stream> on = stream_of(stream);
-    enqueue(*on, make());
-  });
-}
-
-/// A call without a stream also comes after the work of the other devices whose memory it touches.
-bool wait_for_owner(const Box &box, const Stream &stream) {
-  if (!box.start.memory || box.start.memory->device == stream.device)
-    return false;
-  box.start.memory->device->synchronize();
-  return true;
-}
-
-/// As in CUDA, it waits only if it involves the host's memory.
-template <class Make> cudaError_t finish(const Make &make) {
-  return api([&] {
-    const std::shared_ptr<Stream> on = stream_of(nullptr);
-    const auto work = make();
-    refuse_if_capturing(*on);
-    bool waits = wait_for_owner(work.to, *on) || work.to.start.on_host;
-    if constexpr (requires { work.from; })
-      waits |= wait_for_owner(work.from, *on) || work.from.start.on_host;
-    enqueue(*on, work);
-    if (waits)
-      on->synchronize();
-  });
-}
 
 Copy copy_2d(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
              size_t height, cudaMemcpyKind kind) {

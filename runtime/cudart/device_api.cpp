@@ -17,7 +17,7 @@ cudaDeviceProp properties_of(const Device &device) {
   };
   const int threads = static_cast<int>(std::min(info.max_workgroup_size, 1024U));
   const int architecture = static_cast<int>(std::max(highest_architecture(), 75U));
-  cudaDeviceProp all{};
+  cudaDeviceProp all = array_limits();
   std::strncpy(all.name, info.name, sizeof all.name - 1);
   std::memcpy(all.uuid.bytes, info.uuid, sizeof all.uuid.bytes);
   all.major = architecture / 10;
@@ -164,6 +164,7 @@ cudaError_t cudaDeviceReset() {
     forget_device(device->ordinal);
     the<Handles<Stream>>().remove_if([&](Stream &stream) { return stream.device == device; });
     the<Handles<Event>>().remove_if([&](Event &event) { return event.device == device; });
+    forget_textures_of(*device);
     forget_variables_of(*device);
     forget_memory_of(*device);
   });

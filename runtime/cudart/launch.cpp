@@ -84,8 +84,13 @@ void dispatch(Stream &stream, const Launch &launch) {
                        .size = {launch.grid.x, launch.grid.y, launch.grid.z},
                        .workgroup = {launch.block.x, launch.block.y, launch.block.z},
                        .shared_bytes = static_cast<std::uint32_t>(launch.shared)};
-  stream.device->check(
-      vkcc_launch(stream.queue(), launch.loaded.kernel, &grid, args.data(), args.size()));
+  const auto start = [&] {
+    stream.device->check(
+        vkcc_launch(stream.queue(), launch.loaded.kernel, &grid, args.data(), args.size()));
+  };
+  if (launch.loaded.arena_user)
+    return launch_with_arena(stream.device, stream.queue(), launch.loaded.arena_user, start);
+  start();
 }
 
 /// How many blocks one compute unit runs at once.

@@ -1,8 +1,11 @@
 #include "cudart/registry.hpp"
 
+#include "cudart/texture_memory.hpp"
+
 #include <vkcc/cuda/detail/registration.h>
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 #include <set>
 #include <span>
@@ -23,6 +26,9 @@ public:
                "; a launch must be compiled whether or not __CUDA_ARCH__ is defined");
     return kernel;
   }
+
+  /// Null unless the module has an arena. A kernel of it has been found.
+  const vkcc_module *arena_user() const { return has_arena_ ? module_.get() : nullptr; }
 
   void add_managed(const char *symbol) {
     const std::scoped_lock lock(mutex_);
@@ -60,6 +66,7 @@ private:
     if (!module_) {
       device.check(vkcc_module_create(code.variants, code.count, &made));
       module_.reset(made);
+      has_arena_ = has_texture_arena(made);
     }
     return module_.get();
   }
@@ -85,6 +92,7 @@ private:
 
   std::mutex mutex_;
   Owned<vkcc_module, vkcc_module_destroy> module_;
+  bool has_arena_ = false;
   std::set<std::string> managed_;
   std::atomic<bool> has_managed_ = false;
   /// A managed variable is the same for all devices.
@@ -118,12 +126,14 @@ struct Registry {
 Function::Loaded Function::load(const std::shared_ptr<Device> &device) {
   if (!kernel_)
     kernel_ = image_->find_kernel(*device, symbol_);
-  Loaded loaded{kernel_, nullptr};
+  Loaded loaded{kernel_, nullptr, nullptr};
   const vkcc_status status = vkcc_kernel_get_info(loaded.kernel, device->handle(), &loaded.info);
   if (status == VKCC_ERROR_UNSUPPORTED)
     fail(cudaErrorNoKernelImageForDevice, vkcc_last_error());
   device->check(status);
   image_->place_managed(device);
+  if (image_->arena_user() && std::strstr(loaded.info->mode, "--pointers=descriptor"))
+    loaded.arena_user = image_->arena_user();
   return loaded;
 }
 

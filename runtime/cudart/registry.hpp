@@ -18,6 +18,8 @@ public:
   struct Loaded {
     const vkcc_kernel *kernel;
     const vkcc_kernel_info *info;
+    /// The kernel's module, if that finds textures in an arena on this device.
+    const vkcc_module *arena_user;
   };
   Loaded load(const std::shared_ptr<Device> &device);
   unsigned architecture() const;

@@ -1,6 +1,7 @@
 // What a stream runs, and what a graph's node holds.
 #pragma once
 
+#include "cudart/array.hpp"
 #include "cudart/registry.hpp"
 #include "cudart/stream.hpp"
 
@@ -30,14 +31,19 @@ struct Box {
   std::size_t pitch = 0, slice_pitch = 0;
 };
 
+/// Whether two arrays must have elements of one size. If not, the width counts the target's.
+enum class Elements : bool { alike, any };
+
 struct Copy {
   /// Throws the errors that CUDA finds in a copy. A variable's memory may stand for a pointer.
   explicit Copy(const cudaMemcpy3DParms &parameters,
-                const std::shared_ptr<Allocation> &variable = nullptr);
+                const std::shared_ptr<Allocation> &variable = nullptr,
+                Elements elements = Elements::alike);
 
   cudaMemcpy3DParms given;
   cudaExtent extent;
   Box to, from;
+  std::shared_ptr<Array> to_array, from_array;
 };
 
 struct Fill {

@@ -11,6 +11,7 @@
 #include "cuda_runtime_api.h"
 
 #ifdef __cplusplus
+#include "channel_descriptor.h"
 #include "detail/typed_api.hpp"
 #endif
 #ifdef __VKCC__

@@ -7,6 +7,8 @@
 
 #include "driver_types.h"
 #include "library_types.h"
+#include "surface_types.h"
+#include "texture_types.h"
 
 #ifdef __cplusplus
 #define VKCC_CUDA_DEFAULT(value) = value
@@ -159,6 +161,82 @@ VKCC_CUDA_STREAMED(cudaMemset3D,
                    (struct cudaPitchedPtr pointer, int value, struct cudaExtent extent));
 VKCC_CUDA_STREAMED(cudaMemset3DAsync, (struct cudaPitchedPtr pointer, int value,
                                        struct cudaExtent extent, VKCC_CUDA_STREAM));
+
+/* Arrays, textures and surfaces */
+
+struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                                   enum cudaChannelFormatKind kind);
+cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *channels,
+                            size_t width, size_t height VKCC_CUDA_DEFAULT(0),
+                            unsigned flags VKCC_CUDA_DEFAULT(0));
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *channels,
+                              struct cudaExtent extent, unsigned flags VKCC_CUDA_DEFAULT(0));
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap,
+                                     const struct cudaChannelFormatDesc *channels,
+                                     struct cudaExtent extent, unsigned levels,
+                                     unsigned flags VKCC_CUDA_DEFAULT(0));
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap,
+                                       unsigned level);
+cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *channels, struct cudaExtent *extent,
+                             unsigned *flags, cudaArray_t array);
+cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *channels, cudaArray_const_t array);
+cudaError_t cudaFreeArray(cudaArray_t array);
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap);
+
+/* In these copies, x and the width are in bytes. */
+#define VKCC_CUDA_TO_ARRAY cudaArray_t to, size_t to_x, size_t to_y
+#define VKCC_CUDA_FROM_ARRAY cudaArray_const_t from, size_t from_x, size_t from_y
+#define VKCC_CUDA_RECTANGLE size_t width, size_t height, enum cudaMemcpyKind kind
+#define VKCC_CUDA_RUN size_t size, enum cudaMemcpyKind kind
+VKCC_CUDA_STREAMED(cudaMemcpy2DToArray,
+                   (VKCC_CUDA_TO_ARRAY, const void *from, size_t from_pitch, VKCC_CUDA_RECTANGLE));
+VKCC_CUDA_STREAMED(cudaMemcpy2DToArrayAsync,
+                   (VKCC_CUDA_TO_ARRAY, const void *from, size_t from_pitch, VKCC_CUDA_RECTANGLE,
+                    VKCC_CUDA_STREAM));
+VKCC_CUDA_STREAMED(cudaMemcpy2DFromArray,
+                   (void *to, size_t to_pitch, VKCC_CUDA_FROM_ARRAY, VKCC_CUDA_RECTANGLE));
+VKCC_CUDA_STREAMED(cudaMemcpy2DFromArrayAsync, (void *to, size_t to_pitch, VKCC_CUDA_FROM_ARRAY,
+                                                VKCC_CUDA_RECTANGLE, VKCC_CUDA_STREAM));
+VKCC_CUDA_STREAMED(cudaMemcpy2DArrayToArray,
+                   (VKCC_CUDA_TO_ARRAY, VKCC_CUDA_FROM_ARRAY,
+                    VKCC_CUDA_RECTANGLE VKCC_CUDA_DEFAULT(cudaMemcpyDeviceToDevice)));
+VKCC_CUDA_STREAMED(cudaMemcpyToArray, (VKCC_CUDA_TO_ARRAY, const void *from, VKCC_CUDA_RUN));
+VKCC_CUDA_STREAMED(cudaMemcpyToArrayAsync,
+                   (VKCC_CUDA_TO_ARRAY, const void *from, VKCC_CUDA_RUN, VKCC_CUDA_STREAM));
+VKCC_CUDA_STREAMED(cudaMemcpyFromArray, (void *to, VKCC_CUDA_FROM_ARRAY, VKCC_CUDA_RUN));
+VKCC_CUDA_STREAMED(cudaMemcpyFromArrayAsync,
+                   (void *to, VKCC_CUDA_FROM_ARRAY, VKCC_CUDA_RUN, VKCC_CUDA_STREAM));
+VKCC_CUDA_STREAMED(cudaMemcpyArrayToArray,
+                   (VKCC_CUDA_TO_ARRAY, VKCC_CUDA_FROM_ARRAY,
+                    VKCC_CUDA_RUN VKCC_CUDA_DEFAULT(cudaMemcpyDeviceToDevice)));
+#undef VKCC_CUDA_TO_ARRAY
+#undef VKCC_CUDA_FROM_ARRAY
+#undef VKCC_CUDA_RECTANGLE
+#undef VKCC_CUDA_RUN
+VKCC_CUDA_STREAMED(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *copy));
+VKCC_CUDA_STREAMED(cudaMemcpy3DPeerAsync,
+                   (const struct cudaMemcpy3DPeerParms *copy, VKCC_CUDA_STREAM));
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
+                                    const struct cudaResourceDesc *resource,
+                                    const struct cudaTextureDesc *modes,
+                                    const struct cudaResourceViewDesc *view);
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
+cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource,
+                                             cudaTextureObject_t texture);
+cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *modes,
+                                            cudaTextureObject_t texture);
+cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view,
+                                                 cudaTextureObject_t texture);
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width,
+                                                 const struct cudaChannelFormatDesc *channels,
+                                                 int device);
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
+                                    const struct cudaResourceDesc *resource);
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
+cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource,
+                                             cudaSurfaceObject_t surface);
 
 /* Streams and events */
 

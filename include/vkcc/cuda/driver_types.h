@@ -4,6 +4,7 @@
 /* NOLINTBEGIN(*-naming, *-reserved-identifier) */
 #define __DRIVER_TYPES_H__
 
+#include "detail/array_types.h"
 #include "vector_types.h"
 
 #include <limits.h>
@@ -162,7 +163,6 @@ struct cudaPitchedPtr {
   void *ptr;
   size_t pitch, xsize, ysize;
 };
-typedef struct cudaArray *cudaArray_t;
 struct cudaMemcpy3DParms {
   cudaArray_t srcArray;
   struct cudaPos srcPos;
@@ -172,6 +172,17 @@ struct cudaMemcpy3DParms {
   struct cudaPitchedPtr dstPtr;
   struct cudaExtent extent;
   enum cudaMemcpyKind kind;
+};
+struct cudaMemcpy3DPeerParms {
+  cudaArray_t srcArray;
+  struct cudaPos srcPos;
+  struct cudaPitchedPtr srcPtr;
+  int srcDevice;
+  cudaArray_t dstArray;
+  struct cudaPos dstPos;
+  struct cudaPitchedPtr dstPtr;
+  int dstDevice;
+  struct cudaExtent extent;
 };
 struct cudaMemsetParams {
   void *dst;

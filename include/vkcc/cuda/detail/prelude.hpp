@@ -20,6 +20,7 @@
 #include "directed_rounding.hpp"
 #include "packed_integers.hpp"
 #include "special_math.hpp"
+#include "surfaces.hpp"
 #include "textures.hpp"
 
 // nvcc's prelude includes these, and programs come to depend on that.
