@@ -49,6 +49,16 @@ enum {
   VKCC_GUARD_CONVERSION = 16
 };
 
+/* Descriptor set 0 of an entry point that needs the feature `samplers`. */
+enum {
+  VKCC_BINDING_SAMPLERS = 0,
+  VKCC_BINDING_LAYERS = 1,  /* sampled images: 2-D arrays */
+  VKCC_BINDING_VOLUMES = 2, /* sampled images: 3-D */
+  VKCC_SAMPLER_COUNT = 27,  /* a VKCC_EDGE_ for each axis, as x + 3y + 9z */
+  VKCC_IMAGE_SLOTS = 1024   /* in each of the two arrays; slot 0 is never used */
+};
+enum { VKCC_EDGE_CLAMP = 0, VKCC_EDGE_WRAP = 1, VKCC_EDGE_ZERO = 2 };
+
 /* Word indices in the report buffer. */
 enum {
   VKCC_REPORT_CURSOR = 0,   /* record words asked for so far */

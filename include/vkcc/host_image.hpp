@@ -1,6 +1,7 @@
 // The host's side of <vkcc/image.hpp>. docs/textures.md is the manual.
 #pragma once
 
+#include "detail/sampled_copy.hpp"
 #include "image.hpp"
 #include "runtime.hpp"
 
@@ -23,8 +24,14 @@ class Image {
 public:
   /// All texels start as zero.
   Image(const Device &device, const ImageSize &size)
-      : device_(device), memory_(device, sizeof layout_ + lay_out(size), Memory::raw) {
+      : device_(device), memory_(device, sizeof layout_ + lay_out(size), Memory::raw),
+        copy_(detail::try_sampled_copy(device.handle(), layout_, image<T, Shape, Mode>::format,
+                                       is_volume),
+              vkcc_image_destroy) {
+    layout_.slot[is_volume] = vkcc_image_get_slot(copy_.get());
     write_layout();
+    for (std::uint32_t level = 0; level < layout_.levels; ++level)
+      refresh(level);
   }
   Image(const Device &device, const ImageSize &size, std::span<const T> first_level)
       : Image(device, size) {
@@ -51,6 +58,7 @@ public:
     const std::size_t row = row_of(from, level);
     check(vkcc_buffer_copy_rows(nullptr, memory_.handle(), offset(level), pitch(level),
                                 from.handle(), from.offset(), row, row, rows(level)));
+    refresh(level);
   }
   void copy_to(const BufferView<T> &to, std::uint32_t level = 0) const {
     const std::size_t row = row_of(to, level);
@@ -60,9 +68,21 @@ public:
 
   /// The handles for kernels. They are valid as long as this object.
   image<const T, Shape, Mode> readable() const { return handle<const T>(); }
-  image<T, Shape, Mode> writable() { return handle<T>(); }
+  /// From its first call on, all kernels filter this image in software. That call may wait.
+  image<T, Shape, Mode> writable() {
+    if (copy_) {
+      layout_.slot[is_volume] = 0;
+      device_.wait_all();
+      write_layout();
+      device_.wait();
+      copy_.reset();
+    }
+    return handle<T>();
+  }
 
 private:
+  static constexpr bool is_volume = Shape == image_shape::volume;
+
   std::size_t lay_out(const ImageSize &size) {
     const auto refuse = [](const char *why) { throw Error(VKCC_ERROR_INVALID_ARGUMENT, why); };
     constexpr std::uint32_t longest = 1 << (detail::most_image_levels - 1);
@@ -73,14 +93,18 @@ private:
       refuse("a line has a height of 1");
     if (Shape == image_shape::cube && (size.width != size.height || size.slices % 6 != 0))
       refuse("a cube has square faces, and six slices for each layer");
-    const std::size_t bytes =
-        detail::lay_out_image(layout_, {size.width, size.height, size.slices, 0},
-                              Shape == image_shape::volume, size.levels, sizeof(T));
+    const std::size_t bytes = detail::lay_out_image(
+        layout_, {size.width, size.height, size.slices, 0}, is_volume, size.levels, sizeof(T));
     if (bytes == 0)
       throw Error(VKCC_ERROR_LIMIT, "an image must have fewer than 2^32 texels");
     return bytes;
   }
 
+  void refresh(std::uint32_t level) const {
+    const vkcc_image_region all = detail::whole_level(layout_, level);
+    if (copy_)
+      check(vkcc_image_write(nullptr, copy_.get(), &all, memory_.handle(), offset(level)));
+  }
   void write_layout() const {
     check(vkcc_buffer_write(nullptr, memory_.handle(), 0, &layout_, sizeof layout_));
   }
@@ -108,6 +132,8 @@ private:
   Device device_;
   detail::image_layout layout_{};
   Buffer<std::byte> memory_;
+  /// For the device's samplers; may be null.
+  std::unique_ptr<vkcc_image, void (*)(vkcc_image *)> copy_;
 };
 
 } // namespace vkcc

@@ -155,7 +155,8 @@ private:
     return modes;
   }
   detail::sampled_image view(const sampler &modes) const {
-    return {texels(), memory->layout, format, modes};
+    return {texels(), memory->layout, format, modes,
+            std::is_const_v<T> && detail::suits_device(modes)};
   }
   static auto place(point_type point, int layer) {
     using made = detail::image_point<axes, Shape == image_shape::cube>;

@@ -17,6 +17,7 @@ extern "C" {
 typedef struct vkcc_device vkcc_device;
 typedef struct vkcc_queue vkcc_queue;
 typedef struct vkcc_buffer vkcc_buffer;
+typedef struct vkcc_image vkcc_image;
 typedef struct vkcc_module vkcc_module;
 typedef struct vkcc_kernel vkcc_kernel;
 typedef struct vkcc_type vkcc_type;
@@ -236,6 +237,48 @@ VKCC_API vkcc_status vkcc_buffer_copy(vkcc_queue *queue, vkcc_buffer *to, size_t
 VKCC_API vkcc_status vkcc_buffer_copy_rows(vkcc_queue *queue, vkcc_buffer *to, size_t to_offset,
                                            size_t to_pitch, vkcc_buffer *from, size_t from_offset,
                                            size_t from_pitch, size_t size, size_t rows);
+
+/* Sampled images: copies of texels that the device's samplers can filter. vkcc::Image and CUDA's
+ * textures use them where the device has the feature `samplers`. */
+
+typedef enum vkcc_channel_kind {
+  VKCC_CHANNEL_UNORM = 0,
+  VKCC_CHANNEL_SNORM = 1,
+  VKCC_CHANNEL_SRGB = 2,
+  VKCC_CHANNEL_FLOAT = 3
+} vkcc_channel_kind;
+
+typedef struct vkcc_image_options {
+  size_t struct_size; /* sizeof(vkcc_image_options) */
+  vkcc_channel_kind kind;
+  uint32_t channels;
+  uint32_t bits;    /* of each channel */
+  uint32_t size[3]; /* the last is a volume's depth, or else the layers */
+  int is_volume;
+  uint32_t levels;
+} vkcc_image_options;
+
+/* A box of texels in one level, and how they lie in a buffer. */
+typedef struct vkcc_image_region {
+  uint32_t level;
+  uint32_t first[3];
+  uint32_t size[3];
+  uint32_t pitch; /* texels from one row to the next */
+  uint32_t rows;  /* from one slice to the next */
+} vkcc_image_region;
+
+/* Its texels are undefined until they are written. VKCC_ERROR_UNSUPPORTED and VKCC_ERROR_LIMIT mean
+ * that kernels have to filter such an image in software. */
+VKCC_API vkcc_status vkcc_image_create(vkcc_device *device, const vkcc_image_options *options,
+                                       vkcc_image **image);
+/* Safe while the image is in use. */
+VKCC_API void vkcc_image_destroy(vkcc_image *image);
+/* The number by which kernels know it. It is never 0. */
+VKCC_API uint32_t vkcc_image_get_slot(const vkcc_image *image);
+/* Runs in order, as vkcc_buffer_copy does. `offset` is that of the region's first texel. */
+VKCC_API vkcc_status vkcc_image_write(vkcc_queue *queue, vkcc_image *image,
+                                      const vkcc_image_region *region, vkcc_buffer *from,
+                                      size_t offset);
 
 /* Modules and kernels. They belong to no device. */
 

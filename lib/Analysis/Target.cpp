@@ -43,7 +43,7 @@ bool differsBetweenInvocations(const Value *V) {
     return Where.isVolatile() || Where.isIn(Space::Private);
   }
   return Which != Builtin::None && effectsOf(Which) != Effects::Pure &&
-         effectsOf(Which) != Effects::Opaque;
+         effectsOf(Which) != Effects::Partial && effectsOf(Which) != Effects::Opaque;
 }
 
 class Device final : public TargetTransformInfoImplCRTPBase<Device> {

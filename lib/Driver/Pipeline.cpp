@@ -23,6 +23,7 @@
 #include "Legalize/Operations.h"
 #include "Legalize/Printf.h"
 #include "Legalize/Reports.h"
+#include "Legalize/Samplers.h"
 #include "Legalize/ShareCalls.h"
 #include "Memory/Arguments.h"
 #include "Memory/CheckBounds.h"
@@ -123,6 +124,7 @@ constexpr PipelineStep MemorySteps[] = {
     {"describe-barriers", describeBarriers, Inlined},
     {"drop-same-versions", dropSameVersions, Inlined},
     {"add-wide-versions", addWideVersions, Inlined},
+    {"add-sampler-versions", addSamplerVersions, Inlined},
     {"add-float-atomic-versions", addFloatAtomicVersions, Inlined},
     {"lower-memory", lowerMemory, Inlined, Lowered},
 };

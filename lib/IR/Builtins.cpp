@@ -36,6 +36,10 @@ void describeEffects(Function &F, Effects Has) {
     F.setDoesNotAccessMemory();
     F.setSpeculatable();
     break;
+  case Effects::Partial:
+    F.setDoesNotAccessMemory();
+    F.addFnAttr(Attribute::NoMerge);
+    break;
   case Effects::Opaque:
   case Effects::Collective:
     F.setOnlyAccessesInaccessibleMemory();

@@ -15,6 +15,7 @@ enum class Builtin : uint8_t {
 
 enum class Effects : uint8_t {
   Pure,         ///< a function of its operands
+  Partial,      ///< pure, but not defined for all operands, so it stays behind its conditions
   PerLane,      ///< pure, but differs between invocations
   Opaque,       ///< stays where it is, and is the same for all invocations
   Collective,   ///< depends on which lanes execute it together

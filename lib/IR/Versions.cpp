@@ -7,7 +7,8 @@ namespace vkcc {
 namespace {
 
 /// In the order of `Trait`.
-constexpr std::array<StringLiteral, 4> TraitNames = {"apart", "atomics", "warps", "wide"};
+constexpr std::array<StringLiteral, 5> TraitNames = {"apart", "atomics", "samplers", "warps",
+                                                     "wide"};
 
 StringRef nameOf(Trait Which) { return TraitNames[static_cast<size_t>(Which)]; }
 std::string attributeOf(Trait Which) { return ("vkcc-" + nameOf(Which)).str(); }

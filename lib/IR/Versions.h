@@ -12,6 +12,7 @@ namespace vkcc {
 enum class Trait : uint8_t {
   Apart,              ///< the buffers are distinct and aligned; see Optimize/Apart.h
   NativeFloatAtomics, ///< the device adds floats atomically; see Legalize/Atomics.h
+  NativeSamplers,     ///< the device's samplers filter images; see Legalize/Samplers.h
   NativeWarps,        ///< the device's subgroups are warps; see Control/Warps.h
   Wide                ///< it indexes with 64 bits, and so is slower; see Memory/Pointers.h
 };

@@ -2,4 +2,4 @@ vkcc_add_layer(vkcc
   USES Support IR Analysis
   SOURCES Atomics.cpp ClampCasts.cpp Conversions.cpp Flatten.cpp Floats.cpp Grid.cpp
     GuardDrivers.cpp Integers.cpp Intrinsics.cpp Operations.cpp Printf.cpp Reports.cpp
-    ShareCalls.cpp Words.cpp)
+    Samplers.cpp ShareCalls.cpp Words.cpp)

@@ -91,6 +91,9 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
     define(Call, Op::OpCopyObject,
            {Decls.specConstant(constantOperand(Call, 0), constantOperand(Call, 1))});
     break;
+  case Builtin::Sample:
+    emitSample(Call);
+    break;
   case Builtin::NativeDivide:
     define(Call, Op::OpFDiv, {Arg(0), Arg(1)});
     keepExact(Call);

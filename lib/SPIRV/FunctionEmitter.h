@@ -47,11 +47,18 @@ private:
   void emitLoadOrStore(CallInst &Call, const Access &Where);
   void emitAtomic(CallInst &Call, const Access &Where);
 
+  // EmitSamples.cpp
+  void emitSample(CallInst &Call);
+  Id sampleTexel(const CallInst &Call);
+  Id loadDescriptor(Id Ty, unsigned Binding, unsigned Count, const Value *Index);
+
   ModuleBuilder &Out;
   Declarations &Decls;
   Program &P;
   const FunctionIds &Functions;
   DenseMap<const Value *, Id> Ids;
+  /// The latest sample and all four of its channels, for the calls that want the others.
+  std::pair<const CallInst *, Id> LastSample{};
   const DILocation *LastLine = nullptr;
 };
 

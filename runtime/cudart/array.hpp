@@ -1,6 +1,7 @@
 // CUDA's arrays. Their texels lie in rows, in a buffer, so a copy treats them as pitched memory.
 #pragma once
 
+#include "cudart/sampled_copies.hpp"
 #include "cudart/texture_memory.hpp"
 
 #include <vkcc/detail/texels.hpp>
@@ -34,6 +35,7 @@ struct ArrayStorage {
   const unsigned flags;
   detail::image_layout layout{};
   const TextureMemory memory;
+  SampledCopies copies{*this};
 };
 
 /// An array, or one level of a mipmapped one.

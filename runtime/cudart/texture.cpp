@@ -43,6 +43,18 @@ Texture::Texture(const std::shared_ptr<Device> &owner, const cudaResourceDesc &o
   lie_over_resource();
   set_modes();
   stored_.write(&record_, sizeof record_);
+  const std::shared_ptr<ArrayStorage> array = array_.lock();
+  if (array && detail::suits_device(record_.modes))
+    array->copies.add_reader(this, record_.format,
+                             [this, axis = array->is_volume()](unsigned slot) {
+                               record_.layout.slot[axis] = slot;
+                               stored_.write(&record_, sizeof record_);
+                             });
+}
+
+Texture::~Texture() {
+  if (const std::shared_ptr<ArrayStorage> array = array_.lock())
+    array->copies.remove_reader(this);
 }
 
 /// `count` levels from `first` on, of which a view may take a part.
@@ -73,6 +85,8 @@ void Texture::lie_over(const std::shared_ptr<ArrayStorage> &storage, unsigned fi
     return whole.start[level] + detail::texel_index(whole.level[level], 0, 0, first_slice);
   };
   record_.texels = storage->memory.location + std::size_t{start_of(first)} * record_.format.bytes();
+  if (first == 0 && first_slice == 0)
+    array_ = storage;
   record_.layout.levels = count;
   for (unsigned i = 0; i < count; ++i) {
     record_.layout.level[i] = whole.level[first + i];
@@ -181,6 +195,13 @@ Surface::Surface(const std::shared_ptr<Device> &owner, const cudaResourceDesc &o
   record.level.width *= array->element_size();
   record.level.pitch *= array->element_size();
   stored_.write(&record, sizeof record);
+  array->storage->copies.add_writer();
+  array_ = array->storage;
+}
+
+Surface::~Surface() {
+  if (const std::shared_ptr<ArrayStorage> array = array_.lock())
+    array->copies.remove_writer();
 }
 
 } // namespace vkcc::cudart

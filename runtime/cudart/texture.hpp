@@ -15,6 +15,7 @@ public:
   /// Throws the errors of cudaCreateTextureObject.
   Texture(const std::shared_ptr<Device> &owner, const cudaResourceDesc &over,
           const cudaTextureDesc &how, const cudaResourceViewDesc *through);
+  ~Texture();
 
   cudaTextureObject_t handle() const { return stored_.location; }
 
@@ -32,12 +33,15 @@ private:
   cuda::texture_record record_{};
   TextureMemory stored_;
   std::optional<TextureMemory> linear_;
+  /// The array that it covers from the start, if any.
+  std::weak_ptr<ArrayStorage> array_;
 };
 
 class Surface {
 public:
   /// Throws the errors of cudaCreateSurfaceObject.
   Surface(const std::shared_ptr<Device> &owner, const cudaResourceDesc &over);
+  ~Surface();
 
   cudaSurfaceObject_t handle() const { return stored_.location; }
 
@@ -46,6 +50,7 @@ public:
 
 private:
   TextureMemory stored_;
+  std::weak_ptr<ArrayStorage> array_;
 };
 
 } // namespace vkcc::cudart

@@ -10,6 +10,22 @@ template <class... Cases> struct Overloaded : Cases... {
 };
 template <class... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
 
+/// Repeats a copy to an array in what the device's samplers read.
+void refresh_copies(Stream &stream, const Copy &copy) {
+  const auto refresh = [array = copy.to_array, first = copy.given.dstPos,
+                        size = copy.given.extent](vkcc_queue *queue) {
+    array->storage->copies.refresh(queue, array->level, first, size);
+  };
+  const std::shared_ptr<Device> &owner = copy.to_array->storage->device;
+  if (owner == stream.device)
+    return stream.submit([&stream, refresh] { refresh(stream.queue()); });
+  // A copy to another device has ended when the backlog comes to this.
+  stream.submit([owner, refresh] {
+    refresh(nullptr);
+    owner->check(vkcc_queue_wait(vkcc_device_get_queue(owner->handle())));
+  });
+}
+
 } // namespace
 
 GraphMemory::GraphMemory(std::shared_ptr<Allocation> allocated) : memory(std::move(allocated)) {
@@ -33,7 +49,11 @@ cudaGraphNodeType type_of(const Work &work) {
 void run(Stream &stream, const Work &work, Pageable when) {
   std::visit(
       Overloaded{[&](const Launch &launch) { run(stream, launch); },
-                 [&](const Copy &copy) { run(stream, copy, when); },
+                 [&](const Copy &copy) {
+                   run(stream, copy, when);
+                   if (copy.to_array)
+                     refresh_copies(stream, copy);
+                 },
                  [&](const Fill &fill) { run(stream, fill); },
                  [&](const HostCall &call) {
                    stream.defer([&stream, call = call.given] {

@@ -166,6 +166,9 @@ void Batch::dispatch(const Dispatch &dispatch) {
   if (pipelines_.empty() || pipelines_.back() != dispatch.pipeline) {
     pipelines_.push_back(dispatch.pipeline);
     vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle);
+    if (pipeline.images)
+      vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout, 0, 1,
+                              &pipeline.images->set, 0, nullptr);
   }
   kept_.insert(kept_.end(), dispatch.used.begin(), dispatch.used.end());
   if (!bindings.empty())
@@ -256,6 +259,33 @@ void Batch::fill(const Range &to, std::uint32_t word) {
   for (std::uint64_t done = 0; done < to.size; done += largest_transfer)
     vkCmdFillBuffer(commands_, to.memory->buffer, to.buffer_offset() + done,
                     std::min(largest_transfer, to.size - done), word);
+  ++command_count_;
+}
+
+void Batch::prepare(const std::shared_ptr<const SampledImage> &image) {
+  keep(image);
+  order(transfer);
+  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .dstAccessMask = writes(transfer),
+                                    .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image->handle,
+                                    .subresourceRange = image->whole()};
+  vkCmdPipelineBarrier(commands_, transfer, transfer, 0, 0, nullptr, 0, nullptr, 1, &change);
+  ++command_count_;
+}
+
+void Batch::copy(const std::shared_ptr<const SampledImage> &to, const Range &from,
+                 VkBufferImageCopy region) {
+  keep(to);
+  keep(from.memory);
+  order(transfer);
+  region.bufferOffset += from.buffer_offset();
+  vkCmdCopyBufferToImage(commands_, from.memory->buffer, to->handle, VK_IMAGE_LAYOUT_GENERAL, 1,
+                         &region);
+  transferred_ += from.size;
   ++command_count_;
 }
 

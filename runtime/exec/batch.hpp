@@ -4,6 +4,7 @@
 
 #include "exec/log.hpp"
 #include "module/report.hpp"
+#include "vulkan/image.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/pipeline.hpp"
 
@@ -53,6 +54,11 @@ public:
   /// Repeats `pattern` over `to`.
   void tile(const Range &to, const Range &pattern);
   void fill(const Range &to, std::uint32_t word);
+  /// Gives a new image the one layout that it has from then on.
+  void prepare(const std::shared_ptr<const SampledImage> &image);
+  /// The region's offset counts from the start of `from`.
+  void copy(const std::shared_ptr<const SampledImage> &to, const Range &from,
+            VkBufferImageCopy region);
   /// `ticks` is set by `finish`.
   void stamp(std::shared_ptr<std::uint64_t> ticks);
   void keep(std::shared_ptr<const void> object) { kept_.push_back(std::move(object)); }

@@ -172,6 +172,7 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
                            {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
                            {VKCC_SPEC_FMA_FLUSHES, fma_flushes},
                            {VKCC_SPEC_TWO_WARPS, device_.info.reported_subgroup_size == 64}});
+  source.samples = std::ranges::count(kernel.features, "samplers") != 0;
   if (uses_subgroups(kernel))
     source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
   if (pipelines.size() == most_pipelines)

@@ -132,6 +132,15 @@ void Queue::copy_rows(const Range &to, const Range &from, const Rows &rows) {
     });
 }
 
+Ticket Queue::prepare(const std::shared_ptr<const SampledImage> &image) {
+  return record([&](Batch &batch) { batch.prepare(image); });
+}
+
+void Queue::copy(const std::shared_ptr<const SampledImage> &to, const Range &from,
+                 const VkBufferImageCopy &region) {
+  record([&](Batch &batch) { batch.copy(to, from, region); });
+}
+
 void Queue::fill(const Range &to, std::span<const std::byte> pattern) {
   if (to.size == 0)
     return;

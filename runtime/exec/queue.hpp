@@ -44,6 +44,9 @@ public:
   void copy(const Range &to, const Range &from);
   /// The ranges are the first rows.
   void copy_rows(const Range &to, const Range &from, const Rows &rows);
+  Ticket prepare(const std::shared_ptr<const SampledImage> &image);
+  void copy(const std::shared_ptr<const SampledImage> &to, const Range &from,
+            const VkBufferImageCopy &region);
   /// `pattern` divides `to`.
   void fill(const Range &to, std::span<const std::byte> pattern);
   void write(const Range &to, const std::byte *data);

@@ -48,6 +48,8 @@ void check_bindings(const abi::Kernel &kernel) {
   add(kernel.arguments_binding);
   for (const abi::PointerSlot &slot : kernel.pointers)
     add(slot.binding);
+  require(seen.empty() || std::ranges::count(kernel.features, "samplers") == 0,
+          "a kernel has both bindings and samplers");
 }
 
 void check_variable(const Variant &variant, const abi::Parameter &parameter) {

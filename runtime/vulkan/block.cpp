@@ -56,6 +56,13 @@ bool maps_device_memory(const Context &context) {
   return false;
 }
 
+std::uint32_t image_memory_type(const Context &context, std::uint32_t allowed) {
+  for (std::uint32_t i = 0; i < context.memory.memoryTypeCount; ++i)
+    if ((allowed >> i & 1) && (context.memory.memoryTypes[i].propertyFlags & local))
+      return i;
+  fail(VKCC_ERROR_UNSUPPORTED, "the device has no memory of its own that suits an image");
+}
+
 std::uint64_t device_memory_bytes(const Context &context) {
   return heap_bytes(context, memory_type(context, Place::device, ~0U));
 }

@@ -30,6 +30,8 @@ struct Allocation {
 /// Whether the host can map the device's own memory, and read it at full speed.
 bool maps_device_memory(const Context &context);
 std::uint64_t device_memory_bytes(const Context &context);
+/// The best of the `allowed` types for an image.
+std::uint32_t image_memory_type(const Context &context, std::uint32_t allowed);
 /// 0 on a device without addresses.
 std::uint64_t address_of(const Context &context, VkBuffer buffer);
 

@@ -1,5 +1,7 @@
 #include "vulkan/context.hpp"
 
+#include "vulkan/image_table.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <optional>
@@ -173,6 +175,8 @@ void Context::settle_features(const Settings &settings) {
   quirks = remove_quirks(features, properties);
   for (const std::string &name : settings.disable)
     disable_feature(features, name);
+  if (!can_have_image_table(*this))
+    disable_feature(features, "samplers");
 }
 
 void Context::read_properties() {

@@ -46,6 +46,8 @@ struct HardwareQueue {
   std::mutex mutex;
 };
 
+class ImageTable;
+
 class Context {
 public:
   /// Creates the device that the settings choose.
@@ -80,6 +82,9 @@ public:
   std::atomic<bool> lost = false;
   /// The program has the Vulkan handles, and may submit work of its own.
   std::atomic<bool> shared = false;
+  /// See ImageTable::of.
+  std::weak_ptr<ImageTable> image_table;
+  std::mutex image_table_mutex;
 
 private:
   void settle_features(const Settings &settings);

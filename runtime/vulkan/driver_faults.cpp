@@ -55,6 +55,12 @@ constexpr std::array known_faults{
                [](const Context &context, const Probes &) {
                  return context.properties.vendorID == VK_VENDOR_ID_MESA;
                }},
+    // lavapipe filters unsigned channels of 8 bits with only 8 bits, and approximates sRGB. Such
+    // images get no sampled copy, so kernels filter them in software.
+    KnownFault{Fault::coarse_filter, "coarse-filter",
+               [](const Context &context, const Probes &) {
+                 return context.driver_id == VK_DRIVER_ID_MESA_LLVMPIPE;
+               }},
     // NVIDIA's Fma flushes the denormals that its sums keep. See module/split_mads.hpp.
     KnownFault{Fault::flushing_fma, "flushing-fma", [](const Context &, const Probes &probes) {
                  return probes.keeps_denormals && !probes.fma_keeps_denormals;

@@ -14,6 +14,7 @@ enum class Fault : std::uint8_t {
   sign_extension,
   double_rounding,
   unmasked_loads,
+  coarse_filter,
   flushing_fma
 };
 

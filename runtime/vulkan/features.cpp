@@ -43,6 +43,10 @@ struct Row {
 #define VKCC_FLOAT_ATOMIC(also, member)                                                            \
   {"float-atomics", also}, "--float-atomics=loop", never_core, "VK_EXT_shader_atomic_float",       \
       VKCC_FLAG(SHADER_ATOMIC_FLOAT_FEATURES_EXT, ShaderAtomicFloatFeaturesEXT, member), {}
+#define VKCC_INDEXING(member)                                                                      \
+  {"samplers"}, "",                                                                                \
+      VKCC_PROMOTED(2, "VK_EXT_descriptor_indexing", DESCRIPTOR_INDEXING, DescriptorIndexing,      \
+                    member)
 
 // These structures are newer than Debian's headers.
 const Flag float_controls2{static_cast<VkStructureType>(1000528000), sizeof(VkBaseInStructure)};
@@ -68,6 +72,11 @@ const std::array rows{
   Row{"shared-float32-atomic-add", VKCC_FLOAT_ATOMIC("", shaderSharedFloat32AtomicAdd)},
   Row{"buffer-float64-atomic-add", VKCC_FLOAT_ATOMIC("float64", shaderBufferFloat64AtomicAdd)},
   Row{"shared-float64-atomic-add", VKCC_FLOAT_ATOMIC("float64", shaderSharedFloat64AtomicAdd)},
+  Row{"samplers", VKCC_INDEXING(shaderSampledImageArrayNonUniformIndexing)}, // with the next four
+  Row{"samplers-dynamic", {"samplers"}, "", VKCC_BASIC(shaderSampledImageArrayDynamicIndexing)},
+  Row{"samplers-late-updates", VKCC_INDEXING(descriptorBindingSampledImageUpdateAfterBind)},
+  Row{"samplers-pending-updates", VKCC_INDEXING(descriptorBindingUpdateUnusedWhilePending)},
+  Row{"samplers-partial", VKCC_INDEXING(descriptorBindingPartiallyBound)},
   Row{"subgroup-size-control", {}, "",
       VKCC_PROMOTED(3, "VK_EXT_subgroup_size_control", SUBGROUP_SIZE_CONTROL, SubgroupSizeControl,
                     subgroupSizeControl)},
@@ -174,7 +183,7 @@ void disable_feature(Features &features, std::string_view name) {
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
            "float-atomics, int64-atomics, addresses, fma, rounding, denormals, warps, "
-           "forward-progress, apart, small-buffers, host-import and host-atomics");
+           "samplers, forward-progress, apart, small-buffers, host-import and host-atomics");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

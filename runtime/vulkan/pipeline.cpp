@@ -38,7 +38,8 @@ std::string cache_data(VkDevice device, VkPipelineCache cache) {
 
 Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
                    const PipelineSource &source)
-    : context_(std::move(context)), name(source.name) {
+    : context_(std::move(context)), name(source.name),
+      images(source.samples ? ImageTable::of(context_) : nullptr) {
   VkDevice device = context_->vulkan.device;
   create_layout(source.bindings);
 
@@ -101,8 +102,9 @@ void Pipeline::create_layout(const std::vector<std::uint32_t> &bindings) {
 
   const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, VKCC_PUSH_LIMIT};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = buffers.empty() ? 0U : 1U,
-                                        .pSetLayouts = set_layout.address(),
+                                        .setLayoutCount = buffers.empty() && !images ? 0U : 1U,
+                                        .pSetLayouts =
+                                            (images ? images->layout : set_layout).address(),
                                         .pushConstantRangeCount = 1,
                                         .pPushConstantRanges = &push};
   layout.create(doing, vkCreatePipelineLayout, device, &info);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/disk_cache.hpp"
-#include "vulkan/context.hpp"
+#include "vulkan/image_table.hpp"
 
 #include <span>
 
@@ -19,6 +19,8 @@ struct PipelineSource {
   Constants constants;
   /// The workgroup's size, for a kernel that must run with the subgroup size that it sees.
   std::uint32_t subgroup_invocations = 0;
+  /// The kernel has the table of images instead of bindings.
+  bool samples = false;
 };
 
 class Pipeline {
@@ -28,6 +30,7 @@ public:
   Pipeline(std::shared_ptr<Context> context, const DiskCache &cache, const PipelineSource &source);
 
   std::string name;
+  std::shared_ptr<ImageTable> images; ///< null unless the kernel samples
   Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout;
   Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout;
   Owned<VkPipeline, vkDestroyPipeline> handle;

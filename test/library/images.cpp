@@ -161,6 +161,37 @@ TEST(Image, LaterKernelsSeeWhatAKernelWrote) {
   EXPECT_EQ(pyramid.read(), texels);
 }
 
+TEST(SampledImage, ChecksItsArguments) {
+  vkcc_image_options options{sizeof options, VKCC_CHANNEL_FLOAT, 3, 32, {4, 2, 3}, 0, 3};
+  vkcc_image *image = nullptr;
+  const auto create = [&] { return vkcc_image_create(device().handle(), &options, &image); };
+  EXPECT_EQ(create(), VKCC_ERROR_INVALID_ARGUMENT);
+  options.channels = 1;
+  options.levels = 4;
+  EXPECT_EQ(create(), VKCC_ERROR_INVALID_ARGUMENT);
+  options.levels = 3;
+  ASSERT_EQ(create(), device().has("samplers") ? VKCC_SUCCESS : VKCC_ERROR_UNSUPPORTED);
+  if (!image)
+    GTEST_SKIP() << "the rest needs the feature samplers";
+  EXPECT_NE(vkcc_image_get_slot(image), 0);
+
+  const Buffer<float> texels(device(), 6);
+  const vkcc::Queue other = vkcc::Queue::create(device());
+  const auto write = [&](const vkcc_image_region &region, std::size_t offset = 0) {
+    vkcc::check(vkcc_image_write(other.queue_handle(), image, &region, texels.handle(), offset));
+  };
+  write({1, {}, {2, 1, 3}, 2, 1});
+  expect_error([&] { write({3, {}, {1, 1, 1}, 1, 1}); }, "no level 3");
+  expect_error([&] { write({1, {1, 0, 0}, {2, 1, 1}, 2, 1}); }, "axis 0");
+  expect_error([&] { write({0, {}, {2, 2, 1}, 1, 2}); }, "overlap");
+  expect_error([&] { write({0, {}, {1, 1, 1}, 1, 1}, 2); }, "inside a texel");
+  EXPECT_THROW(write({1, {}, {2, 1, 3}, 2, 1}, 4), vkcc::Error);
+  vkcc_image_destroy(image);
+  other.wait();
+  options.size[0] = 1 << 30;
+  EXPECT_EQ(create(), VKCC_ERROR_LIMIT);
+}
+
 TEST(Image, RefusesWrongSizes) {
   expect_error([] { Image<float>(device(), {4, 0}); }, "from 1 to 131,072");
   expect_error([] { Image<float, image_shape::line>(device(), {4, 2}); }, "height of 1");

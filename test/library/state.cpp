@@ -55,6 +55,19 @@ TEST(Variable, IsReadWhenARecordedLaunchRuns) {
   EXPECT_EQ(kernels().read<int>(own, "counter"), 51);
 }
 
+TEST(Variable, CanLieInABufferOfTheProgram) {
+  const vkcc::Device own;
+  const Buffer<int> place(own, {7}), longer(own, 2);
+  const auto move = [](const char *name, const Buffer<int> &to) {
+    vkcc::check(vkcc_variable_set_buffer(kernels().handle(), name, to.handle()));
+  };
+  move("counter", place);
+  count(own, groups(1).workgroup(1));
+  EXPECT_THAT(place.read(), ElementsAre(8));
+  expect_error([&] { move("counter", longer); }, "has 4 bytes");
+  expect_error([&] { move("step", place); }, "has no buffer");
+}
+
 TEST(Variable, RefusesMisuse) {
   expect_error([] { kernels().write(device(), "absent", 1); }, "no variable 'absent'; it has");
   expect_error([] { kernels().write(device(), "step", 1.0F); }, "holds 'int', not 'float'");

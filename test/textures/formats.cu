@@ -1,6 +1,7 @@
 // Each format and read mode, from arrays and from linear memory. Small channels take every value.
 // RUN: vkcc-nvcc %s -o %t && %t
 // RUN: env VKCC_DISABLE=float64,int64,storage8,storage16 %t
+// RUN: env VKCC_DISABLE=small-buffers %t
 // RUN: %if lavapipe26 %{ %lavapipe26 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 #include "Inputs/support.h"

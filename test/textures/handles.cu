@@ -3,6 +3,7 @@
 // RUN: env VKCC_DISABLE=float64,int64,storage8,storage16 %t
 // RUN: %if lavapipe26 %{ %lavapipe26 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
+// RUN: %if swiftshader %{ %two_devices %t two %}
 // RUN: vkcc-nvcc -rdc=true %s -o %t && %t && env VKCC_DISABLE=addresses %t
 #include "Inputs/support.h"
 
@@ -129,7 +130,26 @@ void many() {
   }
 }
 
-int main() {
+/// The array is on device 0, and the copy runs in a stream of device 1.
+void from_another_device() {
+  const cudaArray_t array = pair(0, 0);
+  const cudaTextureObject_t texture = filtered(array);
+  OK(cudaSetDevice(1));
+  const cudaResourceDesc resource = over(array);
+  cudaSurfaceObject_t surface = 0;
+  FAILS(cudaErrorInvalidResourceHandle, cudaCreateSurfaceObject(&surface, &resource));
+  const cudaArray_t source = pair(2, 4);
+  CHECK(read(filtered(source)) == 3);
+  const cudaMemcpy3DPeerParms copy{source, {}, {}, 1, array, {}, {}, 0, {2, 1, 1}};
+  OK(cudaMemcpy3DPeerAsync(&copy));
+  OK(cudaDeviceSynchronize());
+  OK(cudaSetDevice(0));
+  CHECK(read(texture) == 3);
+}
+
+int main(int count, char **) {
+  if (count > 1)
+    from_another_device();
   stored_anywhere();
   changes();
   in_graph();

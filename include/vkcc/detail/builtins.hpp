@@ -102,6 +102,13 @@ float __vkcc_native_log2(float) noexcept;
 float __vkcc_native_sin(float) noexcept;
 float __vkcc_native_cos(float) noexcept;
 
+/// Whether this version of the kernel may call `__vkcc_sample`.
+bool __vkcc_has_samplers() noexcept;
+/// One channel of a filtered read from the image in `slot`; see "Images" in docs/abi.md. `binding`
+/// and `channel` are constants.
+float __vkcc_sample(unsigned binding, unsigned slot, unsigned sampler, float x, float y, float z,
+                    float level, unsigned channel) noexcept;
+
 /// The 32-bit specialization constant `id`. Both arguments are constants.
 unsigned __vkcc_spec_constant(unsigned id, unsigned default_value) noexcept;
 // NOLINTEND(bugprone-reserved-identifier)

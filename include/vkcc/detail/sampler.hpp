@@ -34,4 +34,17 @@ struct sampler {
   }
 };
 
+namespace detail {
+
+/// The only border that the device's samplers have is zero.
+constexpr bool suits_device(const sampler &modes) {
+  bool has_border = false, has_color = false;
+  for (const address_mode mode : modes.address)
+    has_border |= mode == address_mode::border;
+  for (const float channel : modes.border)
+    has_color |= channel != 0;
+  return modes.filter == filter_mode::linear && !(has_border && has_color);
+}
+
+} // namespace detail
 } // namespace vkcc

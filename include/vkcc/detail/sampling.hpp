@@ -4,6 +4,7 @@
 // So the code is written to be small: one rolled loop reads all the texels of a filter.
 #pragma once
 
+#include "../abi.h"
 #include "sampler.hpp"
 #include "texels.hpp"
 
@@ -15,6 +16,7 @@ struct sampled_image {
   const image_layout &layout;
   const texel_format &format;
   const sampler &modes;
+  bool may_use_slot;
 };
 
 /// A place in an image. A cube's `at` is a direction, and its `layer` counts whole cubes.
@@ -76,6 +78,9 @@ inline void cross_edge(int &x, int &y, unsigned &face, int size) {
 struct axis_taps {
   int first, second; ///< outside 0 to size - 1 for the border, and past a seamless edge
   int weight;        ///< of the second, in `weight_steps`
+  // The same for the device's samplers: the place, from the first texel's centre, and a VKCC_EDGE_.
+  int steps;
+  unsigned edge;
 };
 
 inline axis_taps taps_on_axis(float x, int size, address_mode mode, bool normalized, bool linear) {
@@ -96,9 +101,10 @@ inline axis_taps taps_on_axis(float x, int size, address_mode mode, bool normali
   const int steps = (scaled + 1 - weight_steps) >> 1;
   const int first = linear ? steps >> 8 : scaled, weight = steps & (weight_steps - 1);
   if (mode == address_mode::border)
-    return {first, first + 1, weight};
+    return {first, first + 1, weight, steps, VKCC_EDGE_ZERO};
   return {wraps && linear && first < 0 ? size - 1 : limited(first, 0, size - 1),
-          wraps && first + 1 >= size ? 0 : limited(first + 1, 0, size - 1), weight};
+          wraps && first + 1 >= size ? 0 : limited(first + 1, 0, size - 1), weight, steps,
+          unsigned(wraps ? VKCC_EDGE_WRAP : VKCC_EDGE_CLAMP)};
 }
 
 /// The corners of a line, a square or a box of texels in one level.
@@ -212,6 +218,32 @@ texel<Count> read_corner(const sampled_image &image, const Footprint &where, uns
   return border;
 }
 
+#ifdef VKCC_DETAIL_DEVICE
+/// The sampler gets a place that is already folded and rounded, so it has no choices to make.
+template <int Count, int Axes, bool Cube>
+texel<Count> filter_on_device(unsigned slot, const footprint<Axes, Cube> &where, unsigned number) {
+  const unsigned sizes[] = {where.level.width, where.level.height, where.level.slices};
+  float at[3] = {0, 0, static_cast<float>(where.layer + where.face)};
+  unsigned edges = 0;
+  VKCC_DETAIL_UNROLL
+  for (int axis = Axes - 1; axis >= 0; --axis) {
+    at[axis] = __vkcc_native_divide<float>(where.taps[axis].steps + weight_steps / 2,
+                                           sizes[axis] * weight_steps);
+    edges = 3 * edges + where.taps[axis].edge;
+  }
+  const auto channel = [&](unsigned which) {
+    return word_of(__vkcc_sample(Axes == 3 ? VKCC_BINDING_VOLUMES : VKCC_BINDING_LAYERS, slot,
+                                 edges, at[0], at[1], at[2], number, which));
+  };
+  if constexpr (Count == 1)
+    return {{channel(0)}};
+  else if constexpr (Count == 2)
+    return {{channel(0), channel(1)}};
+  else
+    return {{channel(0), channel(1), channel(2), channel(3)}};
+}
+#endif
+
 /// Adds up weighted texels. One that has all the weight keeps its bits, whatever they are.
 template <int Count> struct weighted_sum {
   texel<Count> sum{};
@@ -234,6 +266,11 @@ texel<Count> sample_level(const sampled_image &image, const Point &point, unsign
     return read_corner<Count, false>(image, where, 0);
   if (!linear && is_plain<Count>(image.format) && !where.is_border(0))
     return static_cast<const texel<Count> *>(image.texels)[where.index(0)];
+#ifdef VKCC_DETAIL_DEVICE
+  if (linear && image.may_use_slot && !where.is_seamless && __vkcc_has_samplers())
+    if (const unsigned slot = image.layout.slot[Point::axes == 3]; slot != 0)
+      return filter_on_device<Count>(slot, where, number);
+#endif
   weighted_sum<Count> all;
   VKCC_DETAIL_NO_UNROLL
   for (unsigned corner = 0; corner < (linear ? 1U << Point::axes : 1U); ++corner)

@@ -43,13 +43,16 @@ struct image_layout {
   image_level level[most_image_levels];
   unsigned start[most_image_levels]; ///< the first texel of each level; 0 for the first level
   unsigned levels;
+  /// The slot of a copy that the device's samplers can read, or 0: of layers, and of a volume.
+  unsigned slot[2];
 };
+
+constexpr unsigned halved(unsigned extent) { return extent > 1 ? extent / 2 : 1; }
 
 /// Lays out as many of `levels` as there can be, with rows at multiples of 16 bytes. Returns the
 /// size in bytes, or 0 if the texels cannot be counted in 32 bits. No extent is 0.
 constexpr unsigned long long lay_out_image(image_layout &layout, image_level size, bool is_volume,
                                            unsigned levels, unsigned texel_bytes) {
-  const auto halve = [](unsigned &extent) { extent = extent > 1 ? extent / 2 : 1; };
   const unsigned long long step = 16 / texel_bytes, limit = 0xffffffff;
   unsigned long long texels = 0;
   layout.levels = 0;
@@ -64,10 +67,8 @@ constexpr unsigned long long lay_out_image(image_layout &layout, image_level siz
     texels += pitch * rows;
     more = layout.levels < levels && layout.levels < most_image_levels &&
            (size.width > 1 || size.height > 1 || (is_volume && size.slices > 1));
-    halve(size.width);
-    halve(size.height);
-    if (is_volume)
-      halve(size.slices);
+    size = {halved(size.width), halved(size.height), is_volume ? halved(size.slices) : size.slices,
+            0};
   }
   return texels * texel_bytes;
 }

@@ -35,7 +35,8 @@ template <class T> struct texture_result {
 
 template <int Late = 0> detail::sampled_image image_of(cudaTextureObject_t texture) {
   const auto &record = *locate<const texture_record, Late>(texture);
-  return {locate<const char, Late>(record.texels), record.layout, record.format, record.modes};
+  return {locate<const char, Late>(record.texels), record.layout, record.format, record.modes,
+          true};
 }
 
 template <class T, class Point> T fetch(cudaTextureObject_t texture, const Point &point) {
