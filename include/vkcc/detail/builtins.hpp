@@ -65,6 +65,8 @@ template <class T> T __vkcc_atomic(vkcc::detail::op, T *address, T value) noexce
 template <class T> T __vkcc_atomic_cas(T *address, T expected, T desired) noexcept;
 /// Whether the mode has atomics on the number's type. The branch not taken is never judged.
 template <class T> bool __vkcc_has_atomics(T) noexcept;
+/// Likewise, whether pointers are device addresses, so that a number can become one.
+bool __vkcc_has_addresses() noexcept;
 
 unsigned __vkcc_subgroup_size() noexcept;
 unsigned __vkcc_subgroup_lane() noexcept;
@@ -107,6 +109,13 @@ unsigned long long __vkcc_clock() noexcept;
 vkcc::detail::memory __vkcc_memory_of(const void *) noexcept;
 /// The low 32 bits of a pointer into shared memory are its offset from this one.
 char *__vkcc_shared_window() noexcept;
+
+/// Whether this version of the kernel may call `__vkcc_sample`.
+bool __vkcc_has_samplers() noexcept;
+/// One channel of a filtered read from the image in `slot`; see "Images" in docs/abi.md. `binding`
+/// and `channel` are constants.
+float __vkcc_sample(unsigned binding, unsigned slot, unsigned sampler, float x, float y, float z,
+                    float level, unsigned channel) noexcept;
 
 /// The 32-bit specialization constant `id`. Both arguments are constants.
 unsigned __vkcc_spec_constant(unsigned id, unsigned default_value) noexcept;

@@ -21,6 +21,7 @@
 #include "dpx.hpp"
 #include "packed_integers.hpp"
 #include "special_math.hpp"
+#include "surfaces.hpp"
 #include "textures.hpp"
 
 // nvcc's prelude includes these, and programs come to depend on that.
