@@ -72,6 +72,14 @@ enum {
   VKCC_REPORT_RECORDS = 16
 };
 
+/* The heap is made of units. The first holds these words, and a bit for each unit of data follows.
+ */
+enum {
+  VKCC_HEAP_UNIT = 16, /* bytes */
+  VKCC_HEAP_UNITS = 0, /* of data, a multiple of 128; set by the host */
+  VKCC_HEAP_NEXT = 1   /* where the next search starts */
+};
+
 /* Word indices in one printf record. */
 enum {
   VKCC_RECORD_SIZE = 0, /* words, this header included */

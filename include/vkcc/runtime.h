@@ -133,6 +133,12 @@ VKCC_API vkcc_queue *vkcc_device_get_queue(vkcc_device *device);
 VKCC_API vkcc_status vkcc_device_wait(vkcc_device *device);
 /* Changes `printf_bytes` for later batches, and returns what it has become. 0 changes nothing. */
 VKCC_API uint32_t vkcc_device_set_printf_bytes(vkcc_device *device, uint32_t bytes);
+/* The memory that `malloc` and `new` in kernels take from. It has 8 MiB unless this is called,
+ * which is possible until the first launch of a kernel that allocates. */
+VKCC_API vkcc_status vkcc_device_set_heap_bytes(vkcc_device *device, uint64_t bytes);
+/* How many workgroups of that size are sure to run at once: the most of a cooperative launch. */
+VKCC_API uint32_t vkcc_device_get_resident_groups(const vkcc_device *device, uint32_t invocations,
+                                                  uint32_t shared_bytes);
 /* Of finished launches, longest first. Writes at most `capacity`; `count` is how many there are. */
 VKCC_API vkcc_status vkcc_device_get_times(vkcc_device *device, vkcc_kernel_time *times,
                                            size_t capacity, size_t *count);
@@ -300,6 +306,7 @@ typedef struct vkcc_kernel_info {
   uint32_t parameter_count;
   const vkcc_field *parameters;
   int system_atomics; /* it has atomics like CUDA's atomicAdd_system */
+  int waits;          /* its workgroups may wait for each other */
 } vkcc_kernel_info;
 
 /* From the variants of one source file. The code is copied. */
@@ -322,7 +329,8 @@ VKCC_API vkcc_status vkcc_kernel_get_info(const vkcc_kernel *kernel, vkcc_device
 typedef struct vkcc_variable_info {
   const char *name;
   const vkcc_type *type;
-  int constant; /* kernels do not write it */
+  int constant;  /* kernels do not write it */
+  int read_only; /* nor may the host, since kernels have its value built in */
 } vkcc_variable_info;
 
 /* Null past the last one. The info belongs to the module. */
@@ -393,8 +401,9 @@ typedef struct vkcc_constant {
 typedef enum vkcc_grid_kind {
   VKCC_GRID_THREADS = 0, /* `size` is rounded up to whole workgroups */
   VKCC_GRID_GROUPS = 1,
-  VKCC_GRID_INDIRECT = 2, /* three uint32_t group counts, read from `indirect` on the device */
-  VKCC_GRID_BLOCKS = 3    /* groups, of so many invocations that global ids may wrap around */
+  VKCC_GRID_INDIRECT = 2,   /* three uint32_t group counts, read from `indirect` on the device */
+  VKCC_GRID_BLOCKS = 3,     /* groups, of so many invocations that global ids may wrap around */
+  VKCC_GRID_COOPERATIVE = 4 /* groups that all run at once, and so may wait for each other */
 } vkcc_grid_kind;
 
 typedef struct vkcc_grid {

@@ -427,6 +427,10 @@ inline Grid threads(std::uint64_t x, std::uint64_t y = 1, std::uint64_t z = 1) {
 inline Grid groups(std::uint64_t x, std::uint64_t y = 1, std::uint64_t z = 1) {
   return {VKCC_GRID_GROUPS, x, y, z};
 }
+/// Groups that all run at once, so that they may wait for each other. Too many are an error.
+inline Grid cooperative(std::uint64_t x, std::uint64_t y = 1, std::uint64_t z = 1) {
+  return {VKCC_GRID_COOPERATIVE, x, y, z};
+}
 /// Three group counts that the device reads when the launch runs.
 inline Grid indirect(const BufferView<std::uint32_t> &counts) { return Grid(counts); }
 

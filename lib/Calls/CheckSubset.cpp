@@ -12,12 +12,6 @@ bool isTooWide(const Type *Ty) {
   return Ty->getScalarType()->isFloatingPointTy() && Ty->getScalarSizeInBits() > 64;
 }
 
-bool allocates(StringRef Name) {
-  return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, Name.take_front(4)) ||
-         is_contained({"malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free"},
-                      Name);
-}
-
 class Checker {
 public:
   explicit Checker(Program &P) : P(P) {}
@@ -33,9 +27,12 @@ public:
                           (isInSystemHeader(I)
                                ? "this library function uses one, so write your own with 'double'"
                                : "use 'double'"));
-      else if (auto *Local = dyn_cast<AllocaInst>(&I); Local && !Local->isStaticAlloca())
-        P.Diags.error(I, "a local array must have a constant size; give it the largest size that "
-                         "it needs, or use vkcc::dynamic_shared or a buffer");
+      else if (auto *Local = dyn_cast<AllocaInst>(&I);
+               Local && !Local->isStaticAlloca() && P.Opts.narrows())
+        P.Diags.error(I,
+                      "a local array of variable size cannot be narrowed; give it the largest "
+                      "size that it needs, or use emulate for narrow",
+                      Cause::Float64Width);
       else if (auto *Call = dyn_cast<CallInst>(&I))
         checkCall(*Call);
       for (const Value *Operand : I.operands())
@@ -55,9 +52,6 @@ private:
     if (!Callee.isDeclaration())
       P.Diags.error(Call, "'" + demangle(Name) + "' cannot be inlined into a kernel; remove its " +
                               "use of labels as values or of setjmp");
-    else if (allocates(Name))
-      P.Diags.error(Call, "a kernel cannot allocate or free memory; use a local array, "
-                          "VKCC_SHARED, or a buffer from the host");
     else if (Name.starts_with("__builtin_ia32_") || Name.starts_with("_mm_"))
       P.Diags.error(Call, "'" + Name +
                               "' is an instruction of the host's processor; write the operation in "

@@ -106,13 +106,33 @@ std::optional<DeadEnd> classify(const Instruction &I) {
 void declineScratchMemory(CallInst &Call) {
   const StringRef Name = Call.getCalledOperand()->getName();
   const bool Asks = Name.starts_with("_Znw") && Name.ends_with("St9nothrow_t");
-  if ((Asks || Name.starts_with("_Zdl")) && isInSystemHeader(Call))
+  if ((Asks || Name.starts_with("_Zdl")) &&
+      Call.getFunction()->getName().contains("temporary_buffer"))
     replaceAndErase(Call, Asks ? Constant::getNullValue(Call.getType()) : nullptr);
+}
+
+/// Virtual tables hold these. In a module with no `new`, only a faulty program calls one, and
+/// kernels should not pay for `delete`.
+void trapDeletingDestructors(Program &P) {
+  if (any_of(P.M, [](const Function &F) {
+        return F.getName().starts_with("_Znwm") && !F.getName().ends_with("Pv");
+      }))
+    return;
+  for (Function *F : P.definitions())
+    if (const DISubprogram *Scope = F->getSubprogram();
+        Scope && Scope->getName().starts_with("~") && F->getName().ends_with("D0Ev")) {
+      Instruction &First = *F->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+      IRBuilder<> B(&First);
+      createTrap(B,
+                 {abi::SiteKind::trap, "an object is deleted that no 'new' in this module made"});
+      changeToUnreachable(&First);
+    }
 }
 
 } // namespace
 
 void markDeadEnds(Program &P) {
+  trapDeletingDestructors(P);
   for (Function *F : P.definitions()) {
     // Programs write `asm volatile("" ::: "memory")` to hold back their own compiler.
     for (CallInst *Call : collect<CallInst>(*F))

@@ -153,10 +153,31 @@ private:
   std::set<uint64_t> AddressPoints;
 };
 
+/// A device variable has an initializer only if it starts with functions.
+void reflectInitialValues(Program &P) {
+  for (GlobalVariable &Variable : P.M.globals()) {
+    size_t Index = 0;
+    if (!Variable.hasInitializer() ||
+        !to_integer(Variable.getAttribute(VariableAttribute).getValueAsString(), Index))
+      continue;
+    abi::Bytes &Bytes = P.Reflection.variables[Index].initial;
+    Bytes.clear();
+    while (Bytes.size() != sizeOf(P.M, Variable.getValueType())) {
+      const auto *Next = dyn_cast_or_null<ConstantInt>(
+          ConstantFoldLoadFromConst(Variable.getInitializer(), Type::getInt8Ty(P.M.getContext()),
+                                    APInt(64, Bytes.size()), P.M.getDataLayout()));
+      Bytes.push_back(std::byte(Next ? Next->getZExtValue() : 0));
+    }
+    Variable.setInitializer(nullptr);
+    Variable.setLinkage(GlobalValue::ExternalLinkage);
+  }
+}
+
 } // namespace
 
 void lowerFunctionPointers(Program &P) {
   Lowering(P).run();
+  reflectInitialValues(P);
   for (Function *F : P.definitions())
     EliminateUnreachableBlocks(*F);
   removeUnreached(P.M);

@@ -247,7 +247,7 @@ std::string launcher(const abi::Reflection &In, const abi::Kernel &Kernel, Layou
   std::vector<std::string> Arguments;
   std::vector<std::string> Signature;
   for (const abi::Parameter &Parameter : Kernel.parameters) {
-    if (Parameter.variable != abi::no_variable)
+    if (!Parameter.in_source())
       continue;
     const abi::Type &Ty = In.types[Parameter.type];
     const std::string Name = unused(Parameter.name.empty() ? "unnamed" : Parameter.name, Taken);

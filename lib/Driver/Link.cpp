@@ -205,14 +205,16 @@ private:
   }
 
   void finishVariable(KnownVariable &Known, GlobalVariable *Global, StringSet<> &Names) {
-    if (Global && Global->hasInitializer()) { // It is another file's constant table.
+    // It may be another file's constant table.
+    const bool Table = Global && Global->hasInitializer() && Global->isConstant();
+    if (Table)
       Global->setAttributes({});
-    } else if (Known.How != Definition::Absent) {
-      if (Global)
+    if (Known.How != Definition::Absent) {
+      if (Global && !Table)
         Global->addAttribute(VariableAttribute, utostr(Result.Reflection.variables.size()));
       Known.Info.name = distinctName(Names, Known.Info.name);
       Result.Reflection.variables.push_back(Known.Info);
-    } else if (Global) {
+    } else if (Global && !Table) {
       refuse(Known.Origin, "no file defines the device variable '" + Known.Info.name +
                                "' so that others can use it; link the one that does");
     }

@@ -4,6 +4,7 @@
 #include "Calls/DeadEnds.h"
 #include "Calls/FunctionPointers.h"
 #include "Calls/Inline.h"
+#include "Calls/LongDouble.h"
 #include "Calls/Queries.h"
 #include "Calls/Recursion.h"
 #include "Control/Barriers.h"
@@ -12,6 +13,8 @@
 #include "Control/Convergence.h"
 #include "Control/Irreducible.h"
 #include "Control/Structurize.h"
+#include "Control/TileBarriers.h"
+#include "Control/Waits.h"
 #include "Control/Warps.h"
 #include "IR/Builtins.h"
 #include "IR/Rewrite.h"
@@ -29,9 +32,11 @@
 #include "Memory/Arguments.h"
 #include "Memory/CheckBounds.h"
 #include "Memory/Copies.h"
+#include "Memory/DynamicLocals.h"
 #include "Memory/LowerMemory.h"
 #include "Memory/MemoryTests.h"
 #include "Memory/RelativePointers.h"
+#include "Memory/Supplies.h"
 #include "Memory/Variables.h"
 #include "Memory/WriteMarks.h"
 #include "Narrowing/Narrow.h"
@@ -78,6 +83,7 @@ constexpr PipelineStep InlineSteps[] = {
     {"finish-ptx", finishPtx, Source},
     {"resolve-dead-ends", resolveDeadEnds, Source},
     {"bind-variables", bindVariables, Source},
+    {"fold-long-double", foldLongDouble, Source},
     {"check-subset", checkSubset, Source, Inlined},
 };
 
@@ -92,6 +98,8 @@ constexpr PipelineStep NarrowSteps[] = {
 /// Runs LLVM's optimiser and ours. The first steps make plain code, with which it does more.
 constexpr PipelineStep OptimizeSteps[] = {
     {"check-divisions", checkDivisions, Inlined},
+    {"lower-tile-barriers", lowerTileBarriers, Inlined},
+    {"lower-dynamic-locals", lowerDynamicLocals, Inlined},
     {"lower-printf", lowerPrintf, Inlined},
     {"lower-grid", lowerGrid, Inlined},
     {"lower-atomics", lowerAtomics, Inlined},
@@ -115,6 +123,8 @@ constexpr PipelineStep ExpandSteps[] = {
     {"expand-operations", expandOperations, Inlined},
     // Again, for the copies in the library.
     {"expand-copies", expandCopies, Inlined},
+    {"move-large-locals", moveLargeLocals, Inlined},
+    {"add-supplied-parameters", addSuppliedParameters, Inlined},
     {"lower-arguments", lowerArguments, Inlined},
     {"clean-up", cleanUp, Inlined},
     // Again, since the clean-up forms intrinsics.
@@ -126,6 +136,7 @@ constexpr PipelineStep ExpandSteps[] = {
 constexpr PipelineStep MemorySteps[] = {
     {"check-bounds", checkBounds, Inlined},
     {"vectorize", vectorizeAccesses, Inlined},
+    {"describe-waits", describeWaits, Inlined},
     {"mark-writes", markWrites, Inlined},
     {"describe-barriers", describeBarriers, Inlined},
     {"drop-same-versions", dropSameVersions, Inlined},

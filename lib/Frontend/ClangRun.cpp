@@ -23,7 +23,7 @@ constexpr StringLiteral DeviceArguments =
     "-fdebug-compilation-dir=. -fconvergent-functions -fignore-exceptions -fno-threadsafe-statics "
     "-fno-math-errno -ffp-contract=on -fno-builtin-printf -fno-stack-protector -fno-pic -fno-pie "
     "-fno-discard-value-names -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-ident "
-    "-fomit-frame-pointer -Xclang -disable-lifetime-markers -U_FORTIFY_SOURCE "
+    "-fcheck-new -fomit-frame-pointer -Xclang -disable-lifetime-markers -U_FORTIFY_SOURCE "
     // Directories would make the module depend on where the tree lies.
     "-Wno-builtin-macro-redefined -U__FILE__ -D__FILE__=__FILE_NAME__";
 

@@ -120,6 +120,10 @@ private:
         Clang->HandleVTable(const_cast<clang::CXXRecordDecl *>(Method->getParent()));
     for (const KernelSource &Kernel : U.Kernels)
       Clang->GetAddrOfGlobal(clang::GlobalDecl(Kernel.Definition), /*isForDefinition=*/false);
+    for (const clang::DeclaratorDecl *D : U.Definitions)
+      if (const auto *Variable = dyn_cast<clang::VarDecl>(D);
+          Variable && startsWithFunctions(U, *Variable))
+        Clang->GetAddrOfGlobal(clang::GlobalDecl(Variable), /*isForDefinition=*/false);
     Clang->HandleTranslationUnit(U.AST);
     if (!U.failed())
       adoptDeclarations();

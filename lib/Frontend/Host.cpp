@@ -123,6 +123,11 @@ public:
 private:
   void adopt(GlobalVariable &Global, const clang::VarDecl &Source) {
     const bool OfDevice = isDeviceVariable(Source);
+    // The host's code may read the value too, so it stays as it is.
+    if (isDeviceTable(Source)) {
+      Global.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+      Symbols.push_back({&Global, symbolOf(Source, Options.UnitId)});
+    }
     if (!isPlaceholder(Source) && !Global.getName().contains("vkcc.grid."))
       return;
     // Without separate compilation, each file has its own.

@@ -19,13 +19,9 @@ void defineAsTrap(Function &F) {
   B.CreateUnreachable();
 }
 
-/// Virtual tables hold these, but only a faulty program calls them: a kernel cannot allocate, so it
-/// has nothing to give to a deleting destructor.
+/// Virtual tables hold these, but only a faulty program calls them.
 bool isUncallable(const Function &F) {
-  const StringRef Name = F.getName();
-  const DISubprogram *Scope = F.getSubprogram();
-  return Name == "__cxa_pure_virtual" || Name == "__cxa_deleted_virtual" ||
-         (Name.ends_with("D0Ev") && Scope && Scope->getName().starts_with("~"));
+  return F.getName() == "__cxa_pure_virtual" || F.getName() == "__cxa_deleted_virtual";
 }
 
 void detach(Function &F) {
@@ -49,7 +45,8 @@ void detach(GlobalVariable &Variable) {
         Constant::getNullValue(ArrayType::get(Variable.getType(), /*NumElements=*/2)));
     Variable.setConstant(true);
   }
-  if (!Variable.isConstant() || Variable.isThreadLocal())
+  if ((!Variable.isConstant() && !Variable.hasAttribute(VariableAttribute)) ||
+      Variable.isThreadLocal())
     dropInitializer(Variable);
 }
 

@@ -15,7 +15,8 @@ public:
 
   /// Keeps the first reason.
   void refuse(clang::QualType Ty, const char *Why) {
-    if (!Problem.empty())
+    // A program's memory has no type, so what lies behind a pointer is its own affair.
+    if (!Problem.empty() || (BehindPointer && U.Options.InProgram))
       return;
     Problem = "'" + Ty.getAsString(naming(U.AST)) + "' " + Why;
     Culprit = Member;
@@ -49,9 +50,6 @@ private:
       describeObject(Info, U.AST.getPointerType(Ty.getNonReferenceType()));
     else if (Ty->isReferenceType())
       refuse(Ty, "is a reference; use a value or a pointer to device memory");
-    // A program's kernels store such pointers, and a call through one of the host's is an error.
-    else if (Ty->isFunctionType() && U.Options.InProgram)
-      return Info;
     else if (Ty->isFunctionType() || Ty->isMemberPointerType())
       refuse(Ty, "is a function or member of the host's program; pass a number to switch on, or "
                  "make it a template argument");
@@ -69,7 +67,11 @@ private:
     Info.size = Size;
     if (!isUInt<32>(Size)) {
       refuse(Ty, "takes 4 GiB or more; use a pointer to its elements");
+    } else if (Ty->isFunctionPointerType() && (U.Options.Cuda || BehindPointer)) {
+      // It holds a number that a kernel has given it. A call through the host's address fails.
+      Info.kind = TypeKind::bytes;
     } else if (Ty->isPointerType()) {
+      const SaveAndRestore Behind(BehindPointer, true);
       Info.kind = TypeKind::pointer;
       Info.const_element = U.AST.getBaseElementType(Ty->getPointeeType()).isConstQualified();
       Info.element = reflect(Ty->getPointeeType());
@@ -89,13 +91,14 @@ private:
     } else if (Ty->isVectorType() && !Ty->isExtVectorBoolType()) {
       describeArray(Info, Ty->castAs<clang::VectorType>()->getElementType(), Size);
     } else if (const clang::CXXRecordDecl *Record = Ty->getAsCXXRecordDecl()) {
-      if (Record->isDynamicClass())
+      // A kernel can construct a dynamic class in a buffer. nvcc also copies one that is passed.
+      if (annotation(*Record, "vkcc.number"))
+        describeObject(Info, Record->field_begin()->getType());
+      else if (!Record->isDynamicClass())
+        describeRecord(Info, *Record);
+      else if (!BehindPointer && !U.Options.InProgram)
         refuse(Ty, "has virtual functions or bases, whose tables are the host's; pass its data "
                    "and construct it in the kernel");
-      else if (annotation(*Record, "vkcc.number"))
-        describeObject(Info, Record->field_begin()->getType());
-      else
-        describeRecord(Info, *Record);
     } else {
       refuse(Ty, "has no layout that host and device agree on; use a standard type");
     }
@@ -157,6 +160,7 @@ private:
 
   Unit &U;
   const clang::FieldDecl *Member = nullptr;
+  bool BehindPointer = false;
 };
 
 } // namespace
@@ -164,11 +168,11 @@ private:
 uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter) {
   Reflector Types(U);
   clang::QualType Ty = Parameter.getType();
-  // In a program the stub passes a reference's address, and any object's bytes, as under nvcc.
+  // As under nvcc, a program's stub passes a reference's address, and any object goes as its bytes.
   if (U.Options.InProgram && Ty->isReferenceType())
     Ty = U.AST.getPointerType(Ty.getNonReferenceType());
   const uint32_t Index = Types.reflect(Ty);
-  if (!U.Options.InProgram && !Ty.isTriviallyCopyableType(U.AST))
+  if (!U.Options.Cuda && !Ty.isTriviallyCopyableType(U.AST))
     Types.refuse(Ty, "is not trivially copyable; pass its data as pointers and numbers");
   if (!Types.Problem.empty())
     U.error(Parameter.getLocation(), "kernel parameter '" + Parameter.getNameAsString() +

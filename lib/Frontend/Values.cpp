@@ -41,8 +41,12 @@ public:
         writeField(Value.getUnionValue(), *Active, At);
       return;
     default:
-      if (!Value.isLValue() || !Value.isNullPointer())
+      if (Value.isLValue() && Value.isNullPointer())
+        return;
+      if (!Ty->isFunctionPointerType())
         Result.Problem = ValueProblem::Address;
+      else if (Result.Problem == ValueProblem::None)
+        Result.Problem = ValueProblem::Function;
     }
   }
 

@@ -5,7 +5,8 @@
 
 namespace vkcc {
 
-enum class ValueProblem : uint8_t { None, NotConstant, Address };
+/// `Function` if all the addresses in a value are those of functions.
+enum class ValueProblem : uint8_t { None, NotConstant, Address, Function };
 
 struct ConstantBytes {
   /// In the host's layout. It may stop short where only zeros follow.

@@ -6,6 +6,7 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 
 #include <vkcc/abi.h>
 
@@ -69,7 +70,7 @@ std::string addVariable(Unit &U, const clang::VarDecl &Variable) {
   ConstantBytes Initial = initialBytes(Variable);
   if (Initial.Problem == ValueProblem::NotConstant)
     return "its initializer is not a constant; make it constexpr, or set it from the host";
-  if (Initial.Problem == ValueProblem::Address)
+  if (Initial.Problem != ValueProblem::None && !startsWithFunctions(U, Variable))
     return "it starts with an address, so kernels may only read it; start it as null, or keep an "
            "index";
   const Reflected Pointer = reflectType(U, U.AST.getPointerType(Variable.getType()));
@@ -79,12 +80,13 @@ std::string addVariable(Unit &U, const clang::VarDecl &Variable) {
   const std::vector<abi::Type> &Types = U.Reflection.types;
   const uint32_t Index = Types[Pointer.Index].element;
   const bool Constant = markOf(Variable, "vkcc.constant");
-  const bool ByValue = Constant && !U.Options.InProgram && !U.Options.Linkable &&
+  const bool ReadOnly = isDeviceTable(Variable);
+  const bool ByValue = Constant && !ReadOnly && !U.Options.InProgram && !U.Options.Linkable &&
                        (Types[Index].size <= SmallConstant || holdsPointer(Types, Types[Index]));
   U.Variables[Variable.getCanonicalDecl()] = U.Reflection.variables.size();
   U.Reflection.variables.push_back(
-      {hostName(U, Variable), Index, Constant, ByValue, std::move(Initial.Bytes),
-       U.Options.UnitId.empty() ? "" : symbolOf(Variable, U.Options.UnitId)});
+      {hostName(U, Variable), Index, Constant || ReadOnly, ByValue, std::move(Initial.Bytes),
+       U.Options.UnitId.empty() ? "" : symbolOf(Variable, U.Options.UnitId), ReadOnly});
   return "";
 }
 
@@ -132,6 +134,31 @@ bool isOnlyRead(const Value &Pointer) {
   });
 }
 
+bool isMarkedForDevice(const clang::VarDecl &Variable) {
+  return (markOf(Variable, "vkcc.device") || markOf(Variable, "vkcc.constant")) &&
+         !markOf(Variable, "vkcc.shared") && !Variable.isInvalidDecl() &&
+         !Variable.getType()->isReferenceType() &&
+         Variable.getTLSKind() == clang::VarDecl::TLS_None && !Variable.isConstexpr();
+}
+
+bool isTable(const clang::VarDecl &Variable) {
+  return Variable.getType().isConstant(Variable.getASTContext()) && hasWrittenInitializer(Variable);
+}
+
+/// In CUDA, a static variable of a device's function is in device memory without a mark.
+bool isDeviceLocal(const clang::VarDecl &Variable) {
+  if (!Variable.isStaticLocal() || Variable.getTLSKind() != clang::VarDecl::TLS_None ||
+      Variable.getType()->isReferenceType() ||
+      Variable.getType().isConstant(Variable.getASTContext()))
+    return false;
+  for (const clang::DeclContext *Scope = Variable.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Function = dyn_cast<clang::FunctionDecl>(Scope);
+        Function && (annotation(*Function, "vkcc.device") || annotation(*Function, "vkcc.kernel")))
+      return true;
+  return false;
+}
+
 /// Another file might write it, so none may find it.
 void keepAsTable(GlobalVariable &Global) {
   Global.setConstant(true);
@@ -151,16 +178,24 @@ bool hasWrittenInitializer(const clang::VarDecl &Variable) {
 
 bool isDeviceVariable(const clang::VarDecl &Declared) {
   const clang::VarDecl &Variable = definitionOf(Declared);
-  const clang::QualType Ty = Variable.getType();
-  return (markOf(Variable, "vkcc.device") || markOf(Variable, "vkcc.constant")) &&
-         !markOf(Variable, "vkcc.shared") && !Variable.isInvalidDecl() && !Ty->isReferenceType() &&
-         Variable.getTLSKind() == clang::VarDecl::TLS_None && !Variable.isConstexpr() &&
-         !(Ty.isConstant(Variable.getASTContext()) && hasWrittenInitializer(Variable));
+  return isMarkedForDevice(Variable) && !isTable(Variable);
+}
+
+bool isDeviceTable(const clang::VarDecl &Declared) {
+  const clang::VarDecl &Variable = definitionOf(Declared);
+  return isMarkedForDevice(Variable) && isTable(Variable) && !Variable.isStaticLocal() &&
+         !Variable.getASTContext().getSourceManager().isInSystemHeader(Variable.getLocation());
 }
 
 bool isAddressTable(const clang::VarDecl &Variable) {
   return isDeviceVariable(Variable) && Variable.getInit() && Variable.hasConstantInitialization() &&
-         initialBytes(Variable).Problem == ValueProblem::Address;
+         is_contained({ValueProblem::Address, ValueProblem::Function},
+                      initialBytes(Variable).Problem);
+}
+
+bool startsWithFunctions(const Unit &U, const clang::VarDecl &Variable) {
+  return U.Options.InProgram && isAddressTable(Variable) &&
+         initialBytes(Variable).Problem == ValueProblem::Function;
 }
 
 void findVariables(Unit &U) {
@@ -170,7 +205,7 @@ void findVariables(Unit &U) {
       continue;
     if (markOf(*Variable, "vkcc.spec"))
       addSpecConstant(U, *Variable);
-    else if (isDeviceVariable(*Variable))
+    else if (isDeviceVariable(*Variable) || isDeviceTable(*Variable))
       addVariable(U, definitionOf(*Variable));
   }
 }
@@ -198,7 +233,7 @@ void adoptVariable(Unit &U, const clang::VarDecl &Used, GlobalVariable &Global,
   }
   if (markOf(Variable, "vkcc.constant"))
     Global.addAttribute(ConstantMemoryAttribute);
-  if (!isDeviceVariable(Variable))
+  if (!isDeviceVariable(Variable) && !(U.Options.Cuda && isDeviceLocal(Variable)))
     return;
   // The file that defines it describes it.
   if (U.Options.Linkable && Variable.getType()->isIncompleteType())
@@ -213,7 +248,10 @@ void adoptVariable(Unit &U, const clang::VarDecl &Used, GlobalVariable &Global,
       return U.error(Variable.getLocation(),
                      "'" + sourceName(U, Variable) + "' cannot be a device's variable: " + Problem);
   }
-  makeDeclaration(Global, Declared());
+  if (startsWithFunctions(U, Variable)) // Its value comes once the functions have their numbers.
+    Global.setLinkage(GlobalValue::WeakAnyLinkage);
+  else
+    makeDeclaration(Global, Declared());
   Global.addAttribute(VariableAttribute, utostr(U.Variables.lookup(Key)));
 }
 

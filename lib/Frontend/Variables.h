@@ -14,8 +14,15 @@ bool hasWrittenInitializer(const clang::VarDecl &Variable);
 /// instead.
 bool isDeviceVariable(const clang::VarDecl &Variable);
 
-/// Whether it also starts with addresses, so that it can only serve as a table.
+/// Whether it is such a table, outside functions and libraries. The host can read a copy of it.
+bool isDeviceTable(const clang::VarDecl &Variable);
+
+/// Whether a device variable starts with addresses, so that it can only serve as a table.
 bool isAddressTable(const clang::VarDecl &Variable);
+
+/// Whether those are all functions', in a program. It is then a variable all the same, since the
+/// host reads it to pass a function to a kernel.
+bool startsWithFunctions(const Unit &U, const clang::VarDecl &Variable);
 
 /// Reflects those outside functions, whether or not a kernel uses them.
 void findVariables(Unit &U);

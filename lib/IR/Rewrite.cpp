@@ -149,6 +149,9 @@ void removeUnreached(Module &M) {
   for (const Function &F : M)
     if (isKernel(F))
       Reached.insert(&F);
+  for (const GlobalVariable &Variable : M.globals())
+    if (Variable.hasAttribute(VariableAttribute) && Variable.hasInitializer())
+      Reached.insert(&Variable);
   const auto Visit = [&](const User &U) {
     for (const Value *Operand : U.operands())
       if (isa_and_nonnull<Constant>(Operand) && !isa<ConstantData>(Operand))

@@ -15,7 +15,6 @@ using namespace PatternMatch;
 
 /// A SPIR-V instruction lists the elements of a table, and holds at most 65,535 words.
 constexpr uint64_t MaxConstantBytes = 255 * 1024;
-constexpr uint64_t MaxPrivateBytes = 512 * 1024;
 constexpr uint64_t MaxSharedBytes = 1024 * 1024;
 
 Space classOf(Space Where) { return Where == Space::DynamicShared ? Space::Shared : Where; }

@@ -10,6 +10,8 @@
 
 namespace vkcc {
 
+constexpr uint64_t MaxPrivateBytes = 512 * 1024;
+
 /// These bits of a tag tell its space.
 constexpr uint32_t SpaceOfTag = 0xFFF00000;
 constexpr uint32_t firstTag(Space Where) { return 0x7F000000 | uint32_t(Where) << 20; }

@@ -25,6 +25,8 @@ Names names(ValueKind) { return {"i32", "u32", "i64", "f32", "f64", "string"}; }
 Names names(TypeKind) {
   return {"bool", "signed", "unsigned", "float", "bfloat", "pointer", "array", "record", "bytes"};
 }
+Names names(Supply) { return {"none", "heap", "grid", "scratch"}; }
+Names names(Waits) { return {"never", "words", "records"}; }
 Names names(Role) { return {"none", "view", "reduction", "local"}; }
 Names names(SiteKind) {
   return {"printf",   "assert", "exception", "trap",    "divide",
@@ -45,9 +47,13 @@ void discard_floats(nlohmann::json &root) {
 }
 
 /// A runtime of version 1 would leave variables and locals out of the argument block, and one of
-/// version 2 would take limits for numbers.
+/// version 2 would take limits for numbers, and neither supply memory nor order workgroups.
 int version_of(const Reflection &reflection) {
-  if (std::ranges::any_of(reflection.kernels, [](const Kernel &k) { return !k.limits.empty(); }))
+  if (std::ranges::any_of(reflection.kernels, [](const Kernel &k) {
+        return !k.limits.empty() || k.waits != Waits::never ||
+               std::ranges::any_of(k.parameters,
+                                   [](const Parameter &p) { return p.supply != Supply::none; });
+      }))
     return 3;
   const bool locals = std::ranges::count(reflection.types, Role::local, &Type::role) != 0;
   return locals || !reflection.variables.empty() ? 2 : 1;
@@ -100,19 +106,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mode, float64, int64, float_atom
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Field, name, type, offset, stored_offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, kind, name, size, stored_size, element, count,
                                                 const_element, fields, role, identity)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, offset, variable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, offset, variable, supply)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PointerSlot, offset, binding, reads, writes, bounds,
                                                 marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, message, values,
                                                 format, dynamic_format)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Variable, name, type, constant, by_value, initial,
-                                                symbol)
+                                                symbol, read_only)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
     Kernel, name, workgroup, parameters, pointers, arguments_size, spilled, arguments_binding,
     reports, report_binding, report_id, sites, shared_size, dynamic_shared, private_size, features,
     narrowed_float64, narrowed_int64, capabilities, extensions, ids, shared_per_invocation, apart,
-    alternatives, limits, wide, direct, system_atomics, symbol)
+    alternatives, limits, wide, direct, system_atomics, symbol, waits, scratch_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, denormals,
                                                 only_without_float64, types, constants, variables,
                                                 kernels)

@@ -77,12 +77,21 @@ struct Type {
 
 constexpr std::int32_t no_variable = -1;
 
+/// Memory that the runtime gives a kernel, through a parameter that the source does not have.
+enum class Supply : std::uint8_t { none, heap, grid, scratch };
+
+/// Whether a workgroup may spin until an earlier one has written something, and how much it reads.
+enum class Waits : std::uint8_t { never, for_words, for_records };
+
 struct Parameter {
   std::string name;
   std::uint32_t type = 0;
   std::uint32_t offset = 0; ///< in the argument block
   /// Its index in `Reflection::variables`, for a parameter that the source does not have.
   std::int32_t variable = no_variable;
+  Supply supply = Supply::none;
+
+  bool in_source() const { return variable == no_variable && supply == Supply::none; }
 };
 
 constexpr std::int32_t no_binding = -1;
@@ -133,9 +142,10 @@ struct Variable {
   std::string name;
   std::uint32_t type = 0;
   bool constant = false;
-  bool by_value = false; ///< kernels get a copy, and not a pointer
-  Bytes initial;         ///< zeros follow
-  std::string symbol{};  ///< what a linker and a CUDA program know it by
+  bool by_value = false;  ///< kernels get a copy, and not a pointer
+  Bytes initial;          ///< zeros follow
+  std::string symbol{};   ///< what a linker and a CUDA program know it by
+  bool read_only = false; ///< kernels have its value built in, so the host may not write it
 };
 
 struct Kernel {
@@ -171,7 +181,9 @@ struct Kernel {
   bool direct = false;
   /// It has atomics that are meant to be atomic with the host's too.
   bool system_atomics = false;
-  std::string symbol{}; ///< what a linker and a CUDA program know it by
+  Waits waits = Waits::never;
+  std::uint32_t scratch_size = 0; ///< for each invocation
+  std::string symbol{};           ///< what a linker and a CUDA program know it by
 };
 
 struct Reflection {

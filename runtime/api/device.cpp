@@ -159,6 +159,15 @@ uint32_t vkcc_device_set_printf_bytes(vkcc_device *device, uint32_t bytes) {
   return log.printf_bytes;
 }
 
+vkcc_status vkcc_device_set_heap_bytes(vkcc_device *device, uint64_t bytes) {
+  return guard([&] { given(device, "device").queue.stream->variables()->set_heap_bytes(bytes); });
+}
+
+uint32_t vkcc_device_get_resident_groups(const vkcc_device *device, uint32_t invocations,
+                                         uint32_t shared_bytes) {
+  return device ? device->device()->resident_groups(invocations, shared_bytes) : 0;
+}
+
 vkcc_status vkcc_device_get_times(vkcc_device *device, vkcc_kernel_time *times, size_t capacity,
                                   size_t *count) {
   return produce(count, [&] {

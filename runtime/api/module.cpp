@@ -114,6 +114,8 @@ vkcc_status vkcc_variable_write(vkcc_queue *queue, const vkcc_module *module, co
                                 size_t offset, const void *data, size_t size) {
   return guard([&] {
     const std::shared_ptr<Variable> variable = find_variable(queue, module, name, offset, size);
+    if (module->module->find_variable(name).read_only)
+      refuse("variable '", name, "' is const, and kernels have its value built in");
     const std::span source = given(static_cast<const std::byte *>(data), size, "data");
     queue->stream->run([variable, offset, copy = std::vector(source.begin(), source.end())](
                            Queue &on) { variable->write(on, offset, copy); });

@@ -275,6 +275,9 @@ cudaMemcpy3DParms linear_copy(void *to, const void *from, std::size_t size, cuda
 Copy copy_to_symbol(const void *symbol, const void *from, std::size_t size, std::size_t offset,
                     cudaMemcpyKind kind) {
   const std::shared_ptr<Allocation> variable = variable_at(symbol);
+  if (variable->is_read_only)
+    fail(cudaErrorInvalidSymbol, "the host writes a const device variable, whose value kernels "
+                                 "have built in; remove the const");
   require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost,
           cudaErrorInvalidMemcpyDirection);
   require(offset <= variable->size && size <= variable->size - offset);

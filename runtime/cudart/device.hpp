@@ -37,7 +37,7 @@ public:
   const int ordinal;
   std::atomic<std::size_t> allocated_bytes = 0;
   std::atomic<bool> has_managed_memory = false;
-  /// What the program has set and can read back. None of it changes how kernels run.
+  /// What the program has set and can read back. Only the heap's size changes how kernels run.
   std::array<std::atomic<std::size_t>, cudaLimitPersistingL2CacheSize + 1> limits{
       1024, 0, 8 << 20, 2, 2048, 64, 0};
   std::atomic<unsigned> flags = cudaDeviceMapHost;

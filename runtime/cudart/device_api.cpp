@@ -50,6 +50,7 @@ cudaDeviceProp properties_of(const Device &device) {
   all.concurrentKernels = all.deviceOverlap = all.asyncEngineCount = all.streamPrioritiesSupported =
       1;
   all.globalL1CacheSupported = all.localL1CacheSupported = all.memoryPoolsSupported = 1;
+  all.cooperativeLaunch = has("forward-progress");
   all.canMapHostMemory = all.unifiedAddressing = all.hostRegisterSupported = 1;
   all.managedMemory = all.concurrentManagedAccess = all.directManagedMemAccessFromHost =
       has("host-import") || !has("addresses") || info.kind == VKCC_DEVICE_CPU;
@@ -177,6 +178,9 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return api([&] {
     const std::shared_ptr<Device> device = current_device();
     require(static_cast<std::size_t>(limit) < device->limits.size(), cudaErrorUnsupportedLimit);
+    if (limit == cudaLimitMallocHeapSize &&
+        vkcc_device_set_heap_bytes(device->handle(), value) != VKCC_SUCCESS)
+      fail(cudaErrorInvalidValue, vkcc_last_error());
     device->limits[limit] = value;
     if (limit == cudaLimitPrintfFifoSize)
       vkcc_device_set_printf_bytes(device->handle(), std::min<std::size_t>(value, UINT32_MAX));

@@ -12,9 +12,8 @@ namespace {
 
 constexpr unsigned most_threads = 1024, most_depth = 64, most_blocks_yz = 65535;
 constexpr int warp_size = 32;
-/// Vulkan does not tell how many registers a kernel takes. Most fit this many threads on one unit,
-/// and on a GPU all fit the second number.
-constexpr int usual_resident_threads = 1024, certain_resident_threads = 256;
+/// Vulkan does not tell how many registers a kernel takes. Most fit this many threads on one unit.
+constexpr int resident_threads = 1024;
 
 std::span<const vkcc_field> parameters_of(const Launch &launch) {
   return {launch.loaded.info->parameters, launch.loaded.info->parameter_count};
@@ -80,7 +79,7 @@ void dispatch(Stream &stream, const Launch &launch) {
     next += room_for(parameter);
   }
   const vkcc_grid grid{.struct_size = sizeof grid,
-                       .kind = VKCC_GRID_BLOCKS,
+                       .kind = launch.cooperative ? VKCC_GRID_COOPERATIVE : VKCC_GRID_BLOCKS,
                        .size = {launch.grid.x, launch.grid.y, launch.grid.z},
                        .workgroup = {launch.block.x, launch.block.y, launch.block.z},
                        .shared_bytes = static_cast<std::uint32_t>(launch.shared)};
@@ -93,8 +92,9 @@ void dispatch(Stream &stream, const Launch &launch) {
   start();
 }
 
-/// How many blocks one compute unit runs at once.
-int resident_blocks(const void *stub, int threads, std::size_t shared, int resident_threads) {
+/// How many blocks one compute unit runs at once. Where blocks wait for each other, a program
+/// relies on the answer, so it must be certain.
+int resident_blocks(const void *stub, int threads, std::size_t shared) {
   constexpr int most_blocks = 16;
   const std::shared_ptr<Device> device = current_device();
   const std::shared_ptr<Function> function = function_at(stub);
@@ -105,6 +105,11 @@ int resident_blocks(const void *stub, int threads, std::size_t shared, int resid
     return 0;
   if (device->info().kind == VKCC_DEVICE_CPU)
     return 1;
+  if (kernel.waits != 0)
+    return static_cast<int>(
+        std::max(1U, vkcc_device_get_resident_groups(device->handle(), threads,
+                                                     kernel.shared_bytes + shared) /
+                         std::max(device->info().compute_units, 1U)));
   const int by_shared = static_cast<int>(device->info().max_shared_bytes /
                                          std::max<std::size_t>(kernel.shared_bytes + shared, 1));
   return std::clamp(resident_threads / ((threads + warp_size - 1) / warp_size * warp_size), 1,
@@ -206,8 +211,13 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
                                 void **arguments) {
   if (!config)
     return remember(cudaErrorInvalidValue);
-  return cudaLaunchKernel(kernel, config->gridDim, config->blockDim, arguments,
-                          config->dynamicSmemBytes, config->stream);
+  const bool cooperative =
+      std::ranges::any_of(std::span(config->attrs, config->numAttrs), [](const auto &each) {
+        return each.id == cudaLaunchAttributeCooperative && each.val.cooperative != 0;
+      });
+  return (cooperative ? cudaLaunchCooperativeKernel
+                      : cudaLaunchKernel)(kernel, config->gridDim, config->blockDim, arguments,
+                                          config->dynamicSmemBytes, config->stream);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
@@ -215,12 +225,10 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
   return api([&] {
     const std::shared_ptr<Stream> on = stream_of(stream);
     Launch launch(on->device, kernel, grid, block, shared, arguments);
-    const std::uint64_t units = vkcc_device_has_feature(on->device->handle(), "forward-progress")
-                                    ? on->device->info().compute_units
-                                    : 0;
-    const std::uint64_t most = std::max<std::uint64_t>(
-        1, units * resident_blocks(kernel, static_cast<int>(block.x * block.y * block.z), shared,
-                                   certain_resident_threads));
+    launch.cooperative = true;
+    const std::uint64_t most =
+        vkcc_device_get_resident_groups(on->device->handle(), block.x * block.y * block.z,
+                                        launch.loaded.info->shared_bytes + shared);
     if (std::uint64_t{grid.x} * grid.y * grid.z > most)
       fail(cudaErrorCooperativeLaunchTooLarge, std::string("kernel '") + launch.loaded.info->name +
                                                    "': only " + std::to_string(most) +
@@ -281,8 +289,7 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig b
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int threads, size_t shared) {
-  return api(
-      [&] { given(blocks) = resident_blocks(kernel, threads, shared, usual_resident_threads); });
+  return api([&] { given(blocks) = resident_blocks(kernel, threads, shared); });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
@@ -296,7 +303,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared, const void *kernel,
                                                       int blocks, int threads) {
   return api([&] {
-    require(blocks > 0 && blocks <= resident_blocks(kernel, threads, 0, usual_resident_threads));
+    require(blocks > 0 && blocks <= resident_blocks(kernel, threads, 0));
     const std::shared_ptr<Device> device = current_device();
     given(shared) = device->info().max_shared_bytes / blocks -
                     function_at(kernel)->load(device).info->shared_bytes;

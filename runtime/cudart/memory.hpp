@@ -32,6 +32,7 @@ struct Allocation {
   std::byte *on_host = nullptr; ///< null for the device's own memory
   unsigned flags = 0;
   bool is_variable = false;
+  bool is_read_only = false; ///< a const variable, whose value kernels have built in
   std::shared_ptr<Pool> pool;
   /// While a graph owns it, it keeps its address, and freeing it only clears `is_live`.
   std::atomic<bool> in_graph = false, is_live = true;

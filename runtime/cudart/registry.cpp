@@ -86,8 +86,10 @@ private:
     vkcc_buffer *buffer = nullptr;
     device->check(vkcc_variable_get_buffer(device->handle(), module(*device), symbol.c_str(),
                                            managed ? VKCC_BUFFER_UNIFIED : 0, &buffer));
-    return variables_[key] =
-               adopt_variable(device, Buffer(buffer), managed ? Memory::managed : Memory::device);
+    const std::shared_ptr<Allocation> memory =
+        adopt_variable(device, Buffer(buffer), managed ? Memory::managed : Memory::device);
+    memory->is_read_only = info->read_only != 0;
+    return variables_[key] = memory;
   }
 
   std::mutex mutex_;

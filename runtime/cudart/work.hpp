@@ -19,6 +19,7 @@ struct Launch {
   Function::Loaded loaded{};
   dim3 grid, block;
   std::size_t shared;
+  bool cooperative = false;
   /// Each argument starts at a multiple of 16.
   std::vector<std::byte> bytes;
 

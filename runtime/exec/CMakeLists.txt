@@ -1,7 +1,7 @@
 vkcc_add_layer(rt-vk
   USES abi support vulkan module
   SOURCES arguments.cpp batch.cpp buffer.cpp device.cpp launch.cpp log.cpp probes.cpp program.cpp
-    queue.cpp storage.cpp variables.cpp)
+    queue.cpp residence.cpp storage.cpp variables.cpp)
 target_include_directories(rt-vk-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Compiles probes/<source>.comp, on elements of <type>, to the array probe_<name>.

@@ -38,6 +38,11 @@ void Launch::set_arguments(Variables &variables, std::span<const vkcc_arg> args)
 
   std::vector<vkcc_buffer> storage;
   for (std::size_t i = args.size(); i < parameters.size(); ++i) {
+    if (const abi::Supply supply = entry_->kernel.parameters[i].supply;
+        supply != abi::Supply::none) {
+      storage.push_back({supply == abi::Supply::heap ? variables.heap() : nullptr, nullptr});
+      continue;
+    }
     const abi::Variable &info =
         entry_->variant.reflection.variables[entry_->kernel.parameters[i].variable];
     const std::shared_ptr<Variable> variable = variables.get(*module_, info.name);
@@ -52,7 +57,9 @@ void Launch::set_arguments(Variables &variables, std::span<const vkcc_arg> args)
   for (const Slot &slot : entry_->slots) {
     vkcc_buffer *own =
         slot.parameter < args.size() ? nullptr : &storage[slot.parameter - args.size()];
-    if (own && !own->buffer)
+    if (own && !own->buffer && supply_of(slot) != abi::Supply::none)
+      targets_.push_back({.aligned = true}); // until `dispatch`
+    else if (own && !own->buffer)
       targets_.push_back({.interior = true}); // until `copy_constants`
     else
       targets_.push_back(within(in_argument(slot), [&] {

@@ -201,12 +201,15 @@ void Batch::dispatch_grid(const Dispatch &dispatch, std::array<std::byte, VKCC_P
     return;
   }
   const Groups &all = dispatch.groups;
+  Groups most;
+  for (std::uint64_t axis = 0, room = dispatch.most_groups; axis < 3; room /= most[axis++])
+    most[axis] = std::clamp<std::uint64_t>(
+        std::min(all[axis], context_.limits().maxComputeWorkGroupCount[axis]), 1, room);
   for (Groups first{};;) {
     Groups count;
     Groups others;
     for (int axis = 0; axis < 3; ++axis) {
-      count[axis] =
-          std::min(all[axis] - first[axis], context_.limits().maxComputeWorkGroupCount[axis]);
+      count[axis] = std::min(all[axis] - first[axis], most[axis]);
       others[axis] = all[axis] - count[axis];
     }
     std::memcpy(&push[VKCC_PUSH_GROUP_OFFSET], first.data(), sizeof first);

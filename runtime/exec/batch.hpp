@@ -27,7 +27,8 @@ struct Dispatch {
   std::vector<Binding> bindings;
   std::vector<std::shared_ptr<const Allocation>> used;
   Groups groups{};
-  Range indirect; ///< replaces `groups`
+  std::uint64_t most_groups = UINT64_MAX; ///< that may run at once
+  Range indirect;                         ///< replaces `groups`
 };
 
 /// How a copy repeats: the bytes from the start of each row to the start of the next.

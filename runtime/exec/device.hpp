@@ -25,6 +25,11 @@ public:
   /// For every queue. Kernels' failures are left for Queue::raise.
   void wait();
 
+  /// How many workgroups are sure to run at once.
+  std::uint32_t resident_groups(std::uint32_t invocations, std::uint64_t shared_bytes) const;
+  /// For a dispatch that needs all of them: it starts after the last such one, on any queue.
+  void dispatch_alone(Queue &queue, const Dispatch &dispatch);
+
   /// Waits for the memory of destroyed buffers, if that helps.
   Range allocate(Place place, std::uint64_t size);
 
@@ -72,6 +77,9 @@ private:
   std::vector<std::weak_ptr<Queue>> queues_;
   std::size_t queues_made_ = 0;
   std::shared_ptr<Queue> default_queue_;
+
+  std::mutex alone_mutex_;
+  std::pair<std::weak_ptr<Queue>, Ticket> last_alone_;
 };
 
 } // namespace vkcc::rt

@@ -52,6 +52,7 @@ Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
     const Groups workgroup = choose_workgroup(grid);
     set_groups(grid, workgroup);
     const Constants values = constants(grid, workgroup);
+    limit_groups(workgroup);
     if (indirect_.buffer || std::ranges::count(groups_, 0U) == 0)
       pipeline_ = program.pipeline(*entry_, values);
   });
@@ -95,8 +96,9 @@ void Launch::set_groups(const vkcc_grid &grid, const Groups &workgroup) {
     indirect_ = view(grid.indirect, grid.indirect_offset, sizeof(Groups));
     return;
   }
+  cooperative_ = grid.kind == VKCC_GRID_COOPERATIVE;
   if (grid.kind != VKCC_GRID_THREADS && grid.kind != VKCC_GRID_GROUPS &&
-      grid.kind != VKCC_GRID_BLOCKS)
+      grid.kind != VKCC_GRID_BLOCKS && !cooperative_)
     refuse("its vkcc_grid has no valid kind");
   for (int axis = 0; axis < 3; ++axis) {
     const std::uint64_t size = grid.size[axis];
@@ -197,6 +199,9 @@ void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, 
     bounds = {static_cast<std::uint32_t>(range.offset - storage.range.offset),
               static_cast<std::uint32_t>(range.size)};
     marks = {bounds[0], static_cast<std::uint32_t>(storage.marks.offset)};
+  } else if (const Range supplied = supply(queue, slot); supplied.memory) {
+    pointer = place(supplied, slot.binding, dispatch);
+    bounds = {0, static_cast<std::uint32_t>(supplied.size)};
   } else if (descriptors_ && slot.binding != abi::no_binding) {
     place(device_->allocator().allocate(Place::device, 16), slot.binding, dispatch);
   } else if (pointer != 0) {
@@ -224,8 +229,10 @@ void Launch::run(Queue &queue) const {
 
 void Launch::dispatch(Queue &queue) const {
   const abi::Kernel &kernel = entry_->kernel;
-  Dispatch dispatch{
-      .pipeline = pipeline_, .reporter = kernel.reports ? entry_ : nullptr, .groups = groups_};
+  Dispatch dispatch{.pipeline = pipeline_,
+                    .reporter = kernel.reports ? entry_ : nullptr,
+                    .groups = groups_,
+                    .most_groups = most_groups_};
   dispatch.used.reserve(targets_.size() + 1);
   std::vector<std::byte> spill(kernel.spilled ? block_.size() : 0);
   std::byte *block = kernel.spilled ? spill.data() : &dispatch.push[VKCC_PUSH_ARGUMENTS];
@@ -249,10 +256,17 @@ void Launch::dispatch(Queue &queue) const {
       const std::uint64_t pointer = place(range, kernel.arguments_binding, dispatch);
       std::memcpy(&dispatch.push[VKCC_PUSH_ARGUMENTS], &pointer, sizeof pointer);
     }
-    if (indirect_.buffer)
+    // Only the host can cut a grid into parts.
+    if (indirect_.buffer && most_groups_ != UINT64_MAX)
+      indirect_.buffer->read(queue, indirect_.offset,
+                             std::as_writable_bytes(std::span(dispatch.groups)));
+    else if (indirect_.buffer)
       dispatch.indirect =
           indirect_.buffer->use_as(queue, {}).part(indirect_.offset, indirect_.size);
-    queue.dispatch(dispatch);
+    if (cooperative_)
+      device_->dispatch_alone(queue, dispatch);
+    else if (dispatch.indirect.memory || std::ranges::count(dispatch.groups, 0U) == 0)
+      queue.dispatch(dispatch);
   });
 }
 

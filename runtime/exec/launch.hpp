@@ -50,6 +50,13 @@ private:
   bool lie_apart() const;
   bool may_reach_large_buffer() const;
 
+  // In residence.cpp.
+  void limit_groups(const Groups &workgroup);
+  Range supply(Queue &queue, const Slot &slot) const;
+  abi::Supply supply_of(const Slot &slot) const {
+    return entry_->kernel.parameters[slot.parameter].supply;
+  }
+
   const Entry &choose_version(const Program &program) const;
   Groups choose_workgroup(const vkcc_grid &grid) const;
   void set_groups(const vkcc_grid &grid, const Groups &workgroup);
@@ -74,6 +81,9 @@ private:
   std::uint64_t dynamic_shared_ = 0; ///< bytes, those of local accessors included
   Groups groups_{};
   Target indirect_;
+  bool cooperative_ = false;
+  std::uint64_t most_groups_ = UINT64_MAX; ///< in one dispatch
+  std::uint64_t scratch_bytes_ = 0;
 };
 
 } // namespace vkcc::rt

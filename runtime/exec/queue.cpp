@@ -207,6 +207,13 @@ void Queue::read(const Range &from, std::byte *data) {
   }
 }
 
+Range Queue::scratch(std::uint64_t size) {
+  const Lock lock(mutex_);
+  if (scratch_.size < size)
+    scratch_ = allocator_->allocate(Place::device, std::bit_ceil(size));
+  return scratch_;
+}
+
 std::shared_ptr<Event> Queue::add_event() {
   auto event = std::make_shared<Event>(Event{weak_from_this()});
   record([&](Batch &batch) {

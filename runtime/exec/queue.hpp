@@ -52,6 +52,8 @@ public:
   void write(const Range &to, const std::byte *data);
   /// Waits.
   void read(const Range &from, std::byte *data);
+  /// Memory that each dispatch may use as it likes, since they run one after the other.
+  Range scratch(std::uint64_t size);
   std::shared_ptr<Event> add_event();
   /// Holds `object` until everything queued so far has run.
   void keep(const std::shared_ptr<const void> &object);
@@ -96,6 +98,7 @@ private:
   Settings settings_;
 
   std::mutex mutex_;
+  Range scratch_;
   Ticket last_ = 0;
   Ticket reached_ = 0;
   std::shared_ptr<Batch> open_;

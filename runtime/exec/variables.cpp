@@ -1,5 +1,7 @@
 #include "exec/variables.hpp"
 
+#include <vkcc/abi.h>
+
 #include <algorithm>
 
 namespace vkcc::rt {
@@ -73,6 +75,33 @@ void Variables::set(const Module &module, const std::string &name, std::shared_p
     refuse("kernels get a copy of constant '", name, "', so it has no buffer");
   const std::scoped_lock lock(mutex_);
   modules_[module.weak_from_this()][name] = std::make_shared<Variable>(std::move(buffer));
+}
+
+std::shared_ptr<Buffer> Variables::heap() {
+  const std::scoped_lock lock(mutex_);
+  if (heap_)
+    return heap_;
+  constexpr std::uint64_t bits_in_unit = 8 * VKCC_HEAP_UNIT;
+  const std::uint32_t units = round_up(heap_bytes_ / VKCC_HEAP_UNIT + 1, bits_in_unit);
+  const auto made = std::make_shared<Buffer>(device_, VKCC_TYPE_BYTES, VKCC_HEAP_UNIT,
+                                             1 + units / bits_in_unit + units, 0);
+  made->write(*device_->default_queue(), VKCC_HEAP_UNITS * sizeof units,
+              std::as_bytes(std::span(&units, 1)));
+  device_->default_queue()->wait();
+  // The host may pass a kernel what another has allocated.
+  if (device_->has("addresses"))
+    made->address(0);
+  return heap_ = made;
+}
+
+void Variables::set_heap_bytes(std::uint64_t bytes) {
+  constexpr std::uint64_t most = 16ULL << 30;
+  const std::scoped_lock lock(mutex_);
+  if (heap_ && bytes != heap_bytes_)
+    refuse("the heap's size is fixed once a kernel that allocates has been launched");
+  if (bytes > most)
+    fail(VKCC_ERROR_LIMIT, "a heap of ", bytes, " bytes passes the limit of 16 GiB");
+  heap_bytes_ = bytes;
 }
 
 } // namespace vkcc::rt

@@ -37,12 +37,18 @@ public:
   /// Keeps it in `buffer` from now on.
   void set(const Module &module, const std::string &name, std::shared_ptr<Buffer> buffer);
 
+  /// The heap is the same for all modules. Its first use makes it, and fixes its size.
+  std::shared_ptr<Buffer> heap();
+  void set_heap_bytes(std::uint64_t bytes);
+
 private:
   using ByName = std::map<std::string, std::shared_ptr<Variable>>;
 
   std::shared_ptr<Device> device_;
   std::mutex mutex_;
   std::map<std::weak_ptr<const Module>, ByName, std::owner_less<>> modules_;
+  std::shared_ptr<Buffer> heap_;
+  std::uint64_t heap_bytes_ = 8 << 20;
 };
 
 } // namespace vkcc::rt

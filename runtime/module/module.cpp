@@ -96,7 +96,7 @@ const std::vector<Type> &types_for(Variant &variant, const abi::Kernel &kernel) 
 
 bool same_arguments(const abi::Kernel &a, const abi::Kernel &b) {
   const auto place = [](const abi::Parameter &parameter) {
-    return std::tuple(parameter.type, parameter.offset, parameter.variable);
+    return std::tuple(parameter.type, parameter.offset, parameter.variable, parameter.supply);
   };
   return a.arguments_size == b.arguments_size &&
          std::ranges::equal(a.parameters, b.parameters, {}, place, place) &&
@@ -158,8 +158,10 @@ Entry::Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflect
     require(parameter.type < variant.types.size() &&
                 inside(parameter.offset, variant.types[parameter.type].info.stored_size),
             "a parameter lies outside its argument block");
-    if (parameter.variable == abi::no_variable)
+    if (parameter.in_source())
       require(written++ == parameters.size(), "a parameter follows a variable");
+    else if (parameter.supply != abi::Supply::none)
+      require(parameter.variable == abi::no_variable, "a variable is supplied too");
     else
       check_variable(variant, parameter);
     parameters.push_back({parameter.name.c_str(), &types[parameter.type], 0, parameter.offset});
@@ -191,7 +193,8 @@ Entry::Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflect
           .shared_bytes = kernel.shared_size,
           .parameter_count = written,
           .parameters = parameters.data(),
-          .system_atomics = kernel.system_atomics};
+          .system_atomics = kernel.system_atomics,
+          .waits = kernel.waits != abi::Waits::never};
 }
 
 Variant::Variant(const vkcc_code &code, std::uint32_t position)
@@ -259,7 +262,7 @@ void Module::add_variables(const Variant &variant) {
     if (!variable.symbol.empty())
       variable_symbols_.try_emplace(variable.symbol, known - variables_.begin());
     if (known == variables_.end())
-      variables_.push_back({variable.name.c_str(), &type, variable.constant});
+      variables_.push_back({variable.name.c_str(), &type, variable.constant, variable.read_only});
     else if (known->type->info.size != type.info.size || known->constant != variable.constant)
       fail(VKCC_ERROR_INVALID_MODULE, "it is no variant of the others: variable '", variable.name,
            "' has a different type");

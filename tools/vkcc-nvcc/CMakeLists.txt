@@ -9,6 +9,7 @@ file(MAKE_DIRECTORY ${root}/bin ${root}/nvvm/libdevice)
 file(CREATE_LINK ../../../../bin/vkcc-nvcc ${root}/bin/nvcc SYMBOLIC)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/include/vkcc/cuda/*)
+list(FILTER headers EXCLUDE REGEX /cub$) # That is CCCL's place.
 file(REMOVE_RECURSE ${root}/include)
 file(MAKE_DIRECTORY ${root}/include)
 foreach(header IN LISTS headers)

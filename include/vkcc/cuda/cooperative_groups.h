@@ -1,4 +1,4 @@
-// Cooperative groups: the block, tiles and other parts of a warp, and positions in the grid.
+// Cooperative groups: the grid, the block, its tiles, and other parts of a warp.
 #pragma once
 #define _COOPERATIVE_GROUPS_H_
 
@@ -99,24 +99,91 @@ inline unsigned tile_lanes(unsigned size) {
   return size == 32 ? ~0U : ((1U << size) - 1) << (vkcc::cuda::lane() & -size);
 }
 
+/// A barrier for the block. It is true for one thread, whichever have returned.
+VKCC_CUDA_FUNCTION bool first_to_come() {
+  static __attribute__((annotate("vkcc.shared"))) unsigned chosen;
+  chosen = __vkcc_local_index();
+  __syncthreads();
+  return chosen == __vkcc_local_index();
+}
+
+template <unsigned Size> struct small_tile : warp_part<small_tile<Size>> {
+  small_tile(unsigned index, unsigned count)
+      : small_tile::warp_part(tile_lanes(Size), index, count) {}
+
+  static unsigned thread_rank() { return __vkcc_local_index() % Size; }
+  static constexpr unsigned size() { return Size; }
+  static unsigned lane_of(unsigned rank) { return (vkcc::cuda::lane() & -Size) | rank; }
+  static unsigned ranks(unsigned lanes) { return lanes >> lane_of(0); }
+};
+
+/// A tile of several warps.
+template <unsigned Size> class large_tile {
+public:
+  large_tile(unsigned index, unsigned count) : index_(index), count_(count) {}
+
+  static unsigned thread_rank() { return __vkcc_local_index() % Size; }
+  unsigned meta_group_rank() const { return index_; }
+  unsigned meta_group_size() const { return count_; }
+  static void sync() { __vkcc_tile_barrier(Size); }
+
+  /// Each thread with `gives` leaves the value of its warp. Returns `use(of)`, where `of(i)` is
+  /// that of the tile's warp `i`.
+  template <class T, class Use> static auto share(const T &value, bool gives, Use use) {
+    static __attribute__((annotate("vkcc.shared"))) unsigned slots[32][(sizeof(T) + 3) / 4];
+    const unsigned warp = __vkcc_local_index() / 32;
+    if (gives)
+      __builtin_memcpy(slots[warp], &value, sizeof(T));
+    sync();
+    const auto result = use([&](unsigned index) {
+      T other = value;
+      __builtin_memcpy(&other, slots[(warp & -(Size / 32)) + index], sizeof(T));
+      return other;
+    });
+    sync();
+    return result;
+  }
+
+  /// As in CUDA, all threads must name the same rank.
+  template <class T> static T shfl(T value, unsigned rank) {
+    return share(value, thread_rank() == rank, [&](auto of) { return of(rank / 32); });
+  }
+  static int any(int predicate) {
+    return share(__any_sync(~0U, predicate), vkcc::cuda::lane() == 0, [](auto of) {
+      int found = 0;
+      for (unsigned warp = 0; warp < Size / 32; ++warp)
+        found |= of(warp);
+      return found;
+    });
+  }
+  static int all(int predicate) { return !any(!predicate); }
+
+private:
+  unsigned index_, count_;
+};
+
+template <unsigned Size, bool = (Size > 32)> struct tile_kind {
+  using type = small_tile<Size>;
+};
+template <unsigned Size> struct tile_kind<Size, true> {
+  using type = large_tile<Size>;
+};
+
 } // namespace details
 
 template <unsigned Size, class Parent = void>
-struct thread_block_tile : details::warp_part<thread_block_tile<Size, Parent>> {
-  static_assert(Size <= 32 && (Size & (Size - 1)) == 0,
-                "a tile has 1, 2, 4, 8, 16 or 32 threads; for more, use the whole block");
+struct thread_block_tile : details::tile_kind<Size>::type {
+  static_assert(Size != 0 && Size <= 1024 && (Size & (Size - 1)) == 0,
+                "the size of a tile is a power of two, up to 1024");
 
   thread_block_tile(unsigned index, unsigned count)
-      : thread_block_tile::warp_part(details::tile_lanes(Size), index, count) {}
+      : details::tile_kind<Size>::type(index, count) {}
   template <class Other>
   thread_block_tile(const thread_block_tile<Size, Other> &other)
       : thread_block_tile(other.meta_group_rank(), other.meta_group_size()) {}
 
   static constexpr unsigned size() { return Size; }
   static constexpr unsigned num_threads() { return Size; }
-  static unsigned thread_rank() { return __vkcc_local_index() % Size; }
-  static unsigned lane_of(unsigned rank) { return (vkcc::cuda::lane() & -Size) | rank; }
-  static unsigned ranks(unsigned lanes) { return lanes >> lane_of(0); }
 };
 
 struct coalesced_group : details::warp_part<coalesced_group> {
@@ -132,7 +199,7 @@ struct coalesced_group : details::warp_part<coalesced_group> {
 };
 
 struct grid_group {
-  static bool is_valid() { return false; }
+  static bool is_valid() { return __vkcc_supplied(vkcc::detail::supply::grid) != nullptr; }
   static dim3 block_index() { return blockIdx; }
   static dim3 dim_blocks() { return gridDim; }
   static dim3 group_dim() { return gridDim; }
@@ -152,8 +219,27 @@ struct grid_group {
   static unsigned long long thread_rank() {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
-  VKCC_CUDA_REFUSED("a grid-wide 'sync' is not supported; end the kernel here, and launch another")
-  static void sync();
+
+  /// One thread of each block counts it in. The last to come starts the next generation.
+  template <int = 0> static void sync() {
+    VKCC_DETAIL_REQUIRE(is_valid(), "a grid-wide 'sync' needs a cooperative launch");
+    unsigned *arrived = __vkcc_supplied(vkcc::detail::supply::grid), *generation = arrived + 1;
+    __threadfence();
+    if (details::first_to_come()) {
+      const unsigned current = __atomic_load_n(generation, __ATOMIC_ACQUIRE);
+      if (__atomic_add_fetch(arrived, 1, __ATOMIC_ACQ_REL) == gridDim.x * gridDim.y * gridDim.z) {
+        __atomic_store_n(arrived, 0, __ATOMIC_RELAXED);
+        __atomic_store_n(generation, current + 1, __ATOMIC_RELEASE);
+      }
+      while (__atomic_load_n(generation, __ATOMIC_RELAXED) == current) {
+      }
+      __threadfence();
+    }
+    __syncthreads();
+  }
+  using arrival_token = thread_block::arrival_token;
+  static arrival_token barrier_arrive() { return {}; }
+  template <int = 0> static void barrier_wait(arrival_token &&) { sync(); }
 };
 
 VKCC_CUDA_REFUSED("'this_cluster' is not supported: vkcc has no clusters; use one block")

@@ -285,12 +285,13 @@ enum cudaSharedCarveout {
 /* Each of these is a hint, which changes no result. */
 typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeIgnore = 0,
+  cudaLaunchAttributeCooperative = 2,
   cudaLaunchAttributeProgrammaticStreamSerialization = 6,
   cudaLaunchAttributePriority = 8
 } cudaLaunchAttributeID;
 typedef union cudaLaunchAttributeValue {
   char pad[64];
-  int programmaticStreamSerializationAllowed, priority;
+  int cooperative, programmaticStreamSerializationAllowed, priority;
 } cudaLaunchAttributeValue;
 typedef struct cudaLaunchAttribute_st {
   cudaLaunchAttributeID id;

@@ -41,6 +41,9 @@ enum class scope : unsigned { work_item, sub_group, work_group, device, system }
 
 enum class memory : unsigned { global, local, shared, constant };
 
+/// As `Supply` in the reflection.
+enum class supply : unsigned { heap = 1, grid };
+
 } // namespace vkcc::detail
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the implementation.
@@ -54,6 +57,8 @@ unsigned __vkcc_local_index() noexcept;
 void __vkcc_barrier() noexcept;
 /// Orders only shared memory. The argument only tells the two apart.
 void __vkcc_barrier(int) noexcept;
+/// A barrier for this invocation's tile, which has 64, 128, 256, 512 or 1024 invocations in a row.
+void __vkcc_tile_barrier(unsigned size) noexcept;
 void __vkcc_fence(vkcc::detail::order, vkcc::detail::scope) noexcept;
 /// Only for the host.
 void *__vkcc_dynamic_shared() noexcept;
@@ -109,6 +114,8 @@ unsigned long long __vkcc_clock() noexcept;
 vkcc::detail::memory __vkcc_memory_of(const void *) noexcept;
 /// The low 32 bits of a pointer into shared memory are its offset from this one.
 char *__vkcc_shared_window() noexcept;
+/// Memory of the runtime's; see "Supplied memory" in docs/abi.md. The argument is a constant.
+unsigned *__vkcc_supplied(vkcc::detail::supply) noexcept;
 
 /// Whether this version of the kernel may call `__vkcc_sample`.
 bool __vkcc_has_samplers() noexcept;

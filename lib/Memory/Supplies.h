@@ -1,0 +1,17 @@
+// The memory that the runtime supplies to a kernel: the heap, the counters of a grid-wide barrier,
+// and scratch space for local variables. Each arrives through one more pointer parameter.
+#pragma once
+
+#include "IR/Program.h"
+
+namespace vkcc {
+
+/// Moves a kernel's largest local variables to scratch space, if together they are more than
+/// NVIDIA's driver accepts. Requires that the optimiser has removed those that it can.
+void moveLargeLocals(Program &P);
+
+/// Replaces the builtin Supplied by a new parameter, which all versions of the kernel get. Requires
+/// that the arguments are laid out, and not yet lowered.
+void addSuppliedParameters(Program &P);
+
+} // namespace vkcc

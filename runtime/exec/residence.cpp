@@ -1,0 +1,84 @@
+// Decides how many workgroups of a launch may be on the device at once, and supplies
+// the memory that they need meanwhile.
+#include "exec/launch.hpp"
+
+#include <algorithm>
+
+namespace vkcc::rt {
+namespace {
+
+/// Enough for a few thousand invocations with large local variables, which fills a GPU's units.
+constexpr std::uint64_t usual_scratch_bytes = 512 << 20;
+/// A kernel indexes it with 32 bits.
+constexpr std::uint64_t most_scratch_bytes = 2ULL << 30;
+
+} // namespace
+
+std::uint32_t Device::resident_groups(std::uint32_t invocations, std::uint64_t shared_bytes) const {
+  // Vulkan does not tell how many registers a kernel takes. This many invocations fit on a unit
+  // even with the most that NVIDIA's compiler gives them.
+  constexpr std::uint64_t certain_invocations = 256;
+  if (!has("forward-progress"))
+    return 1;
+  const std::uint64_t by_registers = certain_invocations / round_up(std::max(invocations, 1U), 32);
+  const std::uint64_t by_shared =
+      info().max_shared_bytes / std::max<std::uint64_t>(shared_bytes, 1);
+  const std::uint64_t each = info().kind == VKCC_DEVICE_CPU ? 1 : std::min(by_registers, by_shared);
+  return std::max(info().compute_units, 1U) * std::max<std::uint64_t>(each, 1);
+}
+
+void Device::dispatch_alone(Queue &queue, const Dispatch &dispatch) {
+  const std::scoped_lock lock(alone_mutex_);
+  if (const std::shared_ptr<Queue> other = last_alone_.first.lock())
+    queue.follow(*other, last_alone_.second);
+  queue.dispatch(dispatch);
+  last_alone_ = {queue.weak_from_this(), queue.ticket()};
+}
+
+void Launch::limit_groups(const Groups &workgroup) {
+  const abi::Kernel &kernel = entry_->kernel;
+  const vkcc_device_info &device = device_->info();
+  const std::uint32_t invocations = workgroup[0] * workgroup[1] * workgroup[2];
+  const std::uint64_t all =
+      indirect_.buffer
+          ? UINT32_MAX
+          : std::min<std::uint64_t>(std::uint64_t{groups_[0]} * groups_[1], UINT32_MAX) *
+                groups_[2];
+  const std::uint32_t resident =
+      device_->resident_groups(invocations, kernel.shared_size + dynamic_shared_);
+  const std::uint64_t group_bytes = std::uint64_t{kernel.scratch_size} * invocations;
+  const bool on_cpu = device.kind == VKCC_DEVICE_CPU;
+  if (cooperative_ && all > resident)
+    fail(VKCC_ERROR_LIMIT, "a cooperative launch has ", all, " workgroups, and only ", resident,
+         " are sure to run at once");
+
+  // A CPU starts workgroups in any order, and reads a vector in parts. One at a time is always
+  // safe.
+  if (!cooperative_ && kernel.waits != abi::Waits::never &&
+      (on_cpu || !device_->has("forward-progress")))
+    most_groups_ = kernel.waits == abi::Waits::for_words ? resident : 1;
+  if (group_bytes == 0)
+    return;
+  if (!cooperative_)
+    most_groups_ = std::clamp<std::uint64_t>(
+        std::min<std::uint64_t>(on_cpu ? 4 * device.compute_units : UINT32_MAX,
+                                std::min(usual_scratch_bytes, device.max_binding_bytes) /
+                                    group_bytes),
+        1, most_groups_);
+  scratch_bytes_ = std::min(all, most_groups_) * group_bytes;
+  if (scratch_bytes_ > most_scratch_bytes)
+    fail(VKCC_ERROR_LIMIT, "its local variables take ", scratch_bytes_,
+         " bytes at once, past the limit of 2 GiB");
+}
+
+Range Launch::supply(Queue &queue, const Slot &slot) const {
+  if (supply_of(slot) == abi::Supply::scratch && scratch_bytes_ != 0)
+    return queue.scratch(scratch_bytes_);
+  if (supply_of(slot) != abi::Supply::grid || !cooperative_)
+    return {};
+  const Range counters = device_->allocator().allocate(Place::device, 16);
+  queue.fill(counters, std::array<std::byte, 4>{});
+  return counters;
+}
+
+} // namespace vkcc::rt
