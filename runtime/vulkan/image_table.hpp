@@ -1,5 +1,5 @@
 // The one descriptor set through which kernels reach all sampled images of a device, by number.
-// docs/abi.md describes it.
+// docs/textures.md describes it.
 #pragma once
 
 #include "vulkan/context.hpp"

@@ -104,7 +104,7 @@ float __vkcc_native_cos(float) noexcept;
 
 /// Whether this version of the kernel may call `__vkcc_sample`.
 bool __vkcc_has_samplers() noexcept;
-/// One channel of a filtered read from the image in `slot`; see "Images" in docs/abi.md. `binding`
+/// One channel of a filtered read from the image in `slot`; see docs/textures.md. `binding`
 /// and `channel` are constants.
 float __vkcc_sample(unsigned binding, unsigned slot, unsigned sampler, float x, float y, float z,
                     float level, unsigned channel) noexcept;

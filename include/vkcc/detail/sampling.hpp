@@ -293,8 +293,11 @@ texel<Count> sample_lod(const sampled_image &image, const Point &point, float lo
                        image.layout.levels - 1);
   const bool blends = AsFloat && modes.mip_filter == filter_mode::linear;
   const unsigned steps = (static_cast<int>(lod * (blends ? 2 * weight_steps : 2)) + 1) / 2;
-  const unsigned first = blends ? steps / weight_steps : steps;
-  const float upper = blends ? static_cast<float>(steps % weight_steps) / weight_steps : 0;
+  // A NaN, which fast math may let through, must not lead outside the table of levels.
+  const unsigned last = image.layout.levels - 1,
+                 first = limited(blends ? steps / weight_steps : steps, 0U, last);
+  const float upper =
+      blends && first != last ? static_cast<float>(steps % weight_steps) / weight_steps : 0;
   weighted_sum<Count> all;
   VKCC_DETAIL_NO_UNROLL
   for (unsigned next = 0; next < (upper != 0 ? 2U : 1U); ++next)
