@@ -14,7 +14,7 @@ using vkcc::Buffer, vkcc::filter_mode, vkcc::Image, vkcc::image_shape, vkcc::rea
 constexpr unsigned probe_count = 128;
 
 float uniform(float low, float high) {
-  static std::mt19937 random;
+  static std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): runs must repeat.
   return low + (high - low) * static_cast<float>(random() >> 8) / (1 << 24);
 }
 

@@ -28,6 +28,7 @@ template <class T> struct channel_type<T, only_if<sizeof(T::x) != 0>> {
 };
 /// Of a number, or of a vector such as `float4`.
 template <class T> using channel_of = typename channel_type<T>::type;
+// NOLINTNEXTLINE(bugprone-sizeof-expression): a number is its own channel.
 template <class T> inline constexpr unsigned channel_count = sizeof(T) / sizeof(channel_of<T>);
 
 /// One mip level. Its slices are the depth of a volume, or else the layers, with six for a cube.
