@@ -163,6 +163,10 @@ public:
   }
   /// Waits for every queue, where `wait` waits for the default one.
   void wait_all() const { check(vkcc_device_wait(handle())); }
+  /// Sizes the heap of `new` and `malloc`, before the first launch of a kernel that allocates.
+  void set_heap_bytes(std::uint64_t bytes) const {
+    check(vkcc_device_set_heap_bytes(handle(), bytes));
+  }
   /// Needs DeviceOptions::time_kernels.
   std::vector<vkcc_kernel_time> times() const {
     std::vector<vkcc_kernel_time> all(

@@ -49,21 +49,21 @@ abi::Waits waitsIn(const Loop &L, const Origins &From, bool Fenced) {
   return Found;
 }
 
-void leaveAfterFailure(Program &P, BasicBlock &Header) {
-  Instruction &At = *Header.getTerminator();
-  IRBuilder<> B(&At);
-  Value *Report = callBuiltin(B, Builtin::ArgumentPointer, B.getPtrTy(), {B.getInt32(ReportSlot)});
-  LoadInst *Failed = B.CreateLoad(B.getInt32Ty(),
-                                  B.CreateConstGEP1_32(B.getInt32Ty(), Report, VKCC_REPORT_FAILED));
-  Failed->setAtomic(AtomicOrdering::Monotonic);
-  failIf(P, At, B.CreateIsNotNull(Failed), abi::SiteKind::trap,
-         "it waited for an invocation that failed");
+/// lavapipe 22 runs loops for the lanes that fill up a subgroup too. They read zeros, and write
+/// nothing, not even a failure.
+Value *isSpareLane(IRBuilderBase &B) {
+  Value *Size = B.getInt32(1);
+  for (const unsigned Axis : {0, 1, 2})
+    Size = B.CreateMul(Size, specConstant(B, VKCC_SPEC_WORKGROUP_X + Axis, 1));
+  // The driver takes the index for 0 if there is one invocation.
+  Value *Beyond = B.getFalse();
+  for (const Builtin Position : {Builtin::LocalIndex, Builtin::SubgroupLane})
+    Beyond = B.CreateOr(B.CreateICmpUGE(callBuiltin(B, Position, B.getInt32Ty()), Size), Beyond);
+  return B.CreateAnd(B.CreateIsNotNull(specConstant(B, VKCC_SPEC_LOOPS_CAPPED, 0)), Beyond);
 }
 
-/// A block that runs alone would wait for ever for a later one.
-void leaveWhenAlone(Program &P, BasicBlock &Header) {
-  constexpr unsigned MostPolls = 1 << 24;
-  IRBuilder<> B(Header.getTerminator());
+/// Whether the runtime gives the device this block alone, of a grid that has more.
+Value *runsAlone(IRBuilderBase &B) {
   Value *Own = B.getInt32(1);
   Value *Others = B.getInt32(0);
   for (const unsigned Axis : {0, 1, 2}) {
@@ -71,13 +71,34 @@ void leaveWhenAlone(Program &P, BasicBlock &Header) {
         B.CreateOr(Own, callBuiltin(B, Builtin::DispatchSize, B.getInt32Ty(), {B.getInt32(Axis)}));
     Others = B.CreateOr(Others, pushWord(B, VKCC_PUSH_EXTRA_GROUPS + 4 * Axis));
   }
-  Value *Alone = B.CreateAnd(B.CreateICmpEQ(Own, B.getInt32(1)), B.CreateIsNotNull(Others));
-  AllocaInst *Polls = createLocal(*Header.getParent(), B.getInt32Ty());
+  return B.CreateAnd(B.CreateICmpEQ(Own, B.getInt32(1)), B.CreateIsNotNull(Others));
+}
+
+Value *anyHasFailed(IRBuilderBase &B) {
+  Value *Report = callBuiltin(B, Builtin::ArgumentPointer, B.getPtrTy(), {B.getInt32(ReportSlot)});
+  LoadInst *Failed = B.CreateLoad(B.getInt32Ty(),
+                                  B.CreateConstGEP1_32(B.getInt32Ty(), Report, VKCC_REPORT_FAILED));
+  Failed->setAtomic(AtomicOrdering::Monotonic);
+  return B.CreateIsNotNull(Failed);
+}
+
+/// Only the first failure is reported, so the message is for the block that runs alone.
+void giveUpWhenHopeless(Program &P, BasicBlock &Header) {
+  // It looks for failures seldom, since a short wait must stay fast.
+  constexpr unsigned PollsPerLook = 1 << 10, MostPolls = 1 << 24;
+  Function &Kernel = *Header.getParent();
+  IRBuilder<> B(Header.getTerminator());
+  AllocaInst *Polls = createLocal(Kernel, B.getInt32Ty());
   new StoreInst(B.getInt32(0), Polls, std::next(Polls->getIterator()));
+  AllocaInst *Hopeless = createLocal(Kernel, B.getInt1Ty());
   Value *Count = B.CreateAdd(B.CreateLoad(B.getInt32Ty(), Polls), B.getInt32(1));
   B.CreateStore(Count, Polls);
-  failIf(P, *B.GetInsertPoint(), B.CreateAnd(Alone, B.CreateICmpEQ(Count, B.getInt32(MostPolls))),
-         abi::SiteKind::trap,
+  B.CreateStore(isSpareLane(B), Hopeless);
+  buildIf(B, B.CreateIsNull(B.CreateAnd(Count, PollsPerLook - 1)), [&] {
+    Value *TooLong = B.CreateAnd(runsAlone(B), B.CreateICmpEQ(Count, B.getInt32(MostPolls)));
+    B.CreateStore(B.CreateOr(TooLong, anyHasFailed(B)), Hopeless);
+  });
+  failIf(P, *B.GetInsertPoint(), B.CreateLoad(B.getInt1Ty(), Hopeless), abi::SiteKind::trap,
          "a block waits for a later one, and this device must run them one at a time; split the "
          "kernel where it waits");
 }
@@ -99,12 +120,8 @@ void describe(Program &P, Function &Kernel) {
       Headers.push_back(L->getHeader());
     }
   }
-  const bool MayFail = !callsOf(Kernel, Builtin::Fail).empty();
-  for (BasicBlock *Header : Headers) {
-    leaveWhenAlone(P, *Header);
-    if (MayFail)
-      leaveAfterFailure(P, *Header);
-  }
+  for (BasicBlock *Header : Headers)
+    giveUpWhenHopeless(P, *Header);
   if (!Headers.empty())
     promoteLocals(Kernel);
 }

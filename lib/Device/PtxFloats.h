@@ -5,6 +5,7 @@
 
 #include <vkcc/cuda/cuda_bf16.h>
 #include <vkcc/cuda/cuda_fp16.h>
+#include <vkcc/cuda/cuda_fp8.h>
 
 #pragma clang attribute push([[gnu::always_inline]], apply_to = function)
 namespace vkcc::ptx {
@@ -123,6 +124,10 @@ template <class T, class S> T convert(S A, unsigned M) {
 
 template <class T> unsigned convertPair(float High, float Low, unsigned M) {
   return bitsOf(finished(convert<T>(High, M), M)) << 16 | bitsOf(finished(convert<T>(Low, M), M));
+}
+
+inline unsigned toFloat8(float X, __nv_fp8_interpretation_t Format, unsigned M) {
+  return __nv_cvt_float_to_fp8(finished(X, M & Relu), __NV_SATFINITE, Format);
 }
 
 /// Keeps ten bits of the fraction, after adding `Bias` to the rest.

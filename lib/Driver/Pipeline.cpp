@@ -36,6 +36,7 @@
 #include "Memory/LowerMemory.h"
 #include "Memory/MemoryTests.h"
 #include "Memory/RelativePointers.h"
+#include "Memory/SharedScratch.h"
 #include "Memory/Supplies.h"
 #include "Memory/Variables.h"
 #include "Memory/WriteMarks.h"
@@ -125,6 +126,7 @@ constexpr PipelineStep ExpandSteps[] = {
     {"expand-copies", expandCopies, Inlined},
     {"move-large-locals", moveLargeLocals, Inlined},
     {"add-supplied-parameters", addSuppliedParameters, Inlined},
+    {"add-shared-scratch-versions", addSharedScratchVersions, Inlined},
     {"lower-arguments", lowerArguments, Inlined},
     {"clean-up", cleanUp, Inlined},
     // Again, since the clean-up forms intrinsics.
@@ -151,6 +153,7 @@ constexpr PipelineStep MemorySteps[] = {
 constexpr PipelineStep SynchronizeSteps[] = {
     {"lower-switches", lowerSwitches, Lowered},
     {"lower-warps", lowerWarps, Lowered},
+    {"move-shared-to-scratch", moveSharedToScratch, Lowered},
     {"unify-barriers", unifyBarriers, Lowered},
     {"lower-reports", lowerReports, Lowered},
 };

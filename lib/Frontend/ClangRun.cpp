@@ -48,7 +48,7 @@ constexpr StringLiteral LenientArguments = "-ferror-limit=0 -fno-spell-checking"
 
 // The options were written for gcc.
 constexpr StringLiteral ProgramArguments =
-    "-D__VKCC_FULL_PRELUDE__ -Qunused-arguments -Wno-unknown-warning-option "
+    "-D__VKCC_PROGRAM__ -D__VKCC_FULL_PRELUDE__ -Qunused-arguments -Wno-unknown-warning-option "
     "-Wno-ignored-optimization-argument";
 
 // The device's side has given the warnings.

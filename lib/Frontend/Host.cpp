@@ -151,13 +151,7 @@ private:
       Stub.setComdat(M.getOrInsertComdat(Stub.getName()));
     if (Stub.isDeclarationForLinker())
       return;
-    HostSymbol &Added = Symbols.emplace_back(&Stub, symbolOf(Source, Options.UnitId));
-    if (const clang::AnnotateAttr *Bounds =
-            annotation(*Source.getMostRecentDecl(), "vkcc.launch_bounds");
-        Bounds && Bounds->args_size() != 0)
-      if (clang::Expr::EvalResult Threads;
-          (*Bounds->args_begin())->EvaluateAsInt(Threads, Source.getASTContext()))
-        Added.MaxThreads = Threads.Val.getInt().getLimitedValue(INT32_MAX);
+    Symbols.push_back({&Stub, symbolOf(Source, Options.UnitId)});
   }
 
   /// A plain function's call is an error. A template's, or one through a pointer, may never run.

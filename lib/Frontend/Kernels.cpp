@@ -95,6 +95,16 @@ bool isOnlyNamedByOption(const Unit &U, const clang::FunctionDecl &Instance) {
   return First.isValid() && First.getFilename() == InstanceFile;
 }
 
+/// Whether `Kernel` is one of Thrust's or CUB's, which only their own host code can launch.
+bool belongsToCccl(const clang::FunctionDecl &Kernel) {
+  const clang::DeclContext *Scope = &Kernel;
+  while (!Scope->getParent()->isTranslationUnit())
+    Scope = Scope->getParent();
+  const auto *Outermost = dyn_cast<clang::NamespaceDecl>(Scope);
+  return Outermost && is_contained({"cub", "thrust"}, Outermost->getName()) &&
+         Kernel.getASTContext().getSourceManager().isInSystemHeader(Kernel.getLocation());
+}
+
 void checkChoice(const Unit &U) {
   const clang::SourceManager &Files = U.AST.getSourceManager();
   for (const std::string &Wanted : U.Options.Kernels)
@@ -209,6 +219,7 @@ const clang::AnnotateAttr *annotation(const clang::Decl &D, StringRef Name) {
 }
 
 void findKernels(Unit &U) {
+  SmallVector<const clang::FunctionDecl *> OfCccl;
   for (const clang::DeclaratorDecl *D : U.Definitions) {
     if (const auto *Variable = dyn_cast<clang::VarDecl>(D)) {
       StringRef Name = Variable->getIdentifier() ? Variable->getName() : "";
@@ -230,11 +241,16 @@ void findKernels(Unit &U) {
         (Kind == clang::TSK_ImplicitInstantiation &&
          (!U.Options.Cuda || isOnlyNamedByOption(U, Function))))
       continue;
-    if (annotation(Function, "vkcc.kernel"))
+    if (annotation(Function, "vkcc.kernel") && !U.Options.InProgram && belongsToCccl(Function))
+      OfCccl.push_back(&Function);
+    else if (annotation(Function, "vkcc.kernel"))
       addKernel(U, Function, distinctName(U, Function));
     else if (Kind == clang::TSK_Undeclared && annotation(Function, "vkcc.workgroup"))
       U.error(Function.getLocation(), "only a kernel has a workgroup size; add VKCC_KERNEL");
   }
+  if (U.Kernels.empty() && !U.Options.Linkable)
+    for (const clang::FunctionDecl *Function : OfCccl)
+      addKernel(U, *Function, distinctName(U, *Function));
   if (!U.Options.Linkable)
     checkChoice(U);
 }

@@ -77,6 +77,15 @@ SourceOptions withArguments(SourceOptions Options, ArrayRef<std::string> Argumen
   return Options;
 }
 
+uint32_t maxThreadsOf(const clang::FunctionDecl &Kernel) {
+  const clang::AnnotateAttr *Bounds = annotation(*Kernel.getMostRecentDecl(), "vkcc.launch_bounds");
+  clang::Expr::EvalResult Threads;
+  if (!Bounds || Bounds->args_size() == 0 ||
+      !(*Bounds->args_begin())->EvaluateAsInt(Threads, Kernel.getASTContext()))
+    return 0;
+  return Threads.Val.getInt().getLimitedValue(INT32_MAX);
+}
+
 } // namespace
 
 struct Source::State {
@@ -118,7 +127,17 @@ bool Source::scanHost(ArrayRef<std::string> Arguments) {
 }
 
 std::optional<std::string> Source::compileHost(ArrayRef<std::string> Arguments, HostHook Hook) {
-  return vkcc::compileHost(withArguments(Self->Options, Arguments), Self->Clang.Included, Hook);
+  // The bounds may depend on `__CUDA_ARCH__`, so they are those that the device's side saw.
+  StringMap<uint32_t> Bounds;
+  for (const KernelSource &Kernel : Self->Parsed->Kernels)
+    Bounds[symbolOf(*Kernel.Definition, Self->Options.UnitId)] = maxThreadsOf(*Kernel.Definition);
+  return vkcc::compileHost(withArguments(Self->Options, Arguments), Self->Clang.Included,
+                           [&](Module &M, ArrayRef<HostSymbol> Given) {
+                             std::vector<HostSymbol> Symbols = Given;
+                             for (HostSymbol &Each : Symbols)
+                               Each.MaxThreads = Bounds.lookup(Each.Symbol);
+                             return Hook(M, Symbols);
+                           });
 }
 
 bool Source::parse() {

@@ -7,8 +7,8 @@ namespace vkcc {
 namespace {
 
 /// In the order of `Trait`.
-constexpr std::array<StringLiteral, 5> TraitNames = {"apart", "atomics", "samplers", "warps",
-                                                     "wide"};
+constexpr std::array<StringLiteral, 6> TraitNames = {"apart", "atomics", "samplers",
+                                                     "warps", "scratch", "wide"};
 
 StringRef nameOf(Trait Which) { return TraitNames[static_cast<size_t>(Which)]; }
 std::string attributeOf(Trait Which) { return ("vkcc-" + nameOf(Which)).str(); }

@@ -14,6 +14,7 @@ enum class Trait : uint8_t {
   NativeFloatAtomics, ///< the device adds floats atomically; see Legalize/Atomics.h
   NativeSamplers,     ///< the device's samplers filter images; see Legalize/Samplers.h
   NativeWarps,        ///< the device's subgroups are warps; see Control/Warps.h
+  SharedInScratch,    ///< its shared variables are in a buffer; see Memory/SharedScratch.h
   Wide                ///< it indexes with 64 bits, and so is slower; see Memory/Pointers.h
 };
 

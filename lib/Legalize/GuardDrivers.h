@@ -4,9 +4,8 @@
 //   folded-zeros      a constant zero becomes a value that the driver cannot see through
 //   sign-extension    the sign is extended in a word of its own
 //   double-rounding   an unsigned is converted to float by halves
-//   fence-is-barrier  the fence is left out; the CPU's atomics are fences, and it keeps the order
-//   of
-//                     other accesses
+//   fence-is-barrier  the fence is left out; the CPU's atomics are fences, and it keeps the
+//                     order of other accesses
 //
 // A double is also negated by flipping its sign bit, since NVIDIA spends an addition on it.
 //

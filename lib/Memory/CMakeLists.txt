@@ -1,4 +1,5 @@
 vkcc_add_layer(vkcc
   USES Support IR Analysis
   SOURCES Arguments.cpp CheckBounds.cpp Copies.cpp DynamicLocals.cpp LowerMemory.cpp MemoryTests.cpp Place.cpp
-    Pointers.cpp Regions.cpp RelativePointers.cpp Supplies.cpp Variables.cpp WriteMarks.cpp)
+    Pointers.cpp Regions.cpp RelativePointers.cpp SharedScratch.cpp
+    Supplies.cpp Variables.cpp WriteMarks.cpp)

@@ -15,17 +15,9 @@ static_assert(unsigned(detail::supply::heap) == unsigned(abi::Supply::heap) &&
 /// The driver has refused 18 KiB.
 constexpr uint64_t MostLocalBytes = 16 * 1024;
 
-/// This invocation's position among those of its dispatch. The runtime cuts a grid into dispatches
-/// whose scratch space it can afford.
+/// This invocation's position among those of its dispatch.
 Value *indexInDispatch(Program &P, IRBuilderBase &B, const Function &Kernel) {
-  const auto Along = [&](Builtin Which, unsigned Axis) {
-    return callBuiltin(B, Which, B.getInt32Ty(), {B.getInt32(Axis)});
-  };
-  Value *Index = B.getInt32(0);
-  for (const unsigned Axis : {2, 1, 0}) {
-    Index = B.CreateMul(Index, Along(Builtin::DispatchSize, Axis));
-    Index = B.CreateAdd(Index, Along(Builtin::DispatchGroup, Axis));
-  }
+  Value *Index = groupInDispatch(B);
   for (const auto [Axis, Fixed] : enumerate(P.info(Kernel).workgroup))
     Index = B.CreateMul(Index, Fixed != 0 ? B.getInt32(Fixed)
                                           : specConstant(B, VKCC_SPEC_WORKGROUP_X + Axis, 1));
@@ -82,9 +74,22 @@ uint32_t opaquePointer(abi::Reflection &Reflection) {
                {}});
 }
 
-/// Returns the new pointer's slot.
-size_t addParameter(Program &P, abi::Kernel &Info, abi::Supply Which) {
-  constexpr std::array Names{"", "heap", "grid", "scratch"};
+} // namespace
+
+Value *groupInDispatch(IRBuilderBase &B) {
+  const auto Along = [&](Builtin Which, unsigned Axis) {
+    return callBuiltin(B, Which, B.getInt32Ty(), {B.getInt32(Axis)});
+  };
+  Value *Index = B.getInt32(0);
+  for (const unsigned Axis : {2, 1, 0}) {
+    Index = B.CreateMul(Index, Along(Builtin::DispatchSize, Axis));
+    Index = B.CreateAdd(Index, Along(Builtin::DispatchGroup, Axis));
+  }
+  return Index;
+}
+
+size_t addSuppliedParameter(Program &P, abi::Kernel &Info, abi::Supply Which) {
+  constexpr std::array Names{"", "heap", "grid", "scratch", "shared"};
   const uint32_t Offset = alignTo(Info.arguments_size, 8);
   Info.parameters.push_back(
       {Names[size_t(Which)], opaquePointer(P.Reflection), Offset, abi::no_variable, Which});
@@ -95,8 +100,6 @@ size_t addParameter(Program &P, abi::Kernel &Info, abi::Supply Which) {
   Info.spilled = VKCC_PUSH_ARGUMENTS + Info.arguments_size > VKCC_PUSH_LIMIT;
   return Info.pointers.size() - 1;
 }
-
-} // namespace
 
 void moveLargeLocals(Program &P) {
   // A check of bounds must still know each variable.
@@ -112,7 +115,7 @@ void addSuppliedParameters(Program &P) {
       Needed[sourceName(*Kernel)].insert(constantOperand<abi::Supply>(*Call, 0));
   for (Function *Kernel : P.kernels())
     for (const abi::Supply Which : Needed.lookup(sourceName(*Kernel))) {
-      const size_t Slot = addParameter(P, P.info(*Kernel), Which);
+      const size_t Slot = addSuppliedParameter(P, P.info(*Kernel), Which);
       for (CallInst *Call : callsOf(*Kernel, Builtin::Supplied))
         if (IRBuilder<> B(Call); constantOperand<abi::Supply>(*Call, 0) == Which) {
           CallInst *Pointer =

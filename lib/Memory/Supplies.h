@@ -14,4 +14,11 @@ void moveLargeLocals(Program &P);
 /// that the arguments are laid out, and not yet lowered.
 void addSuppliedParameters(Program &P);
 
+/// Appends one such parameter, and returns the slot of its pointer.
+size_t addSuppliedParameter(Program &P, abi::Kernel &Info, abi::Supply Which);
+
+/// This workgroup's position among those of its dispatch. The runtime cuts a grid into dispatches
+/// whose scratch space it can afford.
+Value *groupInDispatch(IRBuilderBase &B);
+
 } // namespace vkcc

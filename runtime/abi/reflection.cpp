@@ -25,7 +25,7 @@ Names names(ValueKind) { return {"i32", "u32", "i64", "f32", "f64", "string"}; }
 Names names(TypeKind) {
   return {"bool", "signed", "unsigned", "float", "bfloat", "pointer", "array", "record", "bytes"};
 }
-Names names(Supply) { return {"none", "heap", "grid", "scratch"}; }
+Names names(Supply) { return {"none", "heap", "grid", "scratch", "shared"}; }
 Names names(Waits) { return {"never", "words", "records"}; }
 Names names(Role) { return {"none", "view", "reduction", "local"}; }
 Names names(SiteKind) {
@@ -51,6 +51,7 @@ void discard_floats(nlohmann::json &root) {
 int version_of(const Reflection &reflection) {
   if (std::ranges::any_of(reflection.kernels, [](const Kernel &k) {
         return !k.limits.empty() || k.waits != Waits::never ||
+               std::ranges::any_of(k.alternatives, &Kernel::shared_scratch_size) ||
                std::ranges::any_of(k.parameters,
                                    [](const Parameter &p) { return p.supply != Supply::none; });
       }))
@@ -114,11 +115,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Variable, name, type, constant, by_value, initial,
                                                 symbol, read_only)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
-    Kernel, name, workgroup, parameters, pointers, arguments_size, spilled, arguments_binding,
-    reports, report_binding, report_id, sites, shared_size, dynamic_shared, private_size, features,
-    narrowed_float64, narrowed_int64, capabilities, extensions, ids, shared_per_invocation, apart,
-    alternatives, limits, wide, direct, system_atomics, symbol, waits, scratch_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, parameters, pointers,
+                                                arguments_size, spilled, arguments_binding, reports,
+                                                report_binding, report_id, sites, shared_size,
+                                                dynamic_shared, private_size, features,
+                                                narrowed_float64, narrowed_int64, capabilities,
+                                                extensions, ids, shared_per_invocation, apart,
+                                                alternatives, limits, wide, direct, system_atomics,
+                                                symbol, waits, scratch_size, shared_scratch_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, denormals,
                                                 only_without_float64, types, constants, variables,
                                                 kernels)

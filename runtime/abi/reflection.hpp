@@ -78,7 +78,7 @@ struct Type {
 constexpr std::int32_t no_variable = -1;
 
 /// Memory that the runtime gives a kernel, through a parameter that the source does not have.
-enum class Supply : std::uint8_t { none, heap, grid, scratch };
+enum class Supply : std::uint8_t { none, heap, grid, scratch, shared };
 
 /// Whether a workgroup may spin until an earlier one has written something, and how much it reads.
 enum class Waits : std::uint8_t { never, for_words, for_records };
@@ -183,7 +183,9 @@ struct Kernel {
   bool system_atomics = false;
   Waits waits = Waits::never;
   std::uint32_t scratch_size = 0; ///< for each invocation
-  std::string symbol{};           ///< what a linker and a CUDA program know it by
+  /// For each workgroup, in a version that keeps its shared variables in scratch space.
+  std::uint32_t shared_scratch_size = 0;
+  std::string symbol{}; ///< what a linker and a CUDA program know it by
 };
 
 struct Reflection {

@@ -50,7 +50,8 @@ cudaDeviceProp properties_of(const Device &device) {
   all.concurrentKernels = all.deviceOverlap = all.asyncEngineCount = all.streamPrioritiesSupported =
       1;
   all.globalL1CacheSupported = all.localL1CacheSupported = all.memoryPoolsSupported = 1;
-  all.cooperativeLaunch = has("forward-progress");
+  all.cooperativeLaunch = vkcc_device_get_resident_groups(device.handle(), 1, 0) >=
+                          static_cast<unsigned>(all.multiProcessorCount);
   all.canMapHostMemory = all.unifiedAddressing = all.hostRegisterSupported = 1;
   all.managedMemory = all.concurrentManagedAccess = all.directManagedMemAccessFromHost =
       has("host-import") || !has("addresses") || info.kind == VKCC_DEVICE_CPU;

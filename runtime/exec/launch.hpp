@@ -84,6 +84,7 @@ private:
   bool cooperative_ = false;
   std::uint64_t most_groups_ = UINT64_MAX; ///< in one dispatch
   std::uint64_t scratch_bytes_ = 0;
+  std::uint64_t shared_start_ = 0; ///< in the scratch space, after the local variables
 };
 
 } // namespace vkcc::rt

@@ -89,10 +89,22 @@ ExecutionModes modes_for(const Entry &entry, const Abilities &device) {
   return modes;
 }
 
+/// Whether a large workgroup would leave the entry's emulated warps no room, where another version
+/// has enough.
+bool is_cramped(const Entry &entry, const vkcc_kernel &kernel, const vkcc_device_info &device) {
+  const abi::Kernel &own = entry.kernel;
+  return own.shared_scratch_size == 0 && own.shared_per_invocation != 0 &&
+         own.shared_size + std::uint64_t{own.shared_per_invocation} * device.max_workgroup_size >
+             device.max_shared_bytes &&
+         std::ranges::any_of(kernel.entries, [&](const Entry *other) {
+           return &other->variant == &entry.variant && other->kernel.shared_scratch_size != 0;
+         });
+}
+
 /// Whether the entry may stand for its kernel in every launch on the device, if it can run there.
 bool is_candidate(const Entry &entry, const vkcc_kernel &kernel, const Abilities &device) {
   const bool has_others = &kernel.entries.front()->variant != &entry.variant;
-  return !entry.kernel.apart && !entry.wide &&
+  return !entry.kernel.apart && !entry.wide && !is_cramped(entry, kernel, device.info) &&
          !(entry.variant.reflection.only_without_float64 && has_others &&
            entry.kernel.narrowed_float64 && device.features.contains("float64"));
 }
@@ -121,7 +133,8 @@ Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskC
     : device_(device), cache_(cache) {
   const Entry &plain = choose(kernel, device);
   const auto may_run = [&](const Entry *each) {
-    return &each->variant == &plain.variant && !obstacle(each->kernel, device);
+    return &each->variant == &plain.variant && !obstacle(each->kernel, device) &&
+           (each->kernel.shared_scratch_size != 0) == (plain.kernel.shared_scratch_size != 0);
   };
   for (auto each = kernel.entries.begin(); *each != &plain; ++each)
     if (!(*each)->wide && device.features.contains("apart") && may_run(*each))
@@ -160,7 +173,7 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
          "accept that");
   if (faults.has(Fault::unmasked_loads))
     words = with_masked_loads(words);
-  PipelineSource source{words, entry.name, kernel.name, bindings_of(kernel), constants};
+  PipelineSource source{words, entry.name, entry_name(kernel), bindings_of(kernel), constants};
   source.constants.insert(source.constants.end(),
                           {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
                            {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},

@@ -3,6 +3,7 @@
 #include "exec/launch.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace vkcc::rt {
 namespace {
@@ -18,7 +19,10 @@ std::uint32_t Device::resident_groups(std::uint32_t invocations, std::uint64_t s
   // Vulkan does not tell how many registers a kernel takes. This many invocations fit on a unit
   // even with the most that NVIDIA's compiler gives them.
   constexpr std::uint64_t certain_invocations = 256;
-  if (!has("forward-progress"))
+  // Of the CPU drivers, only lavapipe gives each workgroup a thread, and only if it has one a core.
+  const bool has_threads =
+      context().driver_id == VK_DRIVER_ID_MESA_LLVMPIPE && !std::getenv("LP_NUM_THREADS");
+  if (!has("forward-progress") || (info().kind == VKCC_DEVICE_CPU && !has_threads))
     return 1;
   const std::uint64_t by_registers = certain_invocations / round_up(std::max(invocations, 1U), 32);
   const std::uint64_t by_shared =
@@ -46,7 +50,8 @@ void Launch::limit_groups(const Groups &workgroup) {
                 groups_[2];
   const std::uint32_t resident =
       device_->resident_groups(invocations, kernel.shared_size + dynamic_shared_);
-  const std::uint64_t group_bytes = std::uint64_t{kernel.scratch_size} * invocations;
+  const std::uint64_t local_bytes = std::uint64_t{kernel.scratch_size} * invocations;
+  const std::uint64_t group_bytes = local_bytes + kernel.shared_scratch_size;
   const bool on_cpu = device.kind == VKCC_DEVICE_CPU;
   if (cooperative_ && all > resident)
     fail(VKCC_ERROR_LIMIT, "a cooperative launch has ", all, " workgroups, and only ", resident,
@@ -66,6 +71,7 @@ void Launch::limit_groups(const Groups &workgroup) {
                                     group_bytes),
         1, most_groups_);
   scratch_bytes_ = std::min(all, most_groups_) * group_bytes;
+  shared_start_ = std::min(all, most_groups_) * local_bytes;
   if (scratch_bytes_ > most_scratch_bytes)
     fail(VKCC_ERROR_LIMIT, "its local variables take ", scratch_bytes_,
          " bytes at once, past the limit of 2 GiB");
@@ -74,6 +80,8 @@ void Launch::limit_groups(const Groups &workgroup) {
 Range Launch::supply(Queue &queue, const Slot &slot) const {
   if (supply_of(slot) == abi::Supply::scratch && scratch_bytes_ != 0)
     return queue.scratch(scratch_bytes_);
+  if (supply_of(slot) == abi::Supply::shared && scratch_bytes_ != 0)
+    return queue.scratch(scratch_bytes_).part(shared_start_, scratch_bytes_ - shared_start_);
   if (supply_of(slot) != abi::Supply::grid || !cooperative_)
     return {};
   const Range counters = device_->allocator().allocate(Place::device, 16);

@@ -34,8 +34,9 @@ std::string options_of(const abi::Mode &mode) {
 auto cost(const Entry *entry) {
   const abi::Mode &mode = entry->variant.reflection.mode;
   return std::tuple(entry->kernel.narrowed_float64, entry->kernel.narrowed_int64,
-                    entry->kernel.shared_per_invocation, mode.float64, mode.int64, mode.pointers,
-                    mode.float_atomics, mode.small_storage, entry->variant.index, -entry->position);
+                    entry->kernel.shared_scratch_size != 0, entry->kernel.shared_per_invocation,
+                    mode.float64, mode.int64, mode.pointers, mode.float_atomics, mode.small_storage,
+                    entry->variant.index, -entry->position);
 }
 
 void check_bindings(const abi::Kernel &kernel) {
@@ -220,7 +221,10 @@ Variant::Variant(const vkcc_code &code, std::uint32_t position)
     entries.emplace_back(*this, kernel, kernel, false);
     for (const auto *versions : {&kernel.alternatives, &kernel.wide})
       for (const abi::Kernel &version : *versions) {
-        require(same_arguments(version, kernel), "a kernel's versions have different arguments");
+        // The runtime never mixes those that keep shared variables in scratch space with others.
+        const auto like = std::ranges::find_if(*versions, &abi::Kernel::shared_scratch_size);
+        require(same_arguments(version, version.shared_scratch_size != 0 ? *like : kernel),
+                "a kernel's versions have different arguments");
         entries.emplace_back(*this, kernel, version, versions == &kernel.wide);
       }
   }

@@ -79,6 +79,11 @@ abi::Reflection read_reflection(std::span<const std::uint32_t> words) {
   return std::get<abi::Reflection>(std::move(parsed));
 }
 
+std::string entry_name(const abi::Kernel &kernel) {
+  constexpr std::size_t longest = 255;
+  return kernel.name.size() <= longest ? kernel.name : "main";
+}
+
 Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel) {
   Words out(words.begin(), words.begin() + header_words);
   std::optional<bool> keeping_function;
@@ -88,10 +93,19 @@ Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel
       keeping_function = owns(kernel, instruction.operand(1));
     if (!(keeping_function ? *keeping_function : belongs(instruction, kernel)))
       continue;
-    out.insert(out.end(), instruction.words.begin(), instruction.words.end());
-    if (instruction.opcode() == spv::OpEntryPoint &&
-        (instruction.string(2) != kernel.name || std::exchange(has_entry, true)))
+    if (instruction.opcode() != spv::OpEntryPoint) {
+      out.insert(out.end(), instruction.words.begin(), instruction.words.end());
+      continue;
+    }
+    if (instruction.string(2) != kernel.name || std::exchange(has_entry, true))
       reject("the module is damaged: the kernel's ids hold another entry point");
+    const std::string name = entry_name(kernel);
+    Words operands{instruction.operand(0), instruction.operand(1)};
+    operands.resize(2 + name.size() / 4 + 1);
+    std::memcpy(&operands[2], name.data(), name.size());
+    for (std::size_t i = 3 + kernel.name.size() / 4 + 1; i < instruction.words.size(); ++i)
+      operands.push_back(instruction.words[i]);
+    append(out, spv::OpEntryPoint, operands);
   }
   if (!has_entry)
     reject("the module is damaged: the kernel has no entry point");

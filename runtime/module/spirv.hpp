@@ -13,4 +13,8 @@ abi::Reflection read_reflection(std::span<const std::uint32_t> words);
 /// A module with only this kernel. `words` have passed `read_reflection`.
 Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel);
 
+/// What the entry point is called after the cut. The validation layer refuses long names, which
+/// templates give.
+std::string entry_name(const abi::Kernel &kernel);
+
 } // namespace vkcc::rt

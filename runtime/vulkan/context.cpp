@@ -216,7 +216,7 @@ void Context::read_properties() {
   join(driver, names.driverInfo[0] ? names.driverInfo : text(properties.driverVersion), " ");
   import_alignment = imports.minImportedHostPointerAlignment;
   compute_units = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU
-                      ? std::min(std::thread::hardware_concurrency(), 16U) // SwiftShader's most
+                      ? std::min(std::thread::hardware_concurrency(), 32U) // lavapipe's most
                       : nvidia.shaderSMCount + amd.shaderEngineCount *
                                                    amd.shaderArraysPerEngineCount *
                                                    amd.computeUnitsPerShaderArray;

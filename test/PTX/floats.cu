@@ -26,11 +26,11 @@ template <class T> T whole(long double x, T nan) {
                                             std::numeric_limits<T>::max()));
 }
 
-/// `x` with that many digits, and in the range of a format whose largest exponent is `top`.
-double fitted(long double x, int mode, int digits, int top) {
+/// `x` with that many digits, and in the range of a format whose exponents go up to `top`.
+double fitted(long double x, int mode, int digits, int top, int bottom = 0) {
   if (!std::isfinite(x) || x == 0)
     return x;
-  const int last = std::max(std::ilogb(x), 1 - top) - digits + 1;
+  const int last = std::max(std::ilogb(x), bottom ? bottom : 1 - top) - digits + 1;
   const double result =
       std::ldexp(rounded(mode, [&] { return std::nearbyint(std::ldexp(x, -last)); }), last);
   const bool inwards = mode == FE_TOWARDZERO || mode == (x < 0 ? FE_UPWARD : FE_DOWNWARD);
@@ -136,6 +136,10 @@ __host__ __device__ void cases(const Operands &in, Results out) {
   SAME(PAIRS("abs.f16x2 u, u; fma.rn.relu.f16x2 u, u, u, u;"), f, f, f, f, half(half(b) * half(b) + std::fabs(half(b))))
   SAME(PAIRS("cvt.rz.f16x2.f32 u, %1, %2;"), f, f, f, f, half(a, FE_TOWARDZERO))
   SAME(SHORT("bf16", "{ .reg .b32 u; cvt.rn.bf16x2.f32 u, %1, %2; mov.b32 {x, y}, u; }"), f, f, f, f, brain(b))
+  SAME(PAIRS("cvt.rn.satfinite.e4m3x2.f32 x, %1, %2; cvt.rn.f16x2.e4m3x2 u, x;"), f, f, f, f,
+       a != a ? a : fitted(std::clamp(a, -448.0f, 448.0f), FE_TONEAREST, 4, 8, -6))
+  SAME(PAIRS("cvt.rn.satfinite.e5m2x2.f16x2 x, u; cvt.rn.f16x2.e5m2x2 u, x;"), f, f, f, f,
+       b != b ? b : fitted(std::clamp(half(b), -57344.0, 57344.0), FE_TONEAREST, 3, 15))
   SAME(PAIRS("{ .reg .pred p, q; setp.gt.f16x2 p|q, u, v; @q mov.b32 u, v; }"), f, f, f, f, half(b) > half(c) ? half(c) : half(b))
 }
 // clang-format on

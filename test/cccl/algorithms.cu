@@ -1,7 +1,7 @@
 // Thrust and CUB's device-wide algorithms against the standard library. The scans and the sorts wait
 // for earlier blocks, which none of these drivers can be trusted to run first.
-// RUN: vkcc-nvcc %s -o %t && %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: vkcc-nvcc %s -o %t && timeout 300 %t
+// RUN: %if lavapipe26 %{ %lavapipe26 timeout 300 %t %}
 #include "../programs/Inputs/show.h"
 
 #include <cub/device/device_radix_sort.cuh>
@@ -38,11 +38,13 @@ int main() {
   thrust::device_vector<unsigned> out(numbers.size());
   const auto count = thrust::copy_if(given.begin(), given.end(), out.begin(), rare) - out.begin();
   std::copy_if(numbers.begin(), numbers.end(), std::back_inserter(expected), rare);
-  assert(std::equal(expected.begin(), expected.end(), fetch(out).begin()) && size_t(count) == expected.size());
+  assert(std::equal(expected.begin(), expected.end(), fetch(out).begin()) &&
+         size_t(count) == expected.size());
 
   size_t bytes = 0;
   const auto sort = [&](void *scratch) {
-    OK(cub::DeviceRadixSort::SortKeys(scratch, bytes, given.data().get(), out.data().get(), int(numbers.size())));
+    OK(cub::DeviceRadixSort::SortKeys(scratch, bytes, given.data().get(), out.data().get(),
+                                      int(numbers.size())));
   };
   sort(nullptr);
   sort(zeros<char>(bytes));

@@ -1,10 +1,10 @@
 // Blocks that wait for each other finish, or fail. They never hang.
-// RUN: vkcc-nvcc --vkcc-verify-each %s -o %t && %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
-// RUN: %if swiftshader %{ %swiftshader %t %}
-// RUN: not %t plain 2>&1 | grep "a grid-wide 'sync' needs a cooperative launch"
-// RUN: %if lavapipe26 %{ %lavapipe26 not %t failing 2>&1 | grep "assertion failed: blockIdx.x != failing" %}
-// RUN: %if lavapipe26 %{ %lavapipe26 VKCC_DISABLE=forward-progress not %t backwards 2>&1 | grep "waits for a later one" %}
+// RUN: vkcc-nvcc --vkcc-verify-each %s -o %t && timeout 60 %t
+// RUN: %if lavapipe26 %{ %lavapipe26 timeout 60 %t %}
+// RUN: %if swiftshader %{ %swiftshader timeout 60 %t %}
+// RUN: not timeout 60 %t plain 2>&1 | grep "a grid-wide 'sync' needs a cooperative launch"
+// RUN: %if lavapipe26 %{ %lavapipe26 not timeout 60 %t failing 2>&1 | grep "assertion failed: blockIdx.x != failing" %}
+// RUN: %if lavapipe26 %{ %lavapipe26 VKCC_DISABLE=forward-progress not timeout 60 %t backwards 2>&1 | grep "waits for a later one" %}
 #include "Inputs/show.h"
 
 #include <cassert>
@@ -49,7 +49,8 @@ int main(int argc, char **argv) {
   int *values = zeros<int>(8 * blocks), *counts = zeros<int>(302);
   unsigned failing = mode == "failing" ? 0 : ~0U;
   void *arguments[] = {&values, &failing};
-  if (cudaLaunchCooperativeKernel(rotate, blocks + 1, 8, arguments) != cudaErrorCooperativeLaunchTooLarge)
+  if (cudaLaunchCooperativeKernel(rotate, blocks + 1, 8, arguments) !=
+      cudaErrorCooperativeLaunchTooLarge)
     return 1;
   OK(cudaLaunchCooperativeKernel(rotate, blocks, 8, arguments));
   OK(cudaMemcpy(&last, values + 1, sizeof last, cudaMemcpyDefault));

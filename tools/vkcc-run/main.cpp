@@ -35,6 +35,7 @@ struct Options {
   std::string device;
   std::vector<std::string> disable;
   std::vector<std::string> set, get, constants;
+  bool cooperative = false;
   bool time = false;
   bool verbose = false;
   std::vector<std::string> arguments;
@@ -52,6 +53,8 @@ void declare(CLI::App &app, Options &options) {
   add("-k,--kernel", options.kernel, "NAME", "The kernel, if there are several");
   auto *threads = add("--threads", options.threads, "X[,Y[,Z]]", "Invocations, rounded up");
   add("--groups", options.groups, "X[,Y[,Z]]", "Workgroups")->excludes(threads);
+  app.add_flag("--cooperative", options.cooperative, "Run all workgroups at once, or fail")
+      ->excludes(threads);
   add("--workgroup", options.workgroup, "X[,Y[,Z]]", "The size of a workgroup");
   add("--shared", options.shared, "BYTES", "Shared memory sized at launch");
   add("--set", options.set, "NAME=VALUES|NAME=in:FILE", "Set a variable before the launch");
@@ -104,7 +107,7 @@ Grid make_grid(Options &options) {
   const bool by_threads = options.groups.empty();
   const auto [x, y, z] = by_threads ? parse_size<std::uint64_t>("--threads", options.threads)
                                     : parse_size<std::uint64_t>("--groups", options.groups);
-  Grid grid = by_threads ? threads(x, y, z) : groups(x, y, z);
+  Grid grid = (by_threads ? threads : options.cooperative ? cooperative : groups)(x, y, z);
   if (!options.workgroup.empty()) {
     const auto size = parse_size<std::uint32_t>("--workgroup", options.workgroup);
     if (std::ranges::count(size, 0U) != 0)

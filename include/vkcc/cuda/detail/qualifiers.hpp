@@ -26,7 +26,7 @@
 #define __shared__ __attribute__((vkcc_shared))
 #define __managed__ __attribute__((annotate("vkcc.device"), annotate("vkcc.managed")))
 #define __grid_constant__
-#ifdef __VKCC_HOST__
+#if defined(__VKCC_PROGRAM__) && !defined(__VKCC_HOST__)
 #define __launch_bounds__(...) __attribute__((annotate("vkcc.launch_bounds", __VA_ARGS__)))
 #else
 #define __launch_bounds__(...)
