@@ -8,7 +8,7 @@
 namespace vkcc::rt {
 namespace {
 
-constexpr std::string_view doing = "creating an image";
+constexpr std::string_view making_image = "creating an image";
 constexpr VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 
 struct Formats {
@@ -82,7 +82,7 @@ SampledImage::SampledImage(const std::shared_ptr<Context> &context,
   const VkImageCreateInfo info = describe(options);
   require_support(*context, info);
   table_ = ImageTable::of(context);
-  handle.create(doing, vkCreateImage, device, &info);
+  handle.create(making_image, vkCreateImage, device, &info);
 
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(device, handle, &needs);
@@ -92,8 +92,8 @@ SampledImage::SampledImage(const std::shared_ptr<Context> &context,
       .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .image = handle};
   const VkMemoryAllocateInfo memory{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &only, needs.size,
                                     image_memory_type(*context, needs.memoryTypeBits)};
-  memory_.create(doing, vkAllocateMemory, device, &memory);
-  check(vkBindImageMemory(device, handle, memory_, 0), doing);
+  memory_.create(making_image, vkAllocateMemory, device, &memory);
+  check(vkBindImageMemory(device, handle, memory_, 0), making_image);
 
   const bool is_volume = options.is_volume != 0;
   const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -102,7 +102,7 @@ SampledImage::SampledImage(const std::shared_ptr<Context> &context,
                                                          : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
                                    .format = info.format,
                                    .subresourceRange = whole()};
-  view_.create(doing, vkCreateImageView, device, &view);
+  view_.create(making_image, vkCreateImageView, device, &view);
   slot = table_->add(view_, is_volume ? VKCC_BINDING_VOLUMES : VKCC_BINDING_LAYERS);
 }
 

@@ -5,7 +5,7 @@
 namespace vkcc::rt {
 namespace {
 
-constexpr std::string_view doing = "creating the table of images";
+constexpr std::string_view making_table = "creating the table of images";
 constexpr std::uint32_t all_slots = 2 * VKCC_IMAGE_SLOTS;
 
 VkSamplerCreateInfo describe_sampler(std::uint32_t number) {
@@ -63,12 +63,12 @@ ImageTable::ImageTable(std::shared_ptr<Context> context) : context_(std::move(co
                                         .maxSets = 1,
                                         .poolSizeCount = sizes.size(),
                                         .pPoolSizes = sizes.data()};
-  pool_.create(doing, vkCreateDescriptorPool, device, &pool);
+  pool_.create(making_table, vkCreateDescriptorPool, device, &pool);
   const VkDescriptorSetAllocateInfo one{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorPool = pool_,
                                         .descriptorSetCount = 1,
                                         .pSetLayouts = layout.address()};
-  check(vkAllocateDescriptorSets(device, &one, &set), doing);
+  check(vkAllocateDescriptorSets(device, &one, &set), making_table);
 }
 
 void ImageTable::create_layout() {
@@ -76,7 +76,7 @@ void ImageTable::create_layout() {
   std::array<VkSampler, VKCC_SAMPLER_COUNT> samplers{};
   for (std::uint32_t i = 0; i < samplers.size(); ++i) {
     const VkSamplerCreateInfo info = describe_sampler(i);
-    samplers_[i].create(doing, vkCreateSampler, device, &info);
+    samplers_[i].create(making_table, vkCreateSampler, device, &info);
     samplers[i] = samplers_[i];
   }
   constexpr VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
@@ -98,7 +98,7 @@ void ImageTable::create_layout() {
       .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
       .bindingCount = bindings.size(),
       .pBindings = bindings.data()};
-  layout.create(doing, vkCreateDescriptorSetLayout, device, &info);
+  layout.create(making_table, vkCreateDescriptorSetLayout, device, &info);
 }
 
 std::uint32_t ImageTable::add(VkImageView view, std::uint32_t binding) {
