@@ -2,7 +2,7 @@
 // RUN: not vkcc %s -o %t.spv 2>&1 | FileCheck %s --implicit-check-not=error:
 #include <vkcc/kernel.hpp>
 
-#include <memory>
+#include <thread>
 
 int missing();
 int inner() { return missing(); }
@@ -15,9 +15,9 @@ VKCC_KERNEL void chain(int *x) { *x = outer<int>(); }
 // CHECK: :[[@LINE-1]]:39: note: called from kernel 'chain'
 
 // Inside a standard header, the error is at the user's own call.
-VKCC_KERNEL void library(int **p) { *p = std::allocator<int>().allocate(1); }
-// CHECK: call-chain.cpp:[[@LINE-1]]:64: error: a kernel cannot allocate
-// CHECK: note: inside 'allocate'
+VKCC_KERNEL void library() { std::this_thread::yield(); }
+// CHECK: call-chain.cpp:[[@LINE-1]]:30: error: 'sched_yield' is not defined
+// CHECK: note: inside 'yield'
 
 // The chain passes through a function pointer.
 int absent();

@@ -1,18 +1,7 @@
-// What only the host has: a heap, other files' functions, its variables, and long double.
+// What only the host has: other files' functions, its variables, and long double.
 // RUN: not vkcc %s -w -o %t.spv 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: not vkcc %s -w -O0 -o %t.spv 2>&1 | FileCheck %s --implicit-check-not=error:
 #include <vkcc/kernel.hpp>
-
-extern "C" void *malloc(unsigned long);
-
-VKCC_KERNEL void allocates(int **p) {
-  p[0] = new int;
-  // CHECK: refuse-host.cpp:[[@LINE-1]]:10: error: a kernel cannot allocate or free memory; use a local array
-  p[1] = static_cast<int *>(malloc(4));
-  // CHECK: :[[@LINE-1]]:29: error: a kernel cannot allocate or free memory
-  delete p[2];
-  // CHECK: :[[@LINE-1]]:3: error: a kernel cannot allocate or free memory
-}
 
 int elsewhere(int);
 VKCC_KERNEL void calls(int *x) {
@@ -38,13 +27,6 @@ VKCC_KERNEL void reads(int *x) {
 VKCC_KERNEL void wide(double *x) {
   *x = *x * 0.1L;
   // CHECK: :[[@LINE-1]]:8: error: no device has 'long double'{{.*}}; use 'double'
-}
-
-VKCC_KERNEL void sized(int *x, int n) {
-  int scratch[n];
-  // CHECK: :[[@LINE-1]]:3: error: a local array must have a constant size; give it the largest
-  scratch[x[0]] = 1;
-  x[1] = scratch[x[2]];
 }
 
 struct Base {

@@ -13,7 +13,7 @@ VKCC_KERNEL void throws(int *x) {
 
 VKCC_KERNEL void assembles(int *x) {
   asm("" : "+r"(*x));
-  // CHECK: :[[@LINE-1]]:3: error: a kernel cannot use inline assembly, such as PTX; write the operation in C++
+  // CHECK: :[[@LINE-1]]:3: error: a kernel cannot use inline assembly, except PTX in a CUDA file; write the operation in C++
 }
 
 VKCC_KERNEL void jumps(int *x) {

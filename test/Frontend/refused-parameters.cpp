@@ -16,7 +16,7 @@ VKCC_KERNEL void reference(int &x) {}
 // CHECK: :[[@LINE+1]]:{{.*}}error: {{.*}}'Owner' is not trivially copyable
 VKCC_KERNEL void owner(Owner x) {}
 // CHECK: :[[@LINE+1]]:{{.*}}error: {{.*}}'Dynamic' has virtual functions
-VKCC_KERNEL void dynamic(Dynamic *x) {}
+VKCC_KERNEL void dynamic(Dynamic x) {}
 // CHECK: :[[@LINE+2]]:{{.*}}error: {{.*}}is a function or member of the host's program
 // CHECK: :11:{{.*}}note: reached through this member
 VKCC_KERNEL void callback(Callback x) {}
