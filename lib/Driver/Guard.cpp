@@ -5,6 +5,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <malloc.h>
 
 namespace vkcc {
 namespace {
@@ -24,6 +25,8 @@ int runGuarded(function_ref<int()> Work) {
   // A closed pipe or a file size limit then shows as an error of the write.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Otherwise the heap of the thread below grows by one page for each system call.
+  mallopt(M_TOP_PAD, 16 << 20);
   install_fatal_error_handler([](void *, const char *Reason, bool) {
     reportFault(Reason);
     std::_Exit(1);

@@ -31,7 +31,8 @@ constexpr size_t arena_bytes = 128 << 20;
 
 #ifdef VKCC_DETAIL_DEVICE
 /// The runtime finds it by this name. As a template, it exists only in the files that use it.
-template <int> __device__ ::uint4 texture_arena[arena_bytes / 16];
+/// Its elements are numbers, because clang would evaluate a constructor for each struct.
+template <int> alignas(16) __device__ unsigned texture_arena[arena_bytes / 4];
 #endif
 
 /// Callers make `Late`, which is 0, depend on their own template parameters.
