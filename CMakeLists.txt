@@ -18,12 +18,17 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 add_compile_options(-Wall -Wextra)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12.4)
+  # It finds overruns in the standard library's copies of initializer lists that are not there.
+  add_compile_options(-Wno-array-bounds)
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 # The folder that is shaped like a CUDA toolkit, in the build tree as in an install.
 set(vkcc_cuda_root lib/vkcc/cuda)
+set(vkcc_llvm_root lib/vkcc/llvm)
 
 include(tools/cmake/Layers.cmake)
 add_subdirectory(runtime)

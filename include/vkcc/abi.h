@@ -8,8 +8,9 @@ enum { VKCC_ABI_VERSION = 3 };
 /* The reflection is the text of the OpStrings that start with this prefix, joined in order. */
 #define VKCC_REFLECTION_PREFIX "vkcc.reflection:"
 /* One OpString starts with this prefix and ends in the module's checksum. */
-#define VKCC_MAD_NAME "mad" /* of a float Fma that may be a product and a sum instead */
 #define VKCC_CHECKSUM_PREFIX "vkcc.checksum:"
+/* The OpName of a float Fma that may be a product and a sum instead. */
+#define VKCC_MAD_NAME "mad"
 
 /* Byte offsets in the push constants. */
 enum {
@@ -37,7 +38,15 @@ enum {
   VKCC_SPEC_CHECK_LOOPS = 12,
   VKCC_SPEC_KEEPS_DENORMALS = 13,
   VKCC_SPEC_FMA_FLUSHES = 14,
+  VKCC_SPEC_LOCAL_INDEX = 15, /* a VKCC_INDEX_ value */
   VKCC_SPEC_FIRST_USER = 32
+};
+
+/* How a kernel finds its flat position in the workgroup. */
+enum {
+  VKCC_INDEX_FROM_IDS = 0,
+  VKCC_INDEX_FROM_X = 1,    /* for a workgroup that the host has made flat */
+  VKCC_INDEX_FROM_LANES = 2 /* for such a one with full subgroups */
 };
 
 /* The guards against faults of drivers. An older module takes any bit for all of them. */
@@ -46,7 +55,8 @@ enum {
   VKCC_GUARD_LOOP_VALUES = 2,
   VKCC_GUARD_ZEROS = 4,
   VKCC_GUARD_SIGN_EXTENSION = 8,
-  VKCC_GUARD_CONVERSION = 16
+  VKCC_GUARD_CONVERSION = 16,
+  VKCC_GUARD_ATOMICS = 32
 };
 
 /* Descriptor set 0 of an entry point that needs the feature `samplers`. */

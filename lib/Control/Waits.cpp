@@ -1,6 +1,7 @@
 #include "Control/Waits.h"
 
 #include "Analysis/Origins.h"
+#include "Control/Spins.h"
 #include "IR/ArgumentWords.h"
 #include "IR/Rewrite.h"
 
@@ -9,27 +10,8 @@
 namespace vkcc {
 namespace {
 
-using namespace PatternMatch;
-
-bool staysTheSame(const Value *V, const Loop &L, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8;
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I))
-    return true;
-  return Depth != MaxDepth && !isa<PHINode>(I) && !I->mayReadOrWriteMemory() &&
-         all_of(I->operands(),
-                [&](const Value *Operand) { return staysTheSame(Operand, L, Depth + 1); });
-}
-
-/// Programs also poll by adding zero, and by swapping a value for itself.
-bool onlyReads(const Instruction &I) {
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return match(Update->getValOperand(), m_Zero()) &&
-           is_contained({AtomicRMWInst::Add, AtomicRMWInst::Or}, Update->getOperation());
-  return isa<LoadInst>(I) || (isa<AtomicCmpXchgInst>(I) && I.getOperand(1) == I.getOperand(2));
-}
-
-abi::Waits waitsIn(const Loop &L, const Origins &From, bool Fenced) {
+abi::Waits waitsIn(const Loop &L, const Origins &From) {
+  const bool Fenced = isFenced(L);
   abi::Waits Found = abi::Waits::never;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
@@ -41,7 +23,7 @@ abi::Waits waitsIn(const Loop &L, const Origins &From, bool Fenced) {
         continue;
       if (!onlyReads(I))
         return abi::Waits::never;
-      if ((Fenced || I.isVolatile() || I.isAtomic()) && staysTheSame(Pointer, L))
+      if (polls(I, L, Fenced))
         Found = std::max(Found, I.isAtomic() || sizeOf(*I.getModule(), accessedType(I)) <= 4
                                     ? abi::Waits::for_words
                                     : abi::Waits::for_records);
@@ -110,12 +92,7 @@ void describe(Program &P, Function &Kernel) {
   const LoopInfo Loops((DominatorTree(Kernel)));
   SmallVector<BasicBlock *> Headers;
   for (const Loop *L : Loops.getLoopsInPreorder()) {
-    const bool Fenced = L->isInnermost() && any_of(L->blocks(), [](const BasicBlock *Block) {
-                          return any_of(*Block, [](const Instruction &I) {
-                            return builtinOf(&I) == Builtin::Fence;
-                          });
-                        });
-    if (const abi::Waits Own = waitsIn(*L, From, Fenced); Own != abi::Waits::never) {
+    if (const abi::Waits Own = waitsIn(*L, From); Own != abi::Waits::never) {
       P.info(Kernel).waits = std::max(P.info(Kernel).waits, Own);
       Headers.push_back(L->getHeader());
     }
@@ -130,9 +107,7 @@ void describe(Program &P, Function &Kernel) {
 
 void describeWaits(Program &P) {
   for (Function *Kernel : P.kernels())
-    if (P.Opts.Cuda && any_of(instructions(*Kernel), [](const Instruction &I) {
-          return I.isVolatile() || I.isAtomic() || builtinOf(&I) == Builtin::Fence;
-        }))
+    if (P.Opts.Cuda && mayPoll(*Kernel))
       describe(P, *Kernel);
 }
 

@@ -1,6 +1,7 @@
 #include "Control/Warps.h"
 
 #include "Control/PairWarps.h"
+#include "Control/Spins.h"
 #include "IR/Access.h"
 #include "IR/Rewrite.h"
 #include "IR/Versions.h"
@@ -46,9 +47,10 @@ Value *useSubgroup(CallInst &Call) {
     return nullptr;
   }
 
-  Value *TwoWarps = specConstant(B, VKCC_SPEC_TWO_WARPS, 0);
-  Value *First = B.CreateAnd(callBuiltin(B, Builtin::SubgroupLane, Word),
-                             B.CreateMul(TwoWarps, B.getInt32(WarpSize)));
+  // The lane at which a second warp starts, or 0. On a CPU, tests split a narrower subgroup.
+  Value *Half = B.CreateLShr(callBuiltin(B, Builtin::SubgroupSize, Word), 1);
+  Value *Second = B.CreateMul(Half, specConstant(B, VKCC_SPEC_TWO_WARPS, 0));
+  Value *First = B.CreateAnd(callBuiltin(B, Builtin::SubgroupLane, Word), Second);
   Value *Own = Call.getArgOperand(0);
   if (builtinOf(&Call) == Builtin::WarpShuffle)
     return callBuiltin(B, Builtin::SubgroupShuffle, Call.getType(),
@@ -56,7 +58,10 @@ Value *useSubgroup(CallInst &Call) {
 
   Value *Low = callBuiltin(B, Builtin::SubgroupBallot, Word, {Own, B.getInt32(0)});
   Value *High = callBuiltin(B, Builtin::SubgroupBallot, Word, {Own, B.getInt32(1)});
-  return B.CreateSelect(B.CreateIsNull(First), Low, High);
+  Value *Both = B.CreateSelect(B.CreateICmpULT(First, B.getInt32(WarpSize)), Low, High);
+  Value *FromOwn = B.CreateLShr(Both, B.CreateAnd(First, WarpSize - 1));
+  return B.CreateAnd(FromOwn,
+                     B.CreateLShr(B.getInt32(-1), B.CreateAnd(B.CreateNeg(Second), WarpSize - 1)));
 }
 
 /// Leaves a ballot only the lanes in its mask.
@@ -81,11 +86,14 @@ void lowerWarps(Program &P) {
   for (Function *Kernel : P.kernels()) {
     if (P.Opts.Cuda)
       syncVolatiles(*Kernel);
-    if (none_of(instructions(*Kernel), isWarpOperation))
+    const bool Spins = Kernel->hasFnAttribute(SpinsAttribute);
+    if (!Spins && none_of(instructions(*Kernel), isWarpOperation))
       continue;
     for (CallInst *Ballot : callsOf(*Kernel, Builtin::WarpBallot))
       applyMask(*Ballot);
     Function &Native = addVersion(P, *Kernel, Trait::NativeWarps);
+    if (Spins)
+      Native.addFnAttr(WholeWarpsAttribute);
     const bool Split = pairWarpOperations(Native);
     for (CallInst *Call : collect<CallInst>(Native))
       if (isWarpOperation(*Call))

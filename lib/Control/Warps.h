@@ -4,7 +4,8 @@
 // of them where they have 64 lanes. The first, which bears the kernel's name, emulates warps.
 //
 // In CUDA code, volatile accesses to shared memory count as a use: that is how programs rely on the
-// lanes of a warp running in step.
+// lanes of a warp running in step. So does a loop that waits for another warp (see Spins.h), and
+// the second entry point then needs a whole subgroup for each warp.
 //
 // Requires lowered memory and no switch. Ensures that no warp builtin is left.
 #pragma once

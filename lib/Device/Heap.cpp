@@ -116,6 +116,7 @@ void *__vkcc_calloc(size_t Count, size_t Size) {
 
 // The forms of `new` and `delete` for objects and for arrays, by their mangled names. As in CUDA,
 // `new` gives null when the heap is full.
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines functions.
 #define VKCC_OPERATORS(New, Delete)                                                                \
   void *__vkcc_##New(size_t Size) { return allocate(Size, 1); }                                    \
   void *__vkcc_##New##RKSt9nothrow_t(size_t Size, void *) { return allocate(Size, 1); }            \
@@ -126,6 +127,7 @@ void *__vkcc_calloc(size_t Count, size_t Size) {
   void __vkcc_##Delete##m(void *Block, size_t) { deallocate(Block); }                              \
   void __vkcc_##Delete##St11align_val_t(void *Block, size_t) { deallocate(Block); }                \
   void __vkcc_##Delete##mSt11align_val_t(void *Block, size_t, size_t) { deallocate(Block); }
+// NOLINTEND(bugprone-macro-parentheses)
 VKCC_OPERATORS(_Znwm, _ZdlPv)
 VKCC_OPERATORS(_Znam, _ZdaPv)
 }

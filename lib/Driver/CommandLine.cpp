@@ -236,8 +236,9 @@ void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeF
   App.set_version_flag("--version", "vkcc " VKCC_VERSION " (LLVM " LLVM_VERSION_STRING ")");
   App.footer(ClangOptionsHelp);
   App.add_flag_callback(
-      "--print-cuda-root", [] { throw CLI::CallForVersion(cudaRoot(), 0); },
-      "Print the folder that CMake takes for a CUDA toolkit");
+         "--print-cuda-root", [] { throw CLI::CallForVersion(cudaRoot(), 0); },
+         "Print the folder that CMake takes for a CUDA toolkit")
+      ->trigger_on_parse();
   App.add_option("FILE", R.Files, "The C++ or CUDA files that define the kernels")->required();
   addChoice<Output>(App, "--emit", {"spv", "asm", "llvm", "json", "header"},
                     "SPIR-V, its text, the final IR, the reflection, or a C++ header",

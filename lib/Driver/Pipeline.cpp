@@ -7,11 +7,13 @@
 #include "Calls/LongDouble.h"
 #include "Calls/Queries.h"
 #include "Calls/Recursion.h"
+#include "Calls/SubgroupSize.h"
 #include "Control/Barriers.h"
 #include "Control/BooleanPhis.h"
 #include "Control/CheckBarriers.h"
 #include "Control/Convergence.h"
 #include "Control/Irreducible.h"
+#include "Control/Spins.h"
 #include "Control/Structurize.h"
 #include "Control/TileBarriers.h"
 #include "Control/Waits.h"
@@ -24,6 +26,7 @@
 #include "Legalize/Grid.h"
 #include "Legalize/GuardDrivers.h"
 #include "Legalize/Integers.h"
+#include "Legalize/LocalIndex.h"
 #include "Legalize/Operations.h"
 #include "Legalize/Printf.h"
 #include "Legalize/Reports.h"
@@ -77,6 +80,7 @@ constexpr PipelineStep InlineSteps[] = {
     {"lower-function-pointers", lowerFunctionPointers, Source},
     // Only now, so that a function has one number in all variants.
     {"erase-left-out", eraseLeftOut, Source},
+    {"describe-subgroup-size", describeSubgroupSize, Source},
     {"mark-convergence", markConvergence, Source},
     {"tidy", tidyFunctions, Source},
     {"lower-recursion", lowerRecursion, Source},
@@ -138,6 +142,7 @@ constexpr PipelineStep ExpandSteps[] = {
 constexpr PipelineStep MemorySteps[] = {
     {"check-bounds", checkBounds, Inlined},
     {"vectorize", vectorizeAccesses, Inlined},
+    {"mark-spins", markSpins, Inlined},
     {"describe-waits", describeWaits, Inlined},
     {"mark-writes", markWrites, Inlined},
     {"describe-barriers", describeBarriers, Inlined},
@@ -161,6 +166,7 @@ constexpr PipelineStep SynchronizeSteps[] = {
 /// Leaves only what the emitter can print.
 constexpr PipelineStep LegalizeSteps[] = {
     {"lower-clock", lowerClock, Lowered},
+    {"lower-local-index", lowerLocalIndex, Lowered},
     {"legalize-integers", legalizeIntegers, Lowered, Legal},
     {"guard-drivers", guardDrivers, Legal},
     {"simplify-values", simplifyValues, Legal},

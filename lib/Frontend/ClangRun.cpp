@@ -12,7 +12,7 @@
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vkcc {
 namespace {
@@ -24,6 +24,8 @@ constexpr StringLiteral DeviceArguments =
     "-fno-math-errno -ffp-contract=on -fno-builtin-printf -fno-stack-protector -fno-pic -fno-pie "
     "-fno-discard-value-names -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-ident "
     "-fcheck-new -fomit-frame-pointer -Xclang -disable-lifetime-markers -U_FORTIFY_SOURCE "
+    // Before 2.31, glibc would rename the math functions under -ffast-math.
+    "-U__FINITE_MATH_ONLY__ -D__FINITE_MATH_ONLY__=0 "
     // Directories would make the module depend on where the tree lies.
     "-Wno-builtin-macro-redefined -U__FILE__ -D__FILE__=__FILE_NAME__";
 
@@ -32,9 +34,9 @@ constexpr StringLiteral DeviceArguments =
 constexpr StringLiteral NoVectorArguments =
     "-U__MMX__ -U__SSE__ -U__SSE2__ -U__SSE_MATH__ -U__SSE2_MATH__ -U__ARM_NEON";
 
-// nvcc allows what -Wno names.
+// nvcc allows what -Wno names. With -rdc, CUB would launch from kernels.
 constexpr StringLiteral CudaArguments =
-    "-fdeclspec -U__CUDA__ -U__CLANG_RDC__ -Wno-c++11-narrowing "
+    "-fdeclspec -U__CUDA__ -U__CLANG_RDC__ -DCUB_DISABLE_CDP= -Wno-c++11-narrowing "
     "-Wno-register -Wno-reserved-user-defined-literal -Wno-writable-strings -Wno-invalid-constexpr "
     "-Wno-missing-template-arg-list-after-template-kw -Wno-deprecated -Wno-vla-cxx-extension "
     "-Wno-non-pod-varargs -Wno-dynamic-exception-spec -include cuda_runtime.h";
@@ -60,7 +62,11 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
                                                             Side Which) {
   BumpPtrAllocator Memory;
   StringSaver Strings(Memory);
-  SmallVector<const char *> Arguments{VKCC_CLANG_PATH, "-resource-dir", VKCC_CLANG_RESOURCE_DIR};
+  const std::string Own = (sys::path::parent_path(Options.HeaderDirectory) + "/lib/vkcc").str();
+  // clang is never run, but looks for a C++ library beside itself before it takes the system's.
+  SmallVector<const char *> Arguments{
+      Strings.save(Own + "/llvm/bin/clang++").begin(), "-resource-dir",
+      Strings.save(Own + "/llvm/lib/clang/" + Twine(LLVM_VERSION_MAJOR)).begin()};
   const auto AddIf = [&](bool Wanted, StringRef Words) {
     if (Wanted)
       for (const StringRef Word : split(Words, ' '))
@@ -85,13 +91,12 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
       Arguments.push_back(Argument.c_str());
   // CCCL lies there. It comes after the user's folders, which may hold another release.
   if (Options.Cuda)
-    Arguments.append(
-        {"-isystem",
-         Strings.save(sys::path::parent_path(Options.HeaderDirectory) + "/lib/vkcc/cuda/include")
-             .begin()});
+    Arguments.append({"-isystem", Strings.save(Own + "/cuda/include").begin()});
   // -isystem would move /usr/include before the C++ library, whose #include_next needs it after.
   if (!sys::fs::equivalent(Options.HeaderDirectory, "/usr/include"))
     Arguments.append({"-isystem", Options.HeaderDirectory.c_str()});
+  // conda-forge's clang has a C library of its own, and would not find the system's other headers.
+  Arguments.append({"-idirafter", "/usr/include"});
   Arguments.append({"--", Options.File.c_str()});
 
   clang::DiagnosticOptions Printing;

@@ -82,7 +82,8 @@ CallInst *callBuiltin(IRBuilderBase &B, Builtin Which, Type *Result, ArrayRef<Va
   for (const Value *Arg : Args)
     Params.push_back(Arg->getType());
   // Most operands are words, which would only lengthen the name.
-  if (!all_of(Params, [](Type *Ty) { return Ty->isIntegerTy(32); }))
+  if (infoOf(Which).Signature.ends_with("?") ||
+      !all_of(Params, [](Type *Ty) { return Ty->isIntegerTy(32); }))
     for (const Type *Param : Params)
       OS << '.' << *Param;
 

@@ -55,6 +55,12 @@ Builtin builtinOf(const Value *V);
 inline bool isSubgroupOperation(const Instruction &I) {
   return belongsTo(builtinOf(&I), Family::Subgroup);
 }
+/// An operation, or a question about the subgroup.
+inline bool involvesSubgroup(const Instruction &I) {
+  return isSubgroupOperation(I) ||
+         is_contained({Builtin::SubgroupSize, Builtin::SubgroupLane, Builtin::SubgroupId},
+                      builtinOf(&I));
+}
 inline bool isWarpOperation(const Instruction &I) { return belongsTo(builtinOf(&I), Family::Warp); }
 inline bool isAccess(Builtin Which) { return belongsTo(Which, Family::MemoryAccess); }
 

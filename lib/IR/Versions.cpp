@@ -73,6 +73,8 @@ void nestVersions(Program &P) {
     Each.apart = hasTrait(Version, Trait::Apart);
     if (hasTrait(Version, Trait::NativeWarps))
       Each.features.emplace_back("warps");
+    if (Version.hasFnAttribute(WholeWarpsAttribute))
+      Each.features.emplace_back("whole-warps");
     const auto First = std::ranges::find(Kernels, sourceName(Version), &abi::Kernel::name);
     if (First == Kernels.end())
       Kernels.push_back(std::move(Each));

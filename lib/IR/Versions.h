@@ -18,6 +18,9 @@ enum class Trait : uint8_t {
   Wide                ///< it indexes with 64 bits, and so is slower; see Memory/Pointers.h
 };
 
+/// Of a version with `NativeWarps` that cannot have two warps in one subgroup.
+constexpr StringLiteral WholeWarpsAttribute = "vkcc-whole-warps";
+
 bool hasTrait(const Function &Kernel, Trait Which);
 
 /// Copies `Kernel` and its reflection, and gives the copy one more trait.

@@ -1,5 +1,6 @@
 #include "Legalize/GuardDrivers.h"
 
+#include "IR/Access.h"
 #include "IR/Builtins.h"
 #include "IR/Guards.h"
 #include "IR/Rewrite.h"
@@ -15,6 +16,15 @@ void hideZeros(Instruction &I) {
     if (const auto *Number = dyn_cast<ConstantFP>(Operand); Number && Number->isZero())
       Operand = B.CreateSelect(guardedFalse(B, VKCC_GUARD_ZEROS, 0),
                                ConstantFP::get(I.getType(), 1), Operand);
+}
+
+/// The driver takes an atomic's type from its first operand, and a cast does not change that type.
+void hideDouble(CallInst &Atomic) {
+  IRBuilder<> B(&Atomic);
+  Use &Operand =
+      Atomic.getArgOperandUse(Access::NumOperands + (builtinOf(&Atomic) == Builtin::Update));
+  if (!isa<Constant>(Operand))
+    Operand = B.CreateSelect(guardedFalse(B, VKCC_GUARD_ATOMICS, 0), B.getInt64(1), Operand);
 }
 
 void convertByHalves(UIToFPInst &I) {
@@ -65,6 +75,9 @@ void guardDrivers(Program &P) {
         skipFence(*cast<CallInst>(I));
       } else if (I->getOpcode() == Instruction::FNeg && I->getType()->isDoubleTy()) {
         negateByBits(*I);
+      } else if (is_contained({Builtin::Update, Builtin::Exchange}, builtinOf(I))) {
+        if (I->getType()->isIntegerTy(64))
+          hideDouble(*cast<CallInst>(I));
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
       } else if (I->isBinaryOp() ||

@@ -3,6 +3,7 @@
 //
 //   folded-zeros      a constant zero becomes a value that the driver cannot see through
 //   sign-extension    the sign is extended in a word of its own
+//   double-atomics    the operand of a 64-bit atomic passes through an operation on integers
 //   double-rounding   an unsigned is converted to float by halves
 //   fence-is-barrier  the fence is left out; the CPU's atomics are fences, and it keeps the
 //                     order of other accesses

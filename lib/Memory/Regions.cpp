@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/IntEqClasses.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vkcc {
 namespace {

@@ -3,7 +3,7 @@
 #include "Narrowing/Narrow.h"
 #include "Narrowing/Steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

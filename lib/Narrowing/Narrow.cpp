@@ -4,7 +4,7 @@
 #include "Narrowing/MemberPointers.h"
 #include "Narrowing/Steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vkcc {
 namespace {

@@ -1,7 +1,7 @@
 #include "Narrowing/Limits.h"
 #include "Narrowing/Steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vkcc {
 namespace {

@@ -25,6 +25,20 @@ int execute(const Words &Command, ArrayRef<std::optional<StringRef>> Redirects =
   return Status < 0 ? 1 : Status;
 }
 
+/// Nothing if the answer is empty, or if the compiler does not know the question.
+std::optional<std::string> askHostCompiler(const Job &J, const std::string &Question) {
+  SmallString<128> Answer;
+  if (const std::error_code Failure = sys::fs::createTemporaryFile("vkcc", "txt", Answer)) {
+    complain("cannot make a temporary file: " + Failure.message());
+    return std::nullopt;
+  }
+  const FileRemover Remover(Answer);
+  execute({J.HostCompiler, Question}, {std::nullopt, Answer.str(), ""});
+  const auto Text = MemoryBuffer::getFile(Answer);
+  const StringRef Line = Text ? (*Text)->getBuffer().trim() : "";
+  return Line.empty() ? std::nullopt : std::optional(Line.str());
+}
+
 void append(Words &To, std::initializer_list<std::string> More) { append_range(To, More); }
 
 } // namespace
@@ -84,10 +98,10 @@ bool linkProgram(const Job &J, const Words &Objects, const std::string &Output) 
     Command.push_back("-l" + Library);
   Command.emplace_back("-lcudadevrt");
   if (J.Cudart == Runtime::Static)
-    append(Command, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
+    Command.emplace_back("-lcudart_static");
   else if (J.Cudart == Runtime::Shared)
     append(Command, {"-lcudart", "-Xlinker", "-rpath", "-Xlinker", cudaRoot() + "/lib64"});
-  append(Command, {"-Wl,--end-group", "-o", Output});
+  append(Command, {"-lrt", "-lpthread", "-ldl", "-Wl,--end-group", "-o", Output});
   return run(J, Command) == 0;
 }
 
@@ -102,19 +116,16 @@ bool makeLibrary(const Job &J, const Words &Objects, const std::string &Output) 
 }
 
 std::optional<Words> hostInstallation(const Job &J) {
-  SmallString<128> Answer;
-  if (const std::error_code Failure = sys::fs::createTemporaryFile("vkcc", "txt", Answer)) {
-    complain("cannot make a temporary file: " + Failure.message());
+  const std::optional<std::string> Library = askHostCompiler(J, "-print-libgcc-file-name");
+  if (!Library) {
+    complain("'" + J.HostCompiler + "' does not tell where its libraries are");
     return std::nullopt;
   }
-  const FileRemover Remover(Answer);
-  if (execute({J.HostCompiler, "-print-libgcc-file-name"},
-              {std::nullopt, Answer.str(), std::nullopt}) != 0)
-    return std::nullopt;
-  const auto Text = MemoryBuffer::getFile(Answer);
-  const std::string Directory =
-      sys::path::parent_path(Text ? (*Text)->getBuffer().trim() : "").str();
-  return Words{"--gcc-install-dir=" + Directory, "-idirafter", Directory + "/include"};
+  const std::string Root = askHostCompiler(J, "-print-sysroot").value_or("/");
+  const std::string Directory = sys::path::parent_path(*Library).str();
+  // conda-forge's clang would otherwise take the C library of its own environment.
+  return Words{"--gcc-install-dir=" + Directory, "-idirafter", Directory + "/include",
+               "--no-default-config", "--sysroot=" + Root};
 }
 
 } // namespace vkcc::nvcc

@@ -129,9 +129,12 @@ private:
   }
 
   bool spend() {
-    if (Budget == 0)
+    if (Budget == 0) {
       fail("an operand in this PTX passes the limit of " + Twine(MaxOperators) + " operators");
-    return Budget != 0 && Budget-- != 0;
+      return false;
+    }
+    --Budget;
+    return true;
   }
 
   Operand expression(unsigned Level = 0) {

@@ -92,9 +92,15 @@ Id Declarations::addressType(Type *Element, unsigned Stride, Sharing Shared) {
 }
 
 Id Declarations::bufferType(Type *Element, unsigned Stride, Sharing Shared) {
-  const Id Array =
-      Out.unique(Op::OpTypeRuntimeArray, Id::None, {type(Element)}, Stride,
-                 [&](Id New) { Out.decorate(New, Decoration::ArrayStride, {Stride}); });
+  const unsigned Size = sizeOf(P.M, Element);
+  const Id Row =
+      Stride == Size
+          ? type(Element)
+          : Out.unique(Op::OpTypeArray, Id::None, {type(Element), word(Stride / Size)}, Size,
+                       [&](Id New) { Out.decorate(New, Decoration::ArrayStride, {Size}); });
+  const Id Array = Out.unique(Op::OpTypeRuntimeArray, Id::None, {Row}, Stride, [&](Id New) {
+    Out.decorate(New, Decoration::ArrayStride, {Stride});
+  });
   return blockType(Array, Shared);
 }
 
@@ -159,10 +165,14 @@ Id Declarations::invocations() {
   return Flat;
 }
 
+/// MoltenVK finds the size only if each part is a specialization constant itself.
 Id Declarations::workgroupSize() {
-  return Out.unique(
-      Op::OpSpecConstantComposite, wordType(3), {invocations(), word(1), word(1)}, 0,
-      [&](Id New) { Out.decorate(New, Decoration::BuiltIn, {spv::BuiltIn::WorkgroupSize}); });
+  Operands Parts;
+  for (const unsigned Axis : {VKCC_SPEC_WORKGROUP_X, VKCC_SPEC_WORKGROUP_Y, VKCC_SPEC_WORKGROUP_Z})
+    Parts.push_back(specConstant(Axis, 0));
+  return Out.unique(Op::OpSpecConstantComposite, wordType(3), Parts, 0, [&](Id New) {
+    Out.decorate(New, Decoration::BuiltIn, {spv::BuiltIn::WorkgroupSize});
+  });
 }
 
 Id Declarations::dynamicArrayType(const ArrayType &Static) {

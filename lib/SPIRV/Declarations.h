@@ -20,7 +20,8 @@ public:
   Id type(Type *Ty);
   Id wordType(unsigned Count = 1);
   Id pointerType(spv::StorageClass Class, Id Pointee);
-  /// The device address of a block that holds an array.
+  /// The device address of a block that holds an array. If `Stride` is larger than an element, the
+  /// array is one of rows, since Metal has no arrays with gaps.
   Id addressType(Type *Element, unsigned Stride, Sharing Shared);
 
   /// An undefined value becomes zero.

@@ -67,9 +67,12 @@ Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
       Out.op(Op::OpCompositeConstruct, Decls.wordType(2), {id(Where.Low), id(Where.High)});
   const Id Array =
       Out.op(Op::OpBitcast, Decls.addressType(Stored, Where.Stride, Where.Shared), {Words});
+  Operands Path{Array, Decls.word(0), id(Where.Index)};
+  if (Where.Stride != sizeOf(P.M, Stored))
+    Path.push_back(Decls.word(0));
   return Out.op(Op::OpAccessChain,
                 Decls.pointerType(spv::StorageClass::PhysicalStorageBuffer, Decls.type(Stored)),
-                {Array, Decls.word(0), id(Where.Index)});
+                Path);
 }
 
 void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {

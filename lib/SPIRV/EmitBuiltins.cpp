@@ -109,8 +109,8 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
     require(Clock);
     define(Call, Op::OpReadClockKHR, {Decls.word(Scope::Subgroup)});
     break;
-  case Builtin::LocalIndex:
-    emitInput(Call, spv::BuiltIn::LocalInvocationId, 0);
+  case Builtin::DispatchInvocation:
+    emitInput(Call, spv::BuiltIn::LocalInvocationId, constantOperand(Call, 0));
     break;
   case Builtin::DispatchGroup:
     emitInput(Call, spv::BuiltIn::WorkgroupId, constantOperand(Call, 0));

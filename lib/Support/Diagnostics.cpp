@@ -6,7 +6,7 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vkcc {
 namespace {

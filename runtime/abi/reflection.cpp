@@ -115,14 +115,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Variable, name, type, constant, by_value, initial,
                                                 symbol, read_only)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, workgroup, parameters, pointers,
-                                                arguments_size, spilled, arguments_binding, reports,
-                                                report_binding, report_id, sites, shared_size,
-                                                dynamic_shared, private_size, features,
-                                                narrowed_float64, narrowed_int64, capabilities,
-                                                extensions, ids, shared_per_invocation, apart,
-                                                alternatives, limits, wide, direct, system_atomics,
-                                                symbol, waits, scratch_size, shared_scratch_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
+    Kernel, name, workgroup, parameters, pointers, arguments_size, spilled, arguments_binding,
+    reports, report_binding, report_id, sites, shared_size, dynamic_shared, private_size, features,
+    narrowed_float64, narrowed_int64, capabilities, extensions, ids, shared_per_invocation, apart,
+    alternatives, limits, wide, direct, system_atomics, symbol, waits, scratch_size,
+    shared_scratch_size, any_subgroup_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, denormals,
                                                 only_without_float64, types, constants, variables,
                                                 kernels)

@@ -181,6 +181,8 @@ struct Kernel {
   bool direct = false;
   /// It has atomics that are meant to be atomic with the host's too.
   bool system_atomics = false;
+  /// Unless it needs `warps`, its results do not depend on the size of a subgroup.
+  bool any_subgroup_size = false;
   Waits waits = Waits::never;
   std::uint32_t scratch_size = 0; ///< for each invocation
   /// For each workgroup, in a version that keeps its shared variables in scratch space.

@@ -33,4 +33,4 @@ set_target_properties(vkcc-cudart vkcc-cudart-static vkcc-cudadevrt PROPERTIES
 file(MAKE_DIRECTORY ${directory})
 file(CREATE_LINK libvkcc-cudart.so.1 ${directory}/libcudart.so SYMBOLIC)
 file(CONFIGURE OUTPUT ${directory}/libcudart_static.a
-  CONTENT "GROUP(libvkcc-cudart.a -l:libvulkan.so.1 -lstdc++ -lm)\n")
+  CONTENT "GROUP(libvkcc-cudart.a -l:libvulkan.so.1 -lstdc++ -lm -lpthread)\n")

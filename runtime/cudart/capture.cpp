@@ -109,7 +109,7 @@ bool try_capture(Stream &stream, Work &work) {
   Capture *capture = lock ? capture_for(stream) : nullptr;
   if (!capture)
     return false;
-  stream.captured.after = {&capture->graph->add(std::move(work), stream.captured.after)};
+  stream.captured.after.assign(1, &capture->graph->add(std::move(work), stream.captured.after));
   publish(capture->graph->nodes.back());
   return true;
 }

@@ -9,6 +9,7 @@
 #include <ranges>
 #include <utility>
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace vkcc::cudart {
@@ -128,7 +129,7 @@ struct ExitWatch {
     struct Waiter {
       ~Waiter() { the<Devices>().finish_work(); }
     };
-    if (gettid() == getpid()) {
+    if (syscall(SYS_gettid) == getpid()) {
       thread_local const Waiter waiter;
     }
   }

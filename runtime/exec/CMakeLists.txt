@@ -1,7 +1,7 @@
 vkcc_add_layer(rt-vk
   USES abi support vulkan module
-  SOURCES arguments.cpp batch.cpp buffer.cpp device.cpp launch.cpp log.cpp probes.cpp program.cpp
-    queue.cpp residence.cpp storage.cpp variables.cpp)
+  SOURCES abilities.cpp arguments.cpp batch.cpp buffer.cpp device.cpp launch.cpp log.cpp probes.cpp
+    program.cpp queue.cpp residence.cpp storage.cpp tailor.cpp variables.cpp)
 target_include_directories(rt-vk-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Compiles probes/<source>.comp, on elements of <type>, to the array probe_<name>.
@@ -25,5 +25,6 @@ vkcc_add_probe(exp2 exp2 float)
 vkcc_add_probe(fma32 fma float)
 vkcc_add_probe(fma64 fma double)
 vkcc_add_probe(loop loop uint)
+vkcc_add_probe(order order uint)
 vkcc_add_probe(rounding rounding double)
 vkcc_add_probe(subgroup subgroup uint)

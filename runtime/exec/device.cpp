@@ -10,17 +10,18 @@ constexpr std::uint64_t most_dropped_bytes = 256 << 20;
 } // namespace
 
 Device::Device(std::shared_ptr<Context> context, const Settings &settings)
-    : settings_(settings), abilities_{context, context->features},
+    : settings_(settings), abilities_{context},
       allocator_(std::make_shared<Allocator>(std::move(context))),
       log_(std::make_shared<Log>(settings)),
       pipeline_cache_(settings.cache_directory, "pipelines") {
+  // Pipelines need the bias of addresses, which the first allocation tells.
+  allocator_->allocate(Place::device, 1);
   // Probes have a queue of their own: they are not timed, and their failures do not last.
   Settings plain = settings;
   plain.time_kernels = false;
   plain.timeout = {};
   Queue queue(allocator_, this->context().queues.front(), log_, plain);
-  abilities_.probes = probe(*allocator_, queue, settings);
-  abilities_.faults = DriverFaults(this->context(), abilities_.probes);
+  abilities_ = abilities_of(abilities_.context, probe(*allocator_, queue, settings));
   describe();
   default_queue_ = add_queue();
 }
@@ -33,64 +34,15 @@ Device::~Device() {
 
 void Device::describe() {
   const Context &vulkan = context();
-  const VkPhysicalDeviceLimits &limits = vulkan.limits();
-  const Probes &probes = abilities_.probes;
-  Features &features = abilities_.features;
   quirks_ = vulkan.quirks;
-  if (!probes.float_atomics) {
-    disable_feature(features, "float-atomics");
-    if (features != vulkan.features)
-      join(quirks_, "float atomics did not pass their probe", "\n");
-  }
-  if (!probes.keeps_denormals)
-    features.erase("denormals");
-  if (!probes.warps)
-    features.erase("warps");
-  // A workgroup that has started goes on while others wait for it. Vulkan does not promise that,
-  // but CUDA's libraries rely on it, and a CPU driver's threads are the operating system's.
-  constexpr std::uint32_t nvidia = 0x10de;
-  if (probes.loops_capped || (vulkan.properties.vendorID != nvidia &&
-                              vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU))
-    features.erase("forward-progress");
-  if (vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
-    features.erase("host-atomics");
-  for (const std::string &feature : features)
+  if (!abilities_.probes.float_atomics && vulkan.features.contains("buffer-float32-atomic-add"))
+    join(quirks_, "float atomics did not pass their probe", "\n");
+  for (const std::string &feature : abilities_.features)
     join(feature_list_, feature, ",");
-
-  abilities_.info = {
-      .name = vulkan.properties.deviceName,
-      .driver = vulkan.driver.c_str(),
-      .features = feature_list_.c_str(),
-      .quirks = quirks_.c_str(),
-      .kind = static_cast<vkcc_device_kind>(vulkan.properties.deviceType),
-      .index = vulkan.index,
-      .api_version = vulkan.properties.apiVersion,
-      .max_workgroup_size =
-          std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]),
-      .max_groups = {limits.maxComputeWorkGroupCount[0], limits.maxComputeWorkGroupCount[1],
-                     limits.maxComputeWorkGroupCount[2]},
-      .max_shared_bytes = limits.maxComputeSharedMemorySize,
-      .max_bindings = std::min({limits.maxPerStageDescriptorStorageBuffers,
-                                limits.maxDescriptorSetStorageBuffers, most_bindings}),
-      .max_buffer_bytes = vulkan.max_buffer_bytes,
-      .max_binding_bytes = std::min<std::uint64_t>(limits.maxStorageBufferRange, INT32_MAX),
-      .memory_bytes = device_memory_bytes(vulkan),
-      .unified_memory = maps_device_memory(vulkan),
-      .timestamps = vulkan.timestamp_bits != 0,
-      .reported_subgroup_size = vulkan.subgroups.subgroupSize,
-      .subgroup_size = probes.subgroup_size,
-      .fused_fma32 = probes.fused_fma32 != 0,
-      .fused_fma64 = probes.fused_fma64 != 0,
-      .exact_rounding = probes.exact_rounding != 0,
-      .precise_exp2 = probes.precise_exp2 != 0,
-      .float_atomics = probes.float_atomics != 0,
-      .loops_capped = probes.loops_capped != 0,
-      .exact_conversion = probes.exact_conversion != 0,
-      .rounds_to_nearest = probes.rounds_to_nearest != 0,
-      .compute_units = vulkan.compute_units,
-      .uuid = vulkan.identity.deviceUUID,
-      .peers = vulkan.peers.data(),
-      .peer_count = static_cast<std::uint32_t>(vulkan.peers.size())};
+  abilities_.info.features = feature_list_.c_str();
+  abilities_.info.quirks = quirks_.c_str();
+  abilities_.info.memory_bytes = device_memory_bytes(vulkan);
+  abilities_.info.unified_memory = maps_device_memory(vulkan);
 }
 
 bool Device::has(std::string_view feature) const {

@@ -52,6 +52,8 @@ Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
     const Groups workgroup = choose_workgroup(grid);
     set_groups(grid, workgroup);
     const Constants values = constants(grid, workgroup);
+    const std::uint64_t free_shared = device.info().max_shared_bytes - round_up(dynamic_shared_, 4);
+    entry_ = {entry_, &program.leanest(*entry_, values, free_shared)};
     limit_groups(workgroup);
     if (indirect_.buffer || std::ranges::count(groups_, 0U) == 0)
       pipeline_ = program.pipeline(*entry_, values);
@@ -115,9 +117,8 @@ void Launch::set_groups(const vkcc_grid &grid, const Groups &workgroup) {
 Constants Launch::constants(const vkcc_grid &grid, const Groups &workgroup) const {
   const abi::Kernel &kernel = entry_->kernel;
   const std::uint64_t dynamic = kernel.dynamic_shared ? dynamic_shared_ : 0;
-  const std::uint64_t lanes = round_up(workgroup[0] * workgroup[1] * workgroup[2], 32);
   const std::uint64_t shared =
-      kernel.shared_size + lanes * kernel.shared_per_invocation + round_up(dynamic, 4);
+      shared_bytes(kernel, workgroup[0] * workgroup[1] * workgroup[2]) + round_up(dynamic, 4);
   if (shared > device_->info().max_shared_bytes)
     fail(VKCC_ERROR_LIMIT, shared, " bytes of shared memory pass the device's limit of ",
          device_->info().max_shared_bytes);

@@ -10,6 +10,7 @@
 #include "probes/fma32.h"
 #include "probes/fma64.h"
 #include "probes/loop.h"
+#include "probes/order.h"
 #include "probes/rounding.h"
 #include "probes/subgroup.h"
 #include "vulkan/driver_faults.hpp"
@@ -19,6 +20,7 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace vkcc::rt {
@@ -87,15 +89,19 @@ public:
            (!single || adds<float>(probe_atomics32)) && (!wide || adds<double>(probe_atomics64));
   }
 
-  std::uint32_t subgroup_size() {
-    if (!has("subgroup-basic"))
-      return 0;
-    return std::ranges::max(run(probe_subgroup, std::vector<std::uint32_t>(lanes), lanes)) + 1;
-  }
+  std::uint32_t subgroup_size() { return lanes_together(reported_lanes()); }
 
   std::uint32_t warps() {
-    const std::uint32_t reported = allocator_.context()->subgroups.subgroupSize;
-    return (reported == 32 || reported == 64) && subgroup_size() == reported;
+    const std::uint32_t asked = lanes_for_warps(*allocator_.context());
+    return (asked == 32 || asked == 64) && lanes_together(asked) == asked ? asked / 32 : 0;
+  }
+
+  std::uint32_t lane_order() {
+    std::vector<std::uint32_t> expected(101);
+    std::iota(expected.begin(), expected.end(), 0);
+    return has("subgroup-basic") && run(probe_order, std::vector(expected.size(), UINT32_MAX),
+                                        request_subgroups(*allocator_.context(), reported_lanes(),
+                                                          expected.size())) == expected;
   }
 
   std::uint32_t loop_cap() {
@@ -136,6 +142,15 @@ public:
   }
 
 private:
+  std::uint32_t reported_lanes() const { return allocator_.context()->subgroups.subgroupSize; }
+
+  std::uint32_t lanes_together(std::uint32_t asked) {
+    if (!has("subgroup-basic"))
+      return 0;
+    return 1 + std::ranges::max(run(probe_subgroup, std::vector<std::uint32_t>(lanes),
+                                    request_subgroups(*allocator_.context(), asked, lanes)));
+  }
+
   Words keeping_denormals(Code code) const {
     const Context &context = *allocator_.context();
     ExecutionModes modes = offered_float_modes(context);
@@ -167,14 +182,14 @@ private:
   }
 
   template <class T>
-  std::vector<T> run(Code code, std::vector<T> data, std::uint32_t subgroup_invocations = 0) {
+  std::vector<T> run(Code code, std::vector<T> data, SubgroupRequest subgroups = {}) {
     const Range buffer = allocator_.allocate(Place::device, data.size() * sizeof(T));
     auto *bytes = reinterpret_cast<std::byte *>(data.data());
     Dispatch dispatch;
     dispatch.pipeline = std::make_shared<Pipeline>(
         allocator_.context(), DiskCache({}, ""),
-        PipelineSource{code, "probe", "main", {0}, {}, subgroup_invocations});
-    dispatch.bindings = {{0, {buffer.memory->buffer, buffer.buffer_offset(), buffer.size}}};
+        PipelineSource{{code.begin(), code.end()}, "probe", "main", {0}, {}, subgroups});
+    dispatch.bindings.push_back({0, {buffer.memory->buffer, buffer.buffer_offset(), buffer.size}});
     dispatch.used = {buffer.memory};
     dispatch.groups = {1, 1, 1};
     queue_.write(buffer, bytes);
@@ -222,7 +237,8 @@ constexpr std::array all_probes{
     Probe{"nearest", &Probes::rounds_to_nearest, &Prober::nearest, 1},
     Probe{"float-atomics", &Probes::float_atomics, &Prober::float_atomics, 1},
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
-    Probe{"warps", &Probes::warps, &Prober::warps, 1},
+    Probe{"warps", &Probes::warps, &Prober::warps, 2},
+    Probe{"lane-order", &Probes::lane_order, &Prober::lane_order, 1},
     Probe{"loop-cap", &Probes::loops_capped, &Prober::loop_cap, 1}};
 
 using Answers = std::map<std::string_view, std::uint32_t>;
@@ -252,7 +268,8 @@ Answers overrides(const Settings &settings, Probes &probes) {
     else if (!add_answer(answers, item))
       refuse("cannot override a probe with '", item,
              "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, exp2, "
-             "conversion, denormals, fma-denormals, nearest, float-atomics, warps and loop-cap");
+             "conversion, denormals, fma-denormals, nearest, float-atomics, warps, lane-order and "
+             "loop-cap");
   if (std::ranges::count(settings.disable, "fma") != 0)
     answers["fma32"] = answers["fma64"] = 0;
   if (std::ranges::count(settings.disable, "rounding") != 0)

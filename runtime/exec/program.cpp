@@ -1,9 +1,5 @@
 #include "exec/program.hpp"
 
-#include "module/execution_modes.hpp"
-#include "module/masked_loads.hpp"
-#include "module/split_mads.hpp"
-
 #include <algorithm>
 
 namespace vkcc::rt {
@@ -13,26 +9,8 @@ namespace {
 constexpr std::size_t most_pipelines = 256;
 /// Drivers have limits that Vulkan does not report, and give no reason when one is passed.
 constexpr std::uint32_t much_private_memory = 4096;
-
-std::vector<std::uint32_t> bindings_of(const abi::Kernel &kernel) {
-  std::vector<std::uint32_t> bindings;
-  const auto add = [&](std::int32_t binding) {
-    if (binding != abi::no_binding)
-      bindings.push_back(binding);
-  };
-  for (const abi::PointerSlot &slot : kernel.pointers)
-    add(slot.binding);
-  if (kernel.spilled)
-    add(kernel.arguments_binding);
-  if (kernel.reports)
-    add(kernel.report_binding);
-  return bindings;
-}
-
-bool uses_subgroups(const abi::Kernel &kernel) {
-  return std::ranges::any_of(kernel.features,
-                             [](const std::string &name) { return name.starts_with("subgroup-"); });
-}
+/// Emulated warps cost three barriers for each operation, which a few spills do not.
+constexpr std::uint64_t spills_worth_emulation = 200;
 
 std::optional<Failure> missing_features(const abi::Kernel &kernel, const Abilities &device) {
   std::string missing;
@@ -69,24 +47,6 @@ std::optional<Failure> obstacle(const abi::Kernel &kernel, const Abilities &devi
   if (const std::size_t count = bindings_of(kernel).size(); count > info.max_bindings)
     return past(count, " buffer bindings", info.max_bindings);
   return std::nullopt;
-}
-
-ExecutionModes modes_for(const Entry &entry, const Abilities &device) {
-  const Context &context = *device.context;
-  const abi::Reflection &module = entry.variant.reflection;
-  ExecutionModes modes = offered_float_modes(context);
-  modes.float32.denormals |=
-      device.probes.keeps_denormals && may_keep_denormals_unadvertised(context);
-  // Some devices have one setting for all widths, and doubles always keep their denormals.
-  if (module.denormals == abi::Denormals::flush &&
-      context.float_controls.denormBehaviorIndependence !=
-          VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE)
-    modes.float32.denormals = false;
-  if (module.fast_math)
-    modes.float32.special_values = modes.float64.special_values = false;
-  modes.maximal_reconvergence =
-      uses_subgroups(entry.kernel) && device.features.contains("maximal-reconvergence");
-  return modes;
 }
 
 /// Whether a large workgroup would leave the entry's emulated warps no room, where another version
@@ -143,6 +103,28 @@ Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskC
     if (!wide_ && each->wide && may_run(each))
       wide_ = each;
   versions_.push_back(&plain);
+  for (const Entry *each : kernel.entries)
+    if (!emulated_ && needs_warps(plain.kernel) && !needs_warps(each->kernel) &&
+        is_candidate(*each, kernel, device) && may_run(each))
+      emulated_ = each;
+}
+
+const Entry &Program::leanest(const Entry &best, const Constants &constants,
+                              std::uint64_t free_shared) {
+  const Entry *chosen = &best;
+  if (!device_.short_of_registers() || best.wide)
+    return *chosen;
+  const auto spills = [&](const Entry &each) {
+    return pipeline(each, constants)->statistics.spills;
+  };
+  const auto consider = [&](const Entry &other, std::uint64_t bearable) {
+    if (spills(*chosen) > bearable && spills(other) < spills(*chosen) / 2)
+      chosen = &other;
+  };
+  consider(entry(), 0);
+  if (emulated_ && shared_bytes(emulated_->kernel, invocations_in(constants)) <= free_shared)
+    consider(*emulated_, spills_worth_emulation);
+  return *chosen;
 }
 
 std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Constants &constants) {
@@ -152,42 +134,7 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
     return known->second;
 
   const abi::Kernel &kernel = entry.kernel;
-  const Probes &probes = device_.probes;
-  const DriverFaults &faults = device_.faults;
-  const bool keeps_denormals =
-      probes.keeps_denormals && entry.variant.reflection.denormals == abi::Denormals::keep;
-  const bool fma_flushes = keeps_denormals && faults.has(Fault::flushing_fma);
-  ExecutionModes modes = modes_for(entry, device_);
-  Words words = cut_kernel(entry.variant.words, kernel);
-  if (fma_flushes && has_mads(words)) {
-    const bool float_controls2 = device_.features.contains("float-controls2");
-    words = with_split_mads(words, float_controls2);
-    if (float_controls2)
-      modes.float32.special_values = modes.float64.special_values = false;
-  }
-  words = with_modes(words, modes);
-  if (!device_.probes.rounds_to_nearest && !entry.variant.reflection.fast_math &&
-      uses_floats(words))
-    fail(VKCC_ERROR_UNSUPPORTED, device_.info.name,
-         " does not round floating-point results to the nearest; compile with -ffast-math to "
-         "accept that");
-  if (faults.has(Fault::unmasked_loads))
-    words = with_masked_loads(words);
-  PipelineSource source{words, entry.name, entry_name(kernel), bindings_of(kernel), constants};
-  source.constants.insert(source.constants.end(),
-                          {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
-                           {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
-                           {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
-                           {VKCC_SPEC_LOOPS_CAPPED, faults.has(Fault::fence_is_barrier)},
-                           {VKCC_SPEC_CHECK_LOOPS, faults.has(Fault::loop_cap)},
-                           {VKCC_SPEC_CAUTIOUS, faults.guards()},
-                           {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
-                           {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
-                           {VKCC_SPEC_FMA_FLUSHES, fma_flushes},
-                           {VKCC_SPEC_TWO_WARPS, device_.info.reported_subgroup_size == 64}});
-  source.samples = std::ranges::count(kernel.features, "samplers") != 0;
-  if (uses_subgroups(kernel))
-    source.subgroup_invocations = constants[0][1] * constants[1][1] * constants[2][1];
+  const PipelineSource source = tailor(entry, constants, device_);
   if (pipelines.size() == most_pipelines)
     pipelines.erase(pipelines.begin());
   try {

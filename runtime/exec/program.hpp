@@ -1,21 +1,11 @@
 // A kernel on one device: the variant that it runs, and that variant's pipelines.
 #pragma once
 
-#include "exec/probes.hpp"
-#include "vulkan/driver_faults.hpp"
+#include "exec/tailor.hpp"
 
 #include <algorithm>
 
 namespace vkcc::rt {
-
-/// What a launch needs to know about a device.
-struct Abilities {
-  std::shared_ptr<Context> context;
-  Features features; ///< the context's, less what the probes found broken
-  Probes probes;
-  DriverFaults faults;
-  vkcc_device_info info{};
-};
 
 /// The best variant that the device can run, or null.
 const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device);
@@ -34,6 +24,9 @@ public:
   }
   /// The best version for buffers of 4 GiB and more, or null.
   const Entry *wide_version() const { return wide_; }
+  /// `best`, or a plainer version where the driver spills much less with that. `constants` are as
+  /// below, and `free_shared` is the shared memory left beside the launch's own.
+  const Entry &leanest(const Entry &best, const Constants &constants, std::uint64_t free_shared);
   /// Builds it at first use. `constants` start with the workgroup's size.
   std::shared_ptr<const Pipeline> pipeline(const Entry &entry, const Constants &constants);
 
@@ -43,6 +36,8 @@ private:
   /// Those of one variant that the device can run, from the best to the first with no assumption.
   std::vector<const Entry *> versions_;
   const Entry *wide_ = nullptr;
+  /// The best one that emulates warps, if those above do not.
+  const Entry *emulated_ = nullptr;
   std::mutex mutex_;
   std::map<const Entry *, std::map<Constants, std::shared_ptr<const Pipeline>>> pipelines_;
 };

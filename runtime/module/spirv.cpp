@@ -112,4 +112,25 @@ Words cut_kernel(std::span<const std::uint32_t> words, const abi::Kernel &kernel
   return out;
 }
 
+Words with_flat_workgroup(std::span<const std::uint32_t> words, std::uint32_t invocations) {
+  Words out(words.begin(), words.begin() + header_words);
+  std::uint32_t word = 0, size = 0;
+  for (const Instruction &each : instructions(words)) {
+    if (each.opcode() == spv::OpDecorate && each.operand(1) == spv::DecorationBuiltIn &&
+        each.operand(2) == spv::BuiltInWorkgroupSize)
+      size = each.operand(0);
+    if (each.opcode() == spv::OpTypeInt && each.operand(1) == 32)
+      word = each.operand(0);
+    if (each.opcode() != spv::OpSpecConstantComposite || each.operand(1) != size) {
+      out.insert(out.end(), each.words.begin(), each.words.end());
+      continue;
+    }
+    const std::uint32_t length = out[id_bound_word]++, one = out[id_bound_word]++;
+    append(out, spv::OpConstant, Words{word, length, invocations});
+    append(out, spv::OpConstant, Words{word, one, 1});
+    append(out, spv::OpConstantComposite, Words{each.operand(0), size, length, one, one});
+  }
+  return out;
+}
+
 } // namespace vkcc::rt

@@ -8,26 +8,7 @@
 namespace vkcc::rt {
 namespace {
 
-constexpr VkMemoryPropertyFlags reachable =
-    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-constexpr VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 constexpr auto host_pages = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
-
-std::uint32_t memory_type(const Context &context, Place place, std::uint32_t allowed) {
-  const VkMemoryPropertyFlags needed =
-      place != Place::device ? reachable : local | (maps_device_memory(context) ? reachable : 0);
-  // Vulkan lists types with fewer flags first, so the first match is the plainest.
-  for (const VkMemoryPropertyFlags flags : {needed | (needed & reachable ? cached : 0), needed})
-    for (std::uint32_t i = 0; i < context.memory.memoryTypeCount; ++i)
-      if ((allowed >> i & 1) && (~context.memory.memoryTypes[i].propertyFlags & flags) == 0)
-        return i;
-  fail(VKCC_ERROR_DRIVER, "the device has no memory that suits a storage buffer");
-}
-
-std::uint64_t heap_bytes(const Context &context, std::uint32_t type) {
-  return context.memory.memoryHeaps[context.memory.memoryTypes[type].heapIndex].size;
-}
 
 std::uint32_t types_for_import(VkDevice device, std::byte *pages, std::string_view doing) {
   const auto ask = reinterpret_cast<PFN_vkGetMemoryHostPointerPropertiesEXT>(
@@ -47,32 +28,21 @@ std::shared_ptr<std::byte> own_pages(void *pages, std::uint64_t size) {
 
 } // namespace
 
-bool maps_device_memory(const Context &context) {
-  // A discrete card's memory may be mappable too, but the host reads it very slowly.
-  if (context.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
-    for (std::uint32_t i = 0; i < context.memory.memoryTypeCount; ++i)
-      if ((~context.memory.memoryTypes[i].propertyFlags & (local | reachable)) == 0)
-        return true;
-  return false;
-}
-
-std::uint32_t image_memory_type(const Context &context, std::uint32_t allowed) {
-  for (std::uint32_t i = 0; i < context.memory.memoryTypeCount; ++i)
-    if ((allowed >> i & 1) && (context.memory.memoryTypes[i].propertyFlags & local))
-      return i;
-  fail(VKCC_ERROR_UNSUPPORTED, "the device has no memory of its own that suits an image");
-}
-
-std::uint64_t device_memory_bytes(const Context &context) {
-  return heap_bytes(context, memory_type(context, Place::device, ~0U));
-}
-
 std::uint64_t address_of(const Context &context, VkBuffer buffer) {
   if (!context.features.contains("addresses"))
     return 0;
   const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                        .buffer = buffer};
-  return vkGetBufferDeviceAddress(context.vulkan.device, &info);
+  const std::uint64_t address = vkGetBufferDeviceAddress(context.vulkan.device, &info);
+  std::call_once(context.address_bias_known, [&] {
+    // What is left of an address lies below the host's program, its libraries and its stacks.
+    constexpr std::uint64_t upper_bits = ~std::uint64_t{0} << 46;
+    const bool suits_host = address >> 47 == 0 && context.features.contains("host-addresses");
+    context.address_bias = suits_host || !context.owns_device() ? 0 : address & upper_bits;
+  });
+  if ((~address & context.address_bias) != 0)
+    fail(VKCC_ERROR_DRIVER, "the driver's addresses lie too far apart to serve as pointers");
+  return address - context.address_bias;
 }
 
 MemoryBlock::MemoryBlock(const Context &context, Place place, std::uint64_t size) {
@@ -123,20 +93,30 @@ void MemoryBlock::create(const Context &context, Place place, std::byte *pages,
       .pHostPointer = pages};
   if (pages)
     needs.memoryTypeBits &= types_for_import(device, pages, doing);
-  const VkMemoryAllocateInfo memory{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-      .pNext = pages ? static_cast<const void *>(&imported) : &one_buffer,
-      .allocationSize = needs.size,
-      .memoryTypeIndex = memory_type(context, place, needs.memoryTypeBits)};
-  if (needs.size > heap_bytes(context, memory.memoryTypeIndex))
-    check(VK_ERROR_OUT_OF_DEVICE_MEMORY, doing);
-  memory_.create(doing, vkAllocateMemory, device, &memory);
+  const VkMemoryAllocateInfo memory{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                    .pNext =
+                                        pages ? static_cast<const void *>(&imported) : &one_buffer,
+                                    .allocationSize = needs.size};
+  allocate(context, place, memory, needs.memoryTypeBits, doing);
   check(vkBindBufferMemory(device, buffer_, memory_, 0), doing);
 
   void *mapped = pages;
   if (!pages && (place != Place::device || maps_device_memory(context)))
     check(vkMapMemory(device, memory_, 0, VK_WHOLE_SIZE, 0, &mapped), doing);
   whole = {buffer_, 0, size, address_of(context, buffer_), static_cast<std::byte *>(mapped)};
+}
+
+void MemoryBlock::allocate(const Context &context, Place place, VkMemoryAllocateInfo info,
+                           std::uint32_t allowed, std::string_view doing) {
+  for (const std::uint32_t type : memory_types(context, place, allowed)) {
+    if (info.allocationSize > heap_bytes(context, type))
+      continue;
+    info.memoryTypeIndex = type;
+    const VkResult result = memory_.try_create(vkAllocateMemory, context.vulkan.device, &info);
+    if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
+      return check(result, doing);
+  }
+  check(VK_ERROR_OUT_OF_DEVICE_MEMORY, doing);
 }
 
 /// A driver chooses the device address. So it gets shared pages, and we map those a second time at

@@ -1,17 +1,11 @@
 // One allocation of the driver's, with a buffer that covers it.
 #pragma once
 
-#include "vulkan/context.hpp"
+#include "vulkan/memory_types.hpp"
 
 #include <cstddef>
 
 namespace vkcc::rt {
-
-enum class Place : std::uint8_t {
-  device,
-  host,
-  unified ///< host memory that the host reaches at its device address
-};
 
 template <class T> constexpr T round_up(T value, std::type_identity_t<T> unit) {
   return (value + unit - 1) / unit * unit;
@@ -27,12 +21,7 @@ struct Allocation {
   mutable bool dropped = false; ///< see Allocator::drop
 };
 
-/// Whether the host can map the device's own memory, and read it at full speed.
-bool maps_device_memory(const Context &context);
-std::uint64_t device_memory_bytes(const Context &context);
-/// The best of the `allowed` types for an image.
-std::uint32_t image_memory_type(const Context &context, std::uint32_t allowed);
-/// 0 on a device without addresses.
+/// As programs and kernels see it; see `Context::address_bias`. 0 on a device without addresses.
 std::uint64_t address_of(const Context &context, VkBuffer buffer);
 
 class MemoryBlock {
@@ -48,6 +37,8 @@ public:
 
 private:
   void create(const Context &context, Place place, std::byte *pages, std::uint64_t size);
+  void allocate(const Context &context, Place place, VkMemoryAllocateInfo info,
+                std::uint32_t allowed, std::string_view doing);
   void create_unified(const Context &context, std::uint64_t size);
   void map_at_address(int protection, int flags, int file);
 

@@ -25,11 +25,17 @@ public:
 
   /// Calls a vkCreate function, whose last two parameters are the allocator and the result.
   template <class Create, class... Args>
-  void create(std::string_view doing, Create function, VkDevice device, Args... args) {
+  VkResult try_create(Create function, VkDevice device, Args... args) {
     Handle made = VK_NULL_HANDLE;
-    check(function(device, args..., nullptr, &made), doing);
-    device_ = device;
-    handle_ = made;
+    const VkResult result = function(device, args..., nullptr, &made);
+    if (result >= VK_SUCCESS) {
+      device_ = device;
+      handle_ = made;
+    }
+    return result;
+  }
+  template <class... Args> void create(std::string_view doing, Args... args) {
+    check(try_create(args...), doing);
   }
 
   operator Handle() const { return handle_; }
@@ -58,6 +64,7 @@ public:
   static std::uint32_t count_devices();
 
   const VkPhysicalDeviceLimits &limits() const { return properties.limits; }
+  bool owns_device() const { return owned_device_ != nullptr; }
 
   vkcc_vulkan_device vulkan{};
   std::deque<HardwareQueue> queues;
@@ -82,6 +89,10 @@ public:
   std::atomic<bool> lost = false;
   /// The program has the Vulkan handles, and may submit work of its own.
   std::atomic<bool> shared = false;
+  /// AMD's and Intel's addresses lie where the host can have no memory. Programs see them without
+  /// these bits, and kernels put the bits back. The first allocation decides.
+  mutable std::uint64_t address_bias = 0;
+  mutable std::once_flag address_bias_known;
   /// See ImageTable::of.
   std::weak_ptr<ImageTable> image_table;
   std::mutex image_table_mutex;

@@ -41,16 +41,18 @@ constexpr std::array known_faults{
     // kernel hides the zero.
     KnownFault{Fault::folded_zeros, "folded-zeros", may_be_old_lavapipe, VKCC_GUARD_ZEROS},
     // lavapipe 22 gets the order of a sign-extended integer and a constant wrong. The kernel
-    // extends
-    // the sign in a word of its own.
+    // extends the sign in a word of its own.
     KnownFault{Fault::sign_extension, "sign-extension", may_be_old_lavapipe,
                VKCC_GUARD_SIGN_EXTENSION},
+    // On some processors, lavapipe 22 aborts on a 64-bit atomic whose operand has been
+    // a double. The kernel passes the operand through an operation on integers.
+    KnownFault{Fault::double_atomics, "double-atomics", may_be_old_lavapipe, VKCC_GUARD_ATOMICS},
     // SwiftShader rounds twice when it converts an unsigned of 2^31 or more to float. The kernel
     // converts it by halves.
     KnownFault{Fault::double_rounding, "double-rounding",
                [](const Context &, const Probes &probes) { return probes.exact_conversion == 0; },
                VKCC_GUARD_CONVERSION},
-    // lavapipe 26 loads from an address that no lane reaches. See module/masked_loads.hpp.
+    // lavapipe 26 loads from an address that no lane reaches. See module/addresses.hpp.
     KnownFault{Fault::unmasked_loads, "unmasked-loads",
                [](const Context &context, const Probes &) {
                  return context.properties.vendorID == VK_VENDOR_ID_MESA;

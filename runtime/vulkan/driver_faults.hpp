@@ -12,6 +12,7 @@ enum class Fault : std::uint8_t {
   loop_values,
   folded_zeros,
   sign_extension,
+  double_atomics,
   double_rounding,
   unmasked_loads,
   coarse_filter,

@@ -80,16 +80,24 @@ const std::array rows{
   Row{"subgroup-size-control", {}, "",
       VKCC_PROMOTED(3, "VK_EXT_subgroup_size_control", SUBGROUP_SIZE_CONTROL, SubgroupSizeControl,
                     subgroupSizeControl)},
+  Row{"full-subgroups", {"subgroup-size-control"}, "",
+      VKCC_PROMOTED(3, "VK_EXT_subgroup_size_control", SUBGROUP_SIZE_CONTROL, SubgroupSizeControl,
+                    computeFullSubgroups)},
+  Row{"pipeline-statistics", {}, "", never_core, "VK_KHR_pipeline_executable_properties",
+      VKCC_FLAG(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, PipelineExecutablePropertiesFeaturesKHR,
+                pipelineExecutableInfo), {}},
   Row{"maximal-reconvergence", {}, "", never_core, "VK_KHR_shader_maximal_reconvergence",
       maximal_reconvergence, {}},
   Row{"float-controls2", {}, "", never_core, "VK_KHR_shader_float_controls2", float_controls2, {}},
   Row{"clock", {}, "", never_core, "VK_KHR_shader_clock",
       VKCC_FLAG(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR, shaderSubgroupClock), {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
+  Row{"whole-warps", {"warps"}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // likewise
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
   Row{"host-atomics", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for a CPU
   Row{"apart", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // only so that it can be disabled
   Row{"small-buffers", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // likewise
+  Row{"host-addresses", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // likewise
   Row{"host-import", {}, "", never_core, "VK_EXT_external_memory_host", {}, {}},
   Row{"nvidia-units", {}, "", never_core, "VK_NV_shader_sm_builtins", {}, {}},
   Row{"amd-units", {}, "", never_core, "VK_AMD_shader_core_properties", {}, {}},
@@ -185,7 +193,8 @@ void disable_feature(Features &features, std::string_view name) {
     refuse("cannot disable '", name,
            "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
            "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, warps, "
-           "samplers, forward-progress, apart, small-buffers, host-import and host-atomics");
+           "whole-warps, samplers, forward-progress, apart, small-buffers, host-addresses, "
+           "host-import and host-atomics");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

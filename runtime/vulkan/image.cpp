@@ -1,6 +1,6 @@
 #include "vulkan/image.hpp"
 
-#include "vulkan/block.hpp"
+#include "vulkan/memory_types.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -11,16 +11,6 @@ template <class Items> std::string_view raw_text(const Items &items) {
   return {reinterpret_cast<const char *>(std::data(items)), std::span(items).size_bytes()};
 }
 
-/// Some drivers choose a subgroup size per pipeline, unless one is required.
-bool can_require_subgroup_size(const Context &context, std::uint32_t invocations) {
-  const auto &control = context.size_control;
-  const std::uint32_t size = context.subgroups.subgroupSize;
-  return invocations != 0 && (control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
-         control.minSubgroupSize != control.maxSubgroupSize && size >= control.minSubgroupSize &&
-         size <= control.maxSubgroupSize &&
-         invocations <= std::uint64_t{size} * control.maxComputeWorkgroupSubgroups;
-}
-
 /// Empty if the driver has nothing to keep.
 std::string cache_data(VkDevice device, VkPipelineCache cache) {
   std::size_t size = 0;
@@ -44,7 +34,7 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
   create_layout(source.bindings);
 
   const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = source.words.size_bytes(),
+                                      .codeSize = source.words.size() * 4,
                                       .pCode = source.words.data()};
   Owned<VkShaderModule, vkDestroyShaderModule> shader;
   shader.create(doing, vkCreateShaderModule, device, &code);
@@ -53,6 +43,7 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
   const std::string key =
       text(properties.deviceName, properties.driverVersion, raw_text(properties.pipelineCacheUUID),
            raw_text(source.constants), hash(raw_text(source.words)));
+  const bool measured = source.measured && context_->features.contains("pipeline-statistics");
   const std::string saved = cache.load(key).value_or("");
   const VkPipelineCacheCreateInfo seed{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                        .initialDataSize = saved.size(),
@@ -68,13 +59,13 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
                                        entries.size() * 8, source.constants.data()};
   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      .requiredSubgroupSize = context_->subgroups.subgroupSize};
+      .requiredSubgroupSize = source.subgroups.required_size};
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .flags = measured ? VkPipelineCreateFlags{VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR} : 0,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .pNext = can_require_subgroup_size(*context_, source.subgroup_invocations)
-                             ? &subgroup
-                             : nullptr,
+                .pNext = subgroup.requiredSubgroupSize != 0 ? &subgroup : nullptr,
+                .flags = source.subgroups.flags,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = shader,
                 .pName = source.entry.c_str(),
@@ -85,6 +76,37 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const DiskCache &cache,
   if (const std::string data = cache_data(device, driver_cache);
       !data.empty() && data.size() != saved.size())
     cache.store(key, data);
+  if (measured)
+    read_statistics();
+}
+
+void Pipeline::read_statistics() {
+  VkDevice device = context_->vulkan.device;
+  const auto ask = reinterpret_cast<PFN_vkGetPipelineExecutableStatisticsKHR>(
+      vkGetDeviceProcAddr(device, "vkGetPipelineExecutableStatisticsKHR"));
+  const auto describe = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
+      vkGetDeviceProcAddr(device, "vkGetPipelineExecutablePropertiesKHR"));
+  const VkPipelineInfoKHR whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = handle};
+  VkPipelineExecutablePropertiesKHR shader{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR};
+  std::uint32_t count = 1;
+  check(describe(device, &whole, &count, &shader), doing);
+  statistics.lanes = shader.subgroupSize;
+
+  const VkPipelineExecutableInfoKHR first{.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+                                          .pipeline = handle};
+  check(ask(device, &first, &count, nullptr), doing);
+  std::vector all(count, VkPipelineExecutableStatisticKHR{
+                             .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
+  check(ask(device, &first, &count, all.data()), doing);
+  // Each driver has names of its own: these are AMD's and Intel's in Mesa.
+  for (const VkPipelineExecutableStatisticKHR &each : all) {
+    const std::string_view label = each.name;
+    if (label == "Instructions" || label == "Instruction Count")
+      statistics.instructions = each.value.u64;
+    if (label == "Spilled VGPRs" || label == "Spill Count")
+      statistics.spills = each.value.u64;
+  }
 }
 
 void Pipeline::create_layout(const std::vector<std::uint32_t> &bindings) {

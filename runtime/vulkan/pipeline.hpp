@@ -3,6 +3,7 @@
 
 #include "support/disk_cache.hpp"
 #include "vulkan/image_table.hpp"
+#include "vulkan/subgroups.hpp"
 
 #include <span>
 
@@ -12,15 +13,23 @@ namespace vkcc::rt {
 using Constants = std::vector<std::array<std::uint32_t, 2>>;
 
 struct PipelineSource {
-  std::span<const std::uint32_t> words;
+  std::vector<std::uint32_t> words;
   std::string name;
   std::string entry;
   std::vector<std::uint32_t> bindings;
   Constants constants;
-  /// The workgroup's size, for a kernel that must run with the subgroup size that it sees.
-  std::uint32_t subgroup_invocations = 0;
+  SubgroupRequest subgroups{};
   /// The kernel has the table of images instead of bindings.
   bool samples = false;
+  /// Whether to have the driver keep `Pipeline::statistics`.
+  bool measured = false;
+};
+
+/// What a driver tells of a pipeline's code; 0 for what it does not.
+struct CodeStatistics {
+  std::uint64_t instructions = 0;
+  std::uint64_t spills = 0;
+  std::uint64_t lanes = 0;
 };
 
 class Pipeline {
@@ -29,6 +38,7 @@ class Pipeline {
 public:
   Pipeline(std::shared_ptr<Context> context, const DiskCache &cache, const PipelineSource &source);
 
+  CodeStatistics statistics; ///< only if it was `measured`
   std::string name;
   std::shared_ptr<ImageTable> images; ///< null unless the kernel samples
   Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout;
@@ -37,6 +47,7 @@ public:
 
 private:
   void create_layout(const std::vector<std::uint32_t> &bindings);
+  void read_statistics();
 };
 
 } // namespace vkcc::rt

@@ -16,7 +16,8 @@ struct Probes {
   std::uint32_t precise_exp2 = 0;
   std::uint32_t float_atomics = 0;
   std::uint32_t subgroup_size = 0; ///< how many lanes really run together
-  std::uint32_t warps = 0;         ///< a subgroup is one or two of CUDA's warps
+  std::uint32_t warps = 0;         ///< how many of CUDA's warps a subgroup holds, up to two
+  std::uint32_t lane_order = 0; ///< subgroups hold consecutive invocations, if one is partial too
   std::uint32_t loops_capped = 1;
   std::uint32_t keeps_denormals = 0;     ///< of float, when it is asked to
   std::uint32_t fma_keeps_denormals = 0; ///< as well, if `keeps_denormals`

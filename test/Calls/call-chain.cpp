@@ -17,7 +17,7 @@ VKCC_KERNEL void chain(int *x) { *x = outer<int>(); }
 // Inside a standard header, the error is at the user's own call.
 VKCC_KERNEL void library() { std::this_thread::yield(); }
 // CHECK: call-chain.cpp:[[@LINE-1]]:30: error: 'sched_yield' is not defined
-// CHECK: note: inside 'yield'
+// CHECK: note: inside '{{.*}}yield'
 
 // The chain passes through a function pointer.
 int absent();

@@ -1,6 +1,6 @@
 // Instructions that involve memory or other threads. The kernels check themselves.
 // RUN: vkcc-nvcc -arch=sm_90 --vkcc-verify-each %s -o %t && %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 #include "../programs/Inputs/show.h"
 
 #include <cassert>

@@ -16,7 +16,7 @@ vkcc_test_module(vkcc-accuracy kernels.cpp full.spv)
 vkcc_test_module(vkcc-accuracy kernels.cpp emulated.spv --profile=baseline --float64=emulate)
 
 set(slice --samples 2000 --exact-samples 50000)
-vkcc_add_device_test(accuracy DRIVERS lavapipe lavapipe26
+vkcc_add_device_test(accuracy DRIVERS lavapipe22 lavapipe26
   COMMAND vkcc-accuracy ${CMAKE_CURRENT_BINARY_DIR}/full.spv ${slice})
 set(baseline vkcc-accuracy ${CMAKE_CURRENT_BINARY_DIR}/emulated.spv ${slice})
 vkcc_add_device_test(accuracy-baseline DRIVERS swiftshader COMMAND ${baseline} --type float)

@@ -2,7 +2,7 @@
 
 #include "arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -28,4 +28,4 @@ target_compile_definitions(vkcc-compile-time PRIVATE VKCC_COMPILER="${vkcc_test_
 
 set_target_properties(vkcc-benchmark vkcc-compile-time PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 
-vkcc_add_device_test(benchmarks DRIVERS lavapipe lavapipe26 COMMAND vkcc-benchmark --check)
+vkcc_add_device_test(benchmarks DRIVERS lavapipe22 lavapipe26 COMMAND vkcc-benchmark --check)

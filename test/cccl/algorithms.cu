@@ -1,7 +1,7 @@
 // Thrust and CUB's device-wide algorithms against the standard library. The scans and the sorts wait
 // for earlier blocks, which none of these drivers can be trusted to run first.
 // RUN: vkcc-nvcc %s -o %t && timeout 300 %t
-// RUN: %if lavapipe26 %{ %lavapipe26 timeout 300 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 timeout 300 %t %}
 #include "../programs/Inputs/show.h"
 
 #include <cub/device/device_radix_sort.cuh>

@@ -20,6 +20,6 @@ foreach(source ${sources})
   vkcc_nvcc_module(cuda-kernel-cubins ${source} modules/${name}.cubin --expt-relaxed-constexpr -w)
 endforeach()
 
-vkcc_add_device_test(cuda-kernels DRIVERS lavapipe lavapipe26 COMMAND vkcc-cuda-kernels)
+vkcc_add_device_test(cuda-kernels DRIVERS lavapipe22 lavapipe26 COMMAND vkcc-cuda-kernels)
 vkcc_add_device_test(cuda-kernels DRIVERS swiftshader
   COMMAND vkcc-cuda-kernels --suffix .baseline.spv)

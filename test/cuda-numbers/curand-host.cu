@@ -1,7 +1,7 @@
 // cuRAND's host API: the order of each generator's output, across calls and changes of options.
 // RUN: vkcc-nvcc %s -O2 -o %t -lcurand && %t | %same_as curand-host
 // RUN: %t host | %same_as curand-host
-// RUN: %if lavapipe26 %{ %lavapipe26 %t | %same_as curand-host %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t | %same_as curand-host %}
 #include "Inputs/sides.h"
 
 #include <curand.h>

@@ -2,7 +2,7 @@
 // SwiftShader takes a minute to compile the doubles, so it runs only curand-builds.test.
 // RUN: vkcc-nvcc %s -std=c++14 -o %t && %t | %same_as curand-kernel
 // RUN: %t host | %same_as curand-kernel
-// RUN: %if lavapipe26 %{ %lavapipe26 %t | %same_as curand-kernel %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t | %same_as curand-kernel %}
 #include "Inputs/sides.h"
 
 // NVIDIA's functions are otherwise for the device alone.

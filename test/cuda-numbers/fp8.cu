@@ -2,7 +2,7 @@
 // each tie, and from every code.
 // RUN: vkcc-nvcc %s -std=c++14 -o %t && %t | %same_as fp8
 // RUN: %t host | %same_as fp8
-// RUN: %if lavapipe26 %{ %lavapipe26 %t | %same_as fp8 %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t | %same_as fp8 %}
 // RUN: %if swiftshader %{ %swiftshader %t | %same_as fp8 %}
 #include "Inputs/sides.h"
 

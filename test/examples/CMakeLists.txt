@@ -3,7 +3,7 @@ set(VKCC_EXECUTABLE ${VKCC_TEST_COMPILER})
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples programs)
 target_compile_options(plain-vulkan PRIVATE -O0)
 
-set(everywhere DRIVERS lavapipe lavapipe26 swiftshader)
+set(everywhere DRIVERS lavapipe22 lavapipe26 swiftshader)
 foreach(program saxpy-c plain-vulkan)
   vkcc_add_device_test(example-${program} ${everywhere} COMMAND
     sh -c [[y=$("$0" programs/saxpy.spv) && echo "$y" && test "$y" = "y = 12 24 36 48"]]
@@ -17,6 +17,7 @@ if(TARGET mpi-stencil)
   vkcc_add_device_test(example-mpi-stencil COMMAND
     ${CMAKE_COMMAND} -E env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_if_include=lo
     OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:mpi-stencil>)
 else()
   vkcc_add_skipped_test(example-mpi-stencil "Open MPI is not installed")

@@ -6,9 +6,13 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <chrono>
 #include <filesystem>
 #include <map>
+
+#include <unistd.h>
 
 namespace execute {
 namespace {
@@ -50,6 +54,7 @@ struct Settings {
   std::string compiler;
   std::string validator;
   bool compile_only = false;
+  bool self_test = false;
 };
 
 void keep_matching(const std::vector<std::string> &filters) {
@@ -77,13 +82,13 @@ process::Result compile(const Settings &settings, const File &file, const std::s
 
 constexpr int lacks_feature = 77;
 
-int run_cases(const File &file, const fs::path &path) {
+int run_cases(const File &file, const std::vector<std::string> &variants) {
   Target target;
   if (!file.needed_feature.empty() && !target.device.has(file.needed_feature)) {
     fmt::print("the device lacks {}", file.needed_feature);
     return lacks_feature;
   }
-  const auto module = vkcc::Module::load({path});
+  const auto module = vkcc::Module::load(variants);
   int failures = 0;
   for (const Case &test : file.cases) {
     fmt::print("  {}: ", test.name);
@@ -112,7 +117,7 @@ process::Result process_file(const Settings &settings, const File &file, const s
     result = process::run({settings.validator, "--target-env",
                            variant == "baseline" ? "vulkan1.1" : "vulkan1.2", module});
   if (result.succeeded() && !settings.compile_only)
-    result = process::isolate([&] { return run_cases(file, module); });
+    result = process::isolate([&] { return run_cases(file, {module}); });
   return result;
 }
 
@@ -142,6 +147,66 @@ int run_all(const Settings &settings) {
   for (const std::string &title : failed)
     fmt::print("  {}\n", title);
   return failed.empty() && passed + skipped != 0 ? 0 : 1;
+}
+
+/// The files in turns of one from each directory, so that a run which is cut short has seen all
+/// kinds. Each turn starts with what differs most between vendors.
+std::vector<std::string> mixed_files() {
+  std::multimap<std::pair<int, bool>, std::string> ordered;
+  std::map<fs::path, int> seen;
+  for (const auto &[name, file] : files()) {
+    const bool parallel = name.starts_with("parallel/");
+    ordered.emplace(std::pair(parallel ? 0 : seen[fs::path(name).parent_path()]++, !parallel),
+                    name);
+  }
+  std::vector<std::string> names;
+  for (const auto &[turn, name] : ordered)
+    names.push_back(name);
+  return names;
+}
+
+/// Says why not.
+bool can_run(const std::vector<std::string> &variants) {
+  const vkcc::Device device;
+  const auto module = vkcc::Module::load(variants);
+  try {
+    for (std::size_t i = 0; i < vkcc_module_get_kernel_count(module.handle()); ++i)
+      module.kernel(vkcc_module_get_kernel_name(module.handle(), i)).info(device);
+  } catch (const vkcc::Error &error) {
+    fmt::print("{}", error.what());
+    return false;
+  }
+  return true;
+}
+
+/// Lets the runtime choose the variant, and stops starting files after a minute.
+int self_test(const Settings &settings) {
+  constexpr std::chrono::seconds limit(60);
+  const auto start = std::chrono::steady_clock::now();
+  std::size_t passed = 0, skipped = 0, failed = 0, left = 0;
+  for (const std::string &name : mixed_files()) {
+    const File &file = files().at(name);
+    if (std::chrono::steady_clock::now() - start > limit) {
+      left += file.cases.size();
+      continue;
+    }
+    std::vector<std::string> variants = {settings.modules / "O2" / (name + ".spv")};
+    if (file.baseline_obstacle.empty())
+      variants.push_back(settings.modules / "baseline" / (name + ".spv"));
+    const process::Result result = process::isolate([&] {
+      alarm(limit.count());
+      return file.baseline_obstacle.empty() || can_run(variants) ? run_cases(file, variants)
+                                                                 : lacks_feature;
+    });
+    const bool lacking = result.status == lacks_feature;
+    (result.succeeded() ? passed : lacking ? skipped : failed) += file.cases.size();
+    if (!result.succeeded())
+      fmt::print("{} {}{}{}\n", lacking ? "skipped" : "FAILED ", name, lacking ? ": " : "\n",
+                 result.output);
+  }
+  fmt::print("{} tests passed, {} skipped, {} in files that failed, {} not reached in {} s\n",
+             passed, skipped, failed, left, limit.count());
+  return failed == 0 && passed != 0 ? 0 : 1;
 }
 
 } // namespace
@@ -180,8 +245,10 @@ int main(int argc, char **argv) {
   auto *compiler = app.add_option("--compiler", settings.compiler, "Compile first, with this vkcc");
   app.add_option("--validator", settings.validator, "Check the modules with this spirv-val");
   app.add_flag("--compile-only", settings.compile_only, "Run nothing")->needs(compiler);
+  app.add_flag("--self-test", settings.self_test, "Do what vkcc-run --self-test does")
+      ->excludes(compiler);
   CLI11_PARSE(app, argc, argv);
   if (!settings.filters.empty())
     execute::keep_matching(settings.filters);
-  return execute::run_all(settings);
+  return settings.self_test ? execute::self_test(settings) : execute::run_all(settings);
 }

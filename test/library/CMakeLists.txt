@@ -7,7 +7,7 @@ vkcc_add_kernels(vkcc-library-tests STATIC_RUNTIME
 target_link_libraries(vkcc-library-tests PRIVATE GTest::gmock_main)
 target_compile_options(vkcc-library-tests PRIVATE -O1)
 set_target_properties(vkcc-library-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
-vkcc_add_device_test(library DRIVERS lavapipe lavapipe4 lavapipe26 swiftshader
+vkcc_add_device_test(library DRIVERS lavapipe22 lavapipe4 lavapipe26 swiftshader
   COMMAND vkcc-library-tests)
 
 add_subdirectory(benchmark)

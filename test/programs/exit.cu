@@ -1,6 +1,6 @@
 // Work that is left at the exit runs, and the program's destructors can still use the device.
 // RUN: vkcc-nvcc %s -o %t && env MESA_SHADER_CACHE_DISABLE=true %t | FileCheck %s
-// RUN: %if lavapipe26 %{ %lavapipe26 MESA_SHADER_CACHE_DISABLE=true %t | FileCheck %s %}
+// RUN: %if lavapipe22 %{ %lavapipe22 MESA_SHADER_CACHE_DISABLE=true %t | FileCheck %s %}
 // CHECK: left running
 // CHECK-NEXT: at the end: 5
 #include "Inputs/show.h"

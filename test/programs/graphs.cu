@@ -1,6 +1,6 @@
 // Graphs, by capture and by hand.
 // RUN: vkcc-nvcc %s -o %t && %t | diff %recorded/graphs.txt -
-// RUN: %if lavapipe26 %{ %lavapipe26 %t | diff %recorded/graphs.txt - %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t | diff %recorded/graphs.txt - %}
 #include "Inputs/show.h"
 
 __device__ int bias = 0;

@@ -1,7 +1,7 @@
 // malloc and new in kernels. The kernels check themselves.
 // RUN: vkcc-nvcc --vkcc-verify-each %s -o %t && %t
 // RUN: env VKCC_DISABLE=float64,int64 %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 #include "Inputs/show.h"
 
 #include <cassert>
@@ -45,7 +45,8 @@ struct Shape {
   __device__ virtual int sides() const = 0;
 };
 struct Polygon : Shape {
-  __device__ Polygon(int count, int *alive) : corners(new short[count]), count(count), alive(alive) {
+  __device__ Polygon(int count, int *alive)
+      : corners(new short[count]), count(count), alive(alive) {
     atomicAdd(alive, 1);
   }
   __device__ ~Polygon() override {
@@ -57,8 +58,12 @@ struct Polygon : Shape {
   int count, *alive;
 };
 
-__global__ void make(Shape **shapes, int *alive) { shapes[rank()] = new Polygon(3 + rank(), alive); }
-__global__ void ask(const Shape *shape, const int *alive) { assert(shape->sides() == 8 && *alive == 64); }
+__global__ void make(Shape **shapes, int *alive) {
+  shapes[rank()] = new Polygon(3 + rank(), alive);
+}
+__global__ void ask(const Shape *shape, const int *alive) {
+  assert(shape->sides() == 8 && *alive == 64);
+}
 __global__ void unmake(Shape **shapes) { delete shapes[rank()]; }
 
 int main() {
@@ -74,5 +79,6 @@ int main() {
   unmake<<<2, 32>>>(shapes);
   limits<<<1, 1>>>();
   OK(cudaMemcpy(&left, alive, sizeof left, cudaMemcpyDefault));
-  return left != 0 || cudaDeviceSetLimit(cudaLimitMallocHeapSize, 2 * heap) != cudaErrorInvalidValue;
+  return left != 0 ||
+         cudaDeviceSetLimit(cudaLimitMallocHeapSize, 2 * heap) != cudaErrorInvalidValue;
 }

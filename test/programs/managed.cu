@@ -1,7 +1,7 @@
 // Managed memory has one pointer for the host and the device. The values follow from the source.
 // RUN: vkcc-nvcc %s -o %t && %t | FileCheck %s
 // RUN: vkcc-nvcc %s -O2 -rdc=true -o %t && %t | FileCheck %s
-// RUN: %if lavapipe26 %{ %lavapipe26 %t | FileCheck %s %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t | FileCheck %s %}
 #include "Inputs/show.h"
 
 struct Node {

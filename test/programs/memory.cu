@@ -1,7 +1,7 @@
 // Every kind of memory, and copies between them.
 // RUN: vkcc-nvcc %s -o %t && %t | diff %recorded/memory.txt -
 // RUN: env VKCC_DISABLE=float64,int64,addresses,storage8,storage16 %t | diff %recorded/memory.txt -
-// RUN: %if lavapipe26 %{ %lavapipe26 %t | diff %recorded/memory.txt - %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t | diff %recorded/memory.txt - %}
 #include "Inputs/show.h"
 
 #include <cstdint>

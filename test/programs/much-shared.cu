@@ -1,6 +1,6 @@
 // A kernel may use CUDA's 48 KiB of shared memory on devices that have 32.
 // RUN: vkcc-nvcc --vkcc-verify-each %s -o %t && %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 #include "Inputs/show.h"
 

@@ -1,7 +1,7 @@
 // The kinds of variable that a kernel may have. The kernels check themselves.
 // RUN: vkcc-nvcc --vkcc-verify-each %s -o %t && %t
 // RUN: vkcc-nvcc -rdc=true %s -o %t.linked && %t.linked
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 // RUN: not %t overflow 2>&1 | grep "storage.cu:.*pass the limit of 4096 bytes"
 #include "Inputs/show.h"
@@ -72,7 +72,8 @@ struct Draws {
 __host__ __device__ Draws draw(unsigned seed) {
   std::minstd_rand engine(seed);
   return {std::uniform_real_distribution<float>(1, 2)(engine),
-          std::normal_distribution<float>()(engine), std::uniform_real_distribution<double>()(engine)};
+          std::normal_distribution<float>()(engine),
+          std::uniform_real_distribution<double>()(engine)};
 }
 __global__ void distributions(unsigned seed, Draws host) {
   const Draws own = draw(seed);

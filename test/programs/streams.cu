@@ -2,7 +2,7 @@
 // RUN: vkcc-nvcc %s -o %t && %t | diff %recorded/streams.txt -
 // RUN: vkcc-nvcc %s --default-stream per-thread -cudart shared -o %t.own
 // RUN: %t.own | diff %recorded/streams-per-thread.txt -
-// RUN: %if lavapipe26 %{ %lavapipe26 %t | diff %recorded/streams.txt - %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t | diff %recorded/streams.txt - %}
 #include "Inputs/show.h"
 
 #include <chrono>

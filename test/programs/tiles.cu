@@ -1,6 +1,6 @@
 // Tiles of several warps, which go different ways. The kernel checks itself.
 // RUN: vkcc-nvcc --vkcc-verify-each %s -o %t && %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 #include "Inputs/show.h"
 
 #include <cassert>

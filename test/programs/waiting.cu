@@ -1,6 +1,6 @@
 // Blocks that wait for each other finish, or fail. They never hang.
 // RUN: vkcc-nvcc --vkcc-verify-each %s -o %t && timeout 60 %t
-// RUN: %if lavapipe26 %{ %lavapipe26 timeout 60 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 timeout 60 %t %}
 // RUN: %if swiftshader %{ %swiftshader timeout 60 %t %}
 // RUN: not timeout 60 %t plain 2>&1 | grep "a grid-wide 'sync' needs a cooperative launch"
 // RUN: %if lavapipe26 %{ %lavapipe26 not timeout 60 %t failing 2>&1 | grep "assertion failed: blockIdx.x != failing" %}

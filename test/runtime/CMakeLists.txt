@@ -24,7 +24,7 @@ endforeach()
 
 # Compiled once, and linked with the runtime as it ships and with a sanitized one.
 add_library(runtime-test-objects OBJECT buffers.cpp devices.cpp driver.cpp faults.cpp interop.cpp
-  launches.cpp modules.cpp narrowing.cpp queues.cpp support.cpp threads.cpp)
+  launches.cpp modules.cpp narrowing.cpp queues.cpp support.cpp threads.cpp vendors.cpp)
 vkcc_add_kernels(runtime-test-objects SOURCES kernels/basic.cpp STATIC_RUNTIME OPTIONS -UNDEBUG)
 target_include_directories(runtime-test-objects PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_compile_options(runtime-test-objects PRIVATE -O0 -Wno-missing-field-initializers)
@@ -52,16 +52,16 @@ target_link_options(runtime-tests-asan PRIVATE ${wrapped})
 set_target_properties(runtime-tests-tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # Without this setting, a current layer's synchronization validation ignores what kernels access.
-vkcc_add_device_test(runtime DRIVERS lavapipe lavapipe26 swiftshader
+vkcc_add_device_test(runtime DRIVERS lavapipe22 lavapipe26 swiftshader
   COMMAND ${CMAKE_COMMAND} -E env VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true
           $<TARGET_FILE:runtime-tests> --gtest_filter=-EachCall.*:Endurance.*)
-# These would take minutes under the validation layer.
+# These would take minutes under the validation layer. The sanitizers find faults inside lavapipe 26.
 set(unvalidated ${CMAKE_COMMAND} -E env --unset=VK_INSTANCE_LAYERS)
 vkcc_add_device_test(runtime-endurance
   COMMAND ${unvalidated} $<TARGET_FILE:runtime-tests> --gtest_filter=Endurance.*)
-vkcc_add_device_test(runtime-asan
+vkcc_add_device_test(runtime-asan DRIVERS lavapipe22
   COMMAND ${unvalidated} $<TARGET_FILE:runtime-tests-asan> --gtest_filter=-Endurance.*)
-vkcc_add_device_test(runtime-tsan
+vkcc_add_device_test(runtime-tsan DRIVERS lavapipe22
   COMMAND ${unvalidated} "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp'"
           $<TARGET_FILE:runtime-tests-tsan>)
 

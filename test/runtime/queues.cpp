@@ -131,6 +131,15 @@ TEST(SynchronizationValidation, NoticesAMissingBarrierAfterALaunch) {
   EXPECT_EXIT(race(), testing::KilledBySignal(SIGTRAP), "with barriers passed");
 }
 
+std::size_t heap_in_use() {
+#if __GLIBC_PREREQ(2, 33)
+  const auto heap = mallinfo2();
+#else
+  const auto heap = mallinfo();
+#endif
+  return heap.uordblks + heap.hblkhd;
+}
+
 TEST(Endurance, AMillionLaunchesLeaveMemoryFlat) {
   const Device &device = shared_device();
   const Kernel append = load("basic").kernel("append");
@@ -142,7 +151,7 @@ TEST(Endurance, AMillionLaunchesLeaveMemoryFlat) {
       append(device, groups(1), number, i);
       expected = expected * 10 + i;
       if (i % 1000 == 0)
-        peak = std::max(peak, mallinfo2().uordblks + mallinfo2().hblkhd);
+        peak = std::max(peak, heap_in_use());
     }
     return peak;
   };

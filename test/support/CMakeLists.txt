@@ -3,7 +3,7 @@ find_package(Vulkan REQUIRED)
 add_executable(validation-canary validation_canary.cpp)
 target_link_libraries(validation-canary PRIVATE GTest::gtest_main Vulkan::Vulkan)
 set_target_properties(validation-canary PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
-vkcc_add_device_test(validation-layer DRIVERS lavapipe lavapipe26 swiftshader
+vkcc_add_device_test(validation-layer DRIVERS lavapipe22 lavapipe26 swiftshader
   COMMAND validation-canary)
 
 add_library(host-grid OBJECT host_builtins.cpp host_grid.cpp)

@@ -2,7 +2,7 @@ set(VKCC_TEST_CONDA_PREFIX "" CACHE PATH
   "A conda environment with mesa-lavapipe, spirv-tools and vulkan-validation-layers")
 
 # The CPU drivers that tests run on, by the manifest that the Vulkan loader takes.
-find_file(VKCC_DRIVER_lavapipe lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+find_file(VKCC_DRIVER_lavapipe22 lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
   PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
 find_file(VKCC_DRIVER_swiftshader vk_swiftshader_icd.json PATHS /usr/lib/chromium NO_DEFAULT_PATH)
 if(VKCC_TEST_CONDA_PREFIX)
@@ -21,19 +21,37 @@ set(vkcc_test_environment
   VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT
   XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-foreach(driver lavapipe lavapipe26 swiftshader)
+foreach(driver lavapipe22 lavapipe26 swiftshader)
   if(VKCC_DRIVER_${driver})
     set(vkcc_test_environment_${driver} VK_ICD_FILENAMES=${VKCC_DRIVER_${driver}})
   endif()
 endforeach()
-# Debian's validation layer is older than the extensions that this driver has.
+# Debian's validation layer is older than the extensions that lavapipe 26 has. The current one needs
+# a current C++ library. Its environment's other libraries must not reach the compilers.
 if(VKCC_DRIVER_lavapipe26)
-  list(APPEND vkcc_test_environment_lavapipe26 LD_LIBRARY_PATH=${VKCC_TEST_CONDA_PREFIX}/lib
-    VK_LAYER_PATH=${VKCC_TEST_CONDA_PREFIX}/share/vulkan/explicit_layer.d
-    VK_LAYER_ENABLES= VK_LAYER_DISABLES=)
+  set(libraries ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/layer)
+  file(MAKE_DIRECTORY ${libraries})
+  foreach(name libVkLayer_khronos_validation.so libvulkan.so.1 libstdc++.so.6 libgcc_s.so.1)
+    file(CREATE_LINK ${VKCC_TEST_CONDA_PREFIX}/lib/${name} ${libraries}/${name} SYMBOLIC)
+  endforeach()
+  set(current_layer LD_LIBRARY_PATH=${libraries} VK_LAYER_ENABLES= VK_LAYER_DISABLES=
+    VK_LAYER_PATH=${VKCC_TEST_CONDA_PREFIX}/share/vulkan/explicit_layer.d)
+  list(APPEND vkcc_test_environment_lavapipe26 ${current_layer})
+  if(NOT EXISTS /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json)
+    list(APPEND vkcc_test_environment ${current_layer})
+  endif()
 endif()
+# Where a test does not care, it gets the newest.
+foreach(driver lavapipe22 lavapipe26)
+  if(VKCC_DRIVER_${driver})
+    set(VKCC_DRIVER_lavapipe ${VKCC_DRIVER_${driver}})
+    set(vkcc_test_environment_lavapipe ${vkcc_test_environment_${driver}})
+  endif()
+endforeach()
 set(VKCC_DRIVER_lavapipe4 ${VKCC_DRIVER_lavapipe26})
-set(vkcc_test_environment_lavapipe4 ${vkcc_test_environment_lavapipe26} LP_NATIVE_VECTOR_WIDTH=128)
+# Mesa's cache does not tell the widths apart.
+set(vkcc_test_environment_lavapipe4 ${vkcc_test_environment_lavapipe26} LP_NATIVE_VECTOR_WIDTH=128
+  MESA_SHADER_CACHE_DISABLE=true)
 # Its subgroups of 8 lanes can stand for warps, in workgroups that are no larger.
 set(VKCC_DRIVER_warps8 ${VKCC_DRIVER_lavapipe26})
 set(vkcc_test_environment_warps8 ${vkcc_test_environment_lavapipe26}
@@ -48,8 +66,8 @@ endfunction()
 # vkcc_add_device_test(<name> [DRIVERS <driver>...] COMMAND <command>...)
 #
 # Adds the test <name>.<driver>, under the validation layer, for each of lavapipe (the default),
-# lavapipe4 (with subgroups of 4), lavapipe26, warps8 and swiftshader that is listed. A driver that is not
-# installed gives a skipped test.
+# lavapipe22, lavapipe26, lavapipe4 (with subgroups of 4), warps8 and swiftshader that is listed. A
+# driver that is not installed gives a skipped test.
 function(vkcc_add_device_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DRIVERS;COMMAND")
   if(NOT arg_DRIVERS)

@@ -1,4 +1,6 @@
-find_program(VKCC_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} /usr/lib/llvm-22/bin REQUIRED)
+find_program(VKCC_LIT lit HINTS ${VKCC_LLVM_PREFIX}/bin REQUIRED)
+find_program(VKCC_FILECHECK FileCheck HINTS ${VKCC_LLVM_PREFIX} PATH_SUFFIXES bin libexec/llvm
+  REQUIRED)
 
 # vkcc_add_lit_suite(<directory>)
 #
@@ -6,6 +8,7 @@ find_program(VKCC_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} /usr/lib/llvm-22/bin RE
 function(vkcc_add_lit_suite source_root)
   cmake_path(GET source_root FILENAME name)
   cmake_path(GET VKCC_LIT PARENT_PATH llvm_tools)
+  cmake_path(GET VKCC_FILECHECK PARENT_PATH check_tools)
   cmake_path(GET VKCC_SPIRV_VAL PARENT_PATH spirv_tools)
   cmake_path(GET vkcc_test_compiler PARENT_PATH compiler_tools)
   set(exec_root ${CMAKE_CURRENT_BINARY_DIR}/${name})

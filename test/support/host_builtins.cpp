@@ -126,6 +126,7 @@ unsigned __vkcc_subgroup_lane() noexcept {
   return position().invocation % position().subgroup_size;
 }
 unsigned __vkcc_subgroup_id() noexcept { return position().invocation / position().subgroup_size; }
+void __vkcc_any_subgroup_size() noexcept {}
 void __vkcc_subgroup_barrier() noexcept { host::exchange_in_subgroup(0); }
 
 // These need a mask that is not 0.

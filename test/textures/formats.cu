@@ -2,7 +2,7 @@
 // RUN: vkcc-nvcc %s -o %t && %t
 // RUN: env VKCC_DISABLE=float64,int64,storage8,storage16 %t
 // RUN: env VKCC_DISABLE=small-buffers %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 #include "Inputs/support.h"
 

@@ -1,7 +1,7 @@
 // Handles work wherever they are stored, and a texture sees each change of its array.
 // RUN: vkcc-nvcc %s -o %t && %t
 // RUN: env VKCC_DISABLE=float64,int64,storage8,storage16 %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 // RUN: %if swiftshader %{ %two_devices %t two %}
 // RUN: vkcc-nvcc -rdc=true %s -o %t && %t && env VKCC_DISABLE=addresses %t

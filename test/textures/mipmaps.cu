@@ -1,7 +1,7 @@
 // Each shape of mipmapped texture, by a level of detail and by gradients; and views of a part.
 // RUN: vkcc-nvcc %s -o %t && %t
 // RUN: env VKCC_DISABLE=float64,int64,storage8,storage16 %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 #include "Inputs/sampling.h"
 

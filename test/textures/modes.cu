@@ -1,7 +1,7 @@
 // Each shape of texture, with each address mode and filter, in both kinds of coordinates.
 // RUN: vkcc-nvcc %s -o %t && %t
 // RUN: env VKCC_DISABLE=float64,int64,storage8,storage16 %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 // RUN: %if lavapipe26 %{ %lavapipe26 env VKCC_DISABLE=samplers %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 #include "Inputs/sampling.h"

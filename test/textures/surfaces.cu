@@ -1,7 +1,7 @@
 // Each shape of surface, with each boundary mode.
 // RUN: vkcc-nvcc %s -o %t && %t
 // RUN: env VKCC_DISABLE=float64,int64,storage8,storage16 %t
-// RUN: %if lavapipe26 %{ %lavapipe26 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
 // RUN: %if swiftshader %{ %swiftshader %t %}
 // RUN: %t outside 2>&1 | grep "surface access is out of bounds"
 // RUN: %t misaligned 2>&1 | grep "surface's x is in bytes"

@@ -22,13 +22,13 @@ function(_vkcc_flag_definitions result)
   set(${result} "${all}" PARENT_SCOPE)
 endfunction()
 
-# The SYSTEM include directories of what <target> links. -isystem overrides -I for a directory, but
-# for one that is searched anyway it would change the order, and so break #include_next.
-function(_vkcc_system_includes target result)
+# The directories in a <property> of <target>, less those that are searched anyway. Naming those
+# would change their order, and so break #include_next.
+function(_vkcc_includes target property result)
   set(implicit /usr/include ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
   list(TRANSFORM implicit REPLACE "[^A-Za-z0-9/_-]" ".")
   list(JOIN implicit "|" implicit)
-  set(all $<TARGET_PROPERTY:${target},SYSTEM_INCLUDE_DIRECTORIES>)
+  set(all $<TARGET_PROPERTY:${target},${property}>)
   set(${result} "$<FILTER:${all},EXCLUDE,^(${implicit})/*$>" PARENT_SCOPE)
 endfunction()
 
@@ -68,8 +68,8 @@ function(vkcc_add_kernels target)
   if(several_configurations)
     string(APPEND directory /$<CONFIG>)
   endif()
-  set(includes $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
-  _vkcc_system_includes(${target} system)
+  _vkcc_includes(${target} INCLUDE_DIRECTORIES includes)
+  _vkcc_includes(${target} SYSTEM_INCLUDE_DIRECTORIES system) # -isystem overrides -I
   set(definitions $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
   _vkcc_flag_definitions(flags)
 

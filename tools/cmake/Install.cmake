@@ -1,13 +1,16 @@
-# The install, which can be moved, and its .deb. vkcc looks for its headers in ../include, so only
-# the library's directory can be changed.
+# The install, which can be moved. vkcc looks for its headers in ../include, so only the library's
+# directory can be changed.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(programs vkcc-run)
 if(VKCC_BUILD_COMPILER)
   list(APPEND programs vkcc vkcc-nvcc)
-  # LLVM is not on the loader's path everywhere.
-  set_target_properties(vkcc vkcc-nvcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(vkcc vkcc-nvcc PROPERTIES INSTALL_RPATH $ORIGIN/../${vkcc_llvm_root}/lib)
+  # As an RPATH, and not a RUNPATH, that also holds for the libraries that LLVM needs.
+  target_link_options(vkcc PRIVATE LINKER:--disable-new-dtags)
+  target_link_options(vkcc-nvcc PRIVATE LINKER:--disable-new-dtags)
+  install(FILES ${PROJECT_BINARY_DIR}/${vkcc_llvm_root} DESTINATION lib/vkcc COMPONENT linked-llvm)
   install(TARGETS vkcc-curand vkcc-curand-static DESTINATION ${vkcc_cuda_root}/lib64)
 endif()
 install(TARGETS ${programs} rt-vk rt-vk-static EXPORT vkccTargets RUNTIME DESTINATION bin)
@@ -30,19 +33,5 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/vkcc.pc.in vkcc.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/vkcc.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR DEB)
-  set(CPACK_PACKAGE_CONTACT "The vkcc developers")
-  set(CPACK_PACKAGE_DESCRIPTION
-    "vkcc compiles C++20 kernels to SPIR-V, and librt-vk launches them on any Vulkan driver.")
-  set(CPACK_STRIP_FILES ON)
-  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libvulkan-dev")
-  if(VKCC_BUILD_COMPILER)
-    # Kernels include clang's own headers, and the standard library's. g++ links CUDA programs.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev, g++")
-  endif()
-  include(CPack)
+  include(${CMAKE_CURRENT_LIST_DIR}/Packages.cmake)
 endif()

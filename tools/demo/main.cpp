@@ -1,7 +1,7 @@
 // Runs the kernel of orbit.cpp from the given module, and checks it against the host.
 #include "kepler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vkcc/runtime.hpp>
 
 int main(int argc, char **argv) try {

@@ -117,6 +117,12 @@ std::optional<Wide> parse_integer(const Scalar &scalar, std::string_view word) {
   return negative ? -value : value;
 }
 
+/// Its shortest digits, laid out as a double's are. Releases of fmt differ on when a float gets an
+/// exponent.
+std::string float_text(float value) {
+  return fmt::to_string(std::strtod(fmt::to_string(value).c_str(), nullptr));
+}
+
 } // namespace
 
 std::string describe(const Scalar &scalar) {
@@ -139,8 +145,8 @@ std::string format_scalar(const Scalar &scalar, const char *bytes) {
   if (!is_float(scalar))
     return fmt::to_string(bits);
   if (scalar.size == 2)
-    return fmt::to_string(static_cast<float>(small_format(scalar).decode(bits)));
-  return scalar.size == 4 ? fmt::to_string(value_of<float>(bits))
+    return float_text(static_cast<float>(small_format(scalar).decode(bits)));
+  return scalar.size == 4 ? float_text(value_of<float>(bits))
                           : fmt::to_string(value_of<double>(bits));
 }
 

@@ -3,7 +3,7 @@
 
 #include <vkcc/runtime.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

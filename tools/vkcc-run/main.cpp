@@ -1,11 +1,13 @@
 // vkcc-run: launches one kernel from the command line. docs/vkcc-run.md is the manual.
 #include "argument.hpp"
+#include "report.hpp"
 #include "variables.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <csignal>
@@ -26,6 +28,7 @@ constexpr const char *argument_help = R"(After --, one ARG for each of the kerne
 
 struct Options {
   bool list_devices = false;
+  bool self_test = false;
   std::vector<std::string> files;
   std::string kernel;
   std::string threads;
@@ -45,8 +48,11 @@ void declare(CLI::App &app, Options &options) {
   app.footer(argument_help);
   app.set_version_flag("--version", "vkcc-run " VKCC_VERSION);
   auto *files = app.add_option("FILE.spv", options.files, "A module, or several variants of one");
-  app.add_flag("--devices", options.list_devices, "List the devices, with features and probes")
-      ->excludes(files);
+  auto *devices =
+      app.add_flag("--devices", options.list_devices, "List the devices, with features and probes")
+          ->excludes(files);
+  app.add_flag("--self-test", options.self_test, "Test a device for a minute, and print a report")
+      ->excludes(files, devices);
   const auto add = [&](const char *name, auto &value, const char *type, const char *help) {
     return app.add_option(name, value, help)->type_name(type)->allow_extra_args(false);
   };
@@ -123,37 +129,14 @@ Grid make_grid(Options &options) {
   return grid;
 }
 
-Device open_device(const Options &options, const std::string &which) {
-  return Device({.device = which,
-                 .disable = fmt::format("{}", fmt::join(options.disable, ",")),
-                 .time_kernels = options.time});
+DeviceOptions device_options(const Options &options, const std::string &which) {
+  return {.device = which,
+          .disable = fmt::format("{}", fmt::join(options.disable, ",")),
+          .time_kernels = options.time};
 }
 
-void describe(const Device &device) {
-  const vkcc_device_info &info = device.info();
-  constexpr std::array kinds{"other", "integrated GPU", "discrete GPU", "virtual GPU", "CPU"};
-  fmt::print("{}: {}\n", info.index, info.name);
-  fmt::print("  {}, Vulkan {}.{}, driver {}\n", kinds.at(info.kind), info.api_version >> 22,
-             info.api_version >> 12 & 0x3ff, info.driver);
-  std::array<std::string, 2> lists;
-  for (const char *name :
-       {"float64", "int64", "int16", "int8", "float16", "storage8", "storage16", "float-atomics",
-        "int64-atomics", "addresses", "fma", "rounding", "denormals", "warps", "forward-progress"})
-    lists[device.has(name)] += fmt::format(" {}", name);
-  fmt::print("  has:{}\n  lacks:{}\n  in full: {}\n", lists[1], lists[0], info.features);
-  fmt::print("  limits: workgroup {}, groups {}, shared memory {}, buffer {}, {} bindings of {}\n",
-             info.max_workgroup_size, fmt::join(info.max_groups, ","), info.max_shared_bytes,
-             info.max_buffer_bytes, info.max_bindings, info.max_binding_bytes);
-  fmt::print("  memory: {} MiB{}\n", info.memory_bytes >> 20,
-             info.unified_memory ? ", unified" : "");
-  fmt::print(
-      "  probes: fma32={} fma64={} rounding={} conversion={} exp2={} nearest={} float-atomics={} "
-      "loop-cap={} subgroup-size={} (reported {})\n",
-      info.fused_fma32, info.fused_fma64, info.exact_rounding, info.exact_conversion,
-      info.precise_exp2, info.rounds_to_nearest, info.float_atomics, info.loops_capped,
-      info.subgroup_size, info.reported_subgroup_size);
-  if (*info.quirks)
-    fmt::print("  quirks: {}\n", info.quirks);
+Device open_device(const Options &options, const std::string &which) {
+  return Device(device_options(options, which));
 }
 
 void list_devices(const Options &options) {
@@ -251,6 +234,8 @@ int main(int argc, char **argv) {
     char **separator = std::find(argv, argv + argc, std::string_view("--"));
     options.arguments.assign(std::min(separator + 1, argv + argc), argv + argc);
     app.parse(static_cast<int>(separator - argv), argv);
+    if (options.self_test)
+      self_test(device_options(options, options.device));
     if (options.list_devices)
       list_devices(options);
     else

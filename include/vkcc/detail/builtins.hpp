@@ -76,13 +76,16 @@ bool __vkcc_has_addresses() noexcept;
 unsigned __vkcc_subgroup_size() noexcept;
 unsigned __vkcc_subgroup_lane() noexcept;
 unsigned __vkcc_subgroup_id() noexcept;
+/// Says that the result of the calling function does not depend on the size of a subgroup.
+void __vkcc_any_subgroup_size() noexcept;
 void __vkcc_subgroup_barrier() noexcept;
 bool __vkcc_subgroup_elect() noexcept;
 bool __vkcc_subgroup_any(bool) noexcept;
 bool __vkcc_subgroup_all(bool) noexcept;
 /// Bits 32·word to 32·word + 31 of the ballot; `word` is a constant below 4.
 unsigned __vkcc_subgroup_ballot(bool, unsigned word) noexcept;
-/// For int, unsigned and float, and the operations up to `bit_xor`.
+/// For int, unsigned and float, and the operations up to `bit_xor`. Metal reduces with all of them,
+/// but scans only with `add` and `mul`.
 template <class T> T __vkcc_subgroup_scan(vkcc::detail::op, vkcc::detail::scan, T) noexcept;
 /// For 32- and 64-bit integers, float and double.
 template <class T> T __vkcc_subgroup_shuffle(T, unsigned lane) noexcept;

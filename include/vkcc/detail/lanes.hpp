@@ -51,9 +51,19 @@ struct subgroup_lanes {
   /// The highest lane.
   unsigned last() const { return __vkcc_subgroup_scan(op::umax, scan::reduce, lane()); }
   /// One more than the nearest lower lane, or 0 if there is none.
-  unsigned link() const { return __vkcc_subgroup_scan(op::umax, scan::exclusive, lane() + 1); }
+  unsigned link() const { return link_in<3>(link_in<2>(link_in<1>(link_in<0>(0)))); }
   template <class T> T shuffle(T value, unsigned from) const {
     return detail::shuffle(value, from);
+  }
+
+private:
+  /// The link among the lanes of one word of the ballot, or `lower` if none is there.
+  template <unsigned Word> unsigned link_in(unsigned lower) const {
+    const unsigned own = lane() / 32, here = __vkcc_subgroup_ballot(true, Word);
+    const unsigned below = here & (own > Word ? ~0U : own == Word ? (1U << lane() % 32) - 1 : 0);
+    return below != 0 && 32 * Word < width()
+               ? 32 * (Word + 1) - static_cast<unsigned>(__builtin_clz(below))
+               : lower;
   }
 };
 
@@ -107,6 +117,12 @@ template <op Op> struct known {
 template <class Combine> inline constexpr bool is_known = false;
 template <op Op> inline constexpr bool is_known<known<Op>> = true;
 
+/// Whether all devices have an instruction for this on 32-bit numbers.
+template <scan Kind, class Combine> inline constexpr bool has_instruction = false;
+template <scan Kind, op Op>
+inline constexpr bool has_instruction<Kind, known<Op>> =
+    Kind == scan::reduce || Op == op::add || Op == op::mul;
+
 /// What the built-ins call `operation` on a T.
 template <class T> constexpr op with_sign_of(op operation) {
   if (is_unsigned<T> && (operation == op::min || operation == op::max))
@@ -118,10 +134,11 @@ template <class T> constexpr op with_sign_of(op operation) {
 /// exclusive scan leaves an unspecified value in the first lane.
 template <scan Kind, class Lanes, class T, class Combine>
 T scan_lanes(Lanes lanes, T value, Combine combine) {
-  if constexpr (Lanes::native && is_known<Combine> && one_of<T, int, unsigned, float>) {
+  constexpr bool native = Lanes::native && has_instruction<Kind, Combine>;
+  if constexpr (native && one_of<T, int, unsigned, float>) {
     constexpr op code = with_sign_of<T>(Combine::code);
     return __vkcc_subgroup_scan(code, Kind, value);
-  } else if constexpr (Lanes::native && is_known<Combine> && small_integer<T>) {
+  } else if constexpr (native && small_integer<T>) {
     return static_cast<T>(scan_lanes<Kind>(lanes, static_cast<int>(value), combine));
   } else {
     // Each lane follows a link to the one before it, and doubles the link's reach in every round.

@@ -9,7 +9,8 @@ namespace vkcc::detail {
 template <op Op, scan Kind, class T> T scan_numbers(T value) {
   static_assert(number<T> || small_integer<T>, "subgroup arithmetic takes integers, float, double");
   const T result = scan_lanes<Kind>(subgroup_lanes{}, value, known<Op>{});
-  if constexpr (Kind == scan::exclusive && !one_of<T, int, unsigned, float>) {
+  if constexpr (Kind == scan::exclusive &&
+                !(has_instruction<Kind, known<Op>> && one_of<T, int, unsigned, float>)) {
     constexpr T identity = known<Op>::template identity<T>();
     return subgroup_lanes{}.first() ? identity : result;
   } else {

@@ -48,6 +48,7 @@ template <class T> struct running {
 template <scan Kind, class Lanes, unsigned Words, class T, class Combine>
 scanned_with_total<T> scan_workgroup(Lanes lanes, scratch<Words> &memory, T value,
                                      Combine combine) {
+  __vkcc_any_subgroup_size();
   const T own = scan_lanes<Kind>(lanes, value, combine);
   const bool first = lanes.first();
   T sum = own;

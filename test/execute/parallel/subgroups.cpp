@@ -54,7 +54,7 @@ VKCC_KERNEL void partial_subgroups(const u32 *in, u32 *out) {
   if (in[i] % 4 == 1)
     return;
   out[2 * i] = subgroup::inclusive_sum(in[i]);
-  out[2 * i + 1] = u32(subgroup::sum(u64(in[i])) >> 8);
+  out[2 * i + 1] = u32(subgroup::sum(u64(in[i])) >> 8) ^ subgroup::exclusive_max(in[i]);
 }
 TEST(partial_subgroups) {
   LAUNCH(partial_subgroups, 1, 37)(noise<u32>(37), zeros<u32>(74));

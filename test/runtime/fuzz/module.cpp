@@ -1,8 +1,8 @@
 // The module loader, and all that trusts a loaded module without a device. An input is a module as
 // it is, and also reflection, a zero byte and instructions, which get a checksum that is right.
 #include "../seal.hpp"
+#include "module/addresses.hpp"
 #include "module/execution_modes.hpp"
-#include "module/masked_loads.hpp"
 #include "module/report.hpp"
 
 #include <algorithm>
@@ -45,8 +45,9 @@ void load(const void *data, std::size_t size, std::string_view text, const Words
     for (const Type &type : entry.variant.types)
       convert(type, text);
     report({module, &entry}, noise);
-    with_masked_loads(with_modes(cut_kernel(entry.variant.words, entry.kernel),
-                                 {{true, true, true}, {true, true, true}, true}));
+    const Words flat = with_flat_workgroup(cut_kernel(entry.variant.words, entry.kernel), 64);
+    const Words moded = with_modes(flat, {{true, true, true}, {true, true, true}, true});
+    with_address_bias(with_masked_loads(moded), 1ULL << 63);
   }
 } catch (const Failure &refusal) {
   if (refusal.status() != VKCC_ERROR_INVALID_MODULE)

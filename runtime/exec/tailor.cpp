@@ -1,0 +1,131 @@
+#include "exec/tailor.hpp"
+
+#include "module/addresses.hpp"
+#include "module/execution_modes.hpp"
+#include "module/split_mads.hpp"
+
+#include <algorithm>
+
+namespace vkcc::rt {
+namespace {
+
+SubgroupRequest subgroups_for(const abi::Kernel &kernel, const Context &context,
+                              std::uint32_t invocations) {
+  if (needs_warps(kernel))
+    return request_subgroups(context, lanes_for_warps(context), invocations);
+  if (!uses_subgroups(kernel))
+    return {};
+  return request_subgroups(
+      context, kernel.any_subgroup_size ? any_lanes : context.subgroups.subgroupSize, invocations);
+}
+
+/// Only full subgroups are sure to give the right index. The id is cheaper, and will do where the
+/// probe agrees and the driver has no other size to choose.
+std::uint32_t index_source(const abi::Kernel &kernel, const SubgroupRequest &subgroups,
+                           const Abilities &device) {
+  const bool in_order = device.probes.lane_order != 0;
+  if (subgroups.full() && (!in_order || has_several_subgroup_sizes(*device.context)))
+    return VKCC_INDEX_FROM_LANES;
+  if (!in_order && uses_subgroups(kernel))
+    fail(VKCC_ERROR_UNSUPPORTED, device.info.name,
+         " keeps lanes in order only in full subgroups; make the workgroup a multiple of ",
+         device.info.reported_subgroup_size);
+  return VKCC_INDEX_FROM_X;
+}
+
+ExecutionModes modes_for(const Entry &entry, const Abilities &device) {
+  const Context &context = *device.context;
+  const abi::Reflection &module = entry.variant.reflection;
+  ExecutionModes modes = offered_float_modes(context);
+  modes.float32.denormals |=
+      device.probes.keeps_denormals && may_keep_denormals_unadvertised(context);
+  // Some devices have one setting for all widths, and doubles always keep their denormals.
+  if (module.denormals == abi::Denormals::flush &&
+      context.float_controls.denormBehaviorIndependence !=
+          VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE)
+    modes.float32.denormals = false;
+  if (module.fast_math)
+    modes.float32.special_values = modes.float64.special_values = false;
+  modes.maximal_reconvergence =
+      uses_subgroups(entry.kernel) && device.features.contains("maximal-reconvergence");
+  return modes;
+}
+
+} // namespace
+
+std::vector<std::uint32_t> bindings_of(const abi::Kernel &kernel) {
+  std::vector<std::uint32_t> bindings;
+  const auto add = [&](std::int32_t binding) {
+    if (binding != abi::no_binding)
+      bindings.push_back(binding);
+  };
+  for (const abi::PointerSlot &slot : kernel.pointers)
+    add(slot.binding);
+  if (kernel.spilled)
+    add(kernel.arguments_binding);
+  if (kernel.reports)
+    add(kernel.report_binding);
+  return bindings;
+}
+
+bool uses_subgroups(const abi::Kernel &kernel) {
+  return std::ranges::any_of(kernel.features,
+                             [](const std::string &name) { return name.starts_with("subgroup-"); });
+}
+
+bool needs_warps(const abi::Kernel &kernel) {
+  return std::ranges::count(kernel.features, "warps") != 0;
+}
+
+std::uint64_t shared_bytes(const abi::Kernel &kernel, std::uint32_t invocations) {
+  return kernel.shared_size +
+         round_up<std::uint64_t>(invocations, 32) * kernel.shared_per_invocation;
+}
+
+PipelineSource tailor(const Entry &entry, const Constants &constants, const Abilities &device) {
+  const abi::Kernel &kernel = entry.kernel;
+  const Probes &probes = device.probes;
+  const DriverFaults &faults = device.faults;
+  const bool keeps_denormals =
+      probes.keeps_denormals && entry.variant.reflection.denormals == abi::Denormals::keep;
+  const bool fma_flushes = keeps_denormals && faults.has(Fault::flushing_fma);
+  ExecutionModes modes = modes_for(entry, device);
+  const std::uint32_t invocations = invocations_in(constants);
+  Words words = with_flat_workgroup(cut_kernel(entry.variant.words, kernel), invocations);
+  if (fma_flushes && has_mads(words)) {
+    const bool float_controls2 = device.features.contains("float-controls2");
+    words = with_split_mads(words, float_controls2);
+    if (float_controls2)
+      modes.float32.special_values = modes.float64.special_values = false;
+  }
+  words = with_modes(words, modes);
+  if (!device.probes.rounds_to_nearest && !entry.variant.reflection.fast_math && uses_floats(words))
+    fail(VKCC_ERROR_UNSUPPORTED, device.info.name,
+         " does not round floating-point results to the nearest; compile with -ffast-math to "
+         "accept that");
+  if (faults.has(Fault::unmasked_loads))
+    words = with_masked_loads(words);
+  if (device.context->address_bias != 0)
+    words = with_address_bias(words, device.context->address_bias);
+  PipelineSource source{std::move(words), entry.name, entry_name(kernel), bindings_of(kernel),
+                        constants};
+  source.subgroups = subgroups_for(kernel, *device.context, invocations);
+  source.measured = device.measures || device.short_of_registers();
+  source.constants.insert(
+      source.constants.end(),
+      {{VKCC_SPEC_SOFT_FMA32, !probes.fused_fma32},
+       {VKCC_SPEC_SOFT_FMA64, !probes.fused_fma64},
+       {VKCC_SPEC_SOFT_ROUNDING, !probes.exact_rounding},
+       {VKCC_SPEC_LOOPS_CAPPED, faults.has(Fault::fence_is_barrier)},
+       {VKCC_SPEC_CHECK_LOOPS, faults.has(Fault::loop_cap)},
+       {VKCC_SPEC_CAUTIOUS, faults.guards()},
+       {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
+       {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
+       {VKCC_SPEC_FMA_FLUSHES, fma_flushes},
+       {VKCC_SPEC_TWO_WARPS, device.splits_subgroups()},
+       {VKCC_SPEC_LOCAL_INDEX, index_source(kernel, source.subgroups, device)}});
+  source.samples = std::ranges::count(kernel.features, "samplers") != 0;
+  return source;
+}
+
+} // namespace vkcc::rt
