@@ -67,6 +67,18 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
   return api([&] { given(priority) = stream_of(stream)->priority; });
 }
 
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue *value) {
+  return api([&] {
+    stream_of(stream);
+    require(value && attribute == cudaStreamAttributeAccessPolicyWindow);
+  });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return api([] { current_device(); });
+}
+
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) {
   return api([&] { given(id) = stream_of(stream)->id; });
 }

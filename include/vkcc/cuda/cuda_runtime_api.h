@@ -246,6 +246,10 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 VKCC_CUDA_STREAMED(cudaStreamGetFlags, (cudaStream_t stream, unsigned *flags));
 VKCC_CUDA_STREAMED(cudaStreamGetPriority, (cudaStream_t stream, int *priority));
+/* These two are hints about a cache that Vulkan does not let us control. */
+VKCC_CUDA_STREAMED(cudaStreamSetAttribute, (cudaStream_t stream, cudaStreamAttrID attribute,
+                                            const cudaStreamAttrValue *value));
+cudaError_t cudaCtxResetPersistingL2Cache(void);
 VKCC_CUDA_STREAMED(cudaStreamGetId, (cudaStream_t stream, unsigned long long *id));
 VKCC_CUDA_STREAMED(cudaStreamSynchronize, (cudaStream_t stream));
 VKCC_CUDA_STREAMED(cudaStreamQuery, (cudaStream_t stream));

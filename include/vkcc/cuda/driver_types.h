@@ -282,9 +282,22 @@ enum cudaSharedCarveout {
 #define cudaOccupancyDefault 0x00
 #define cudaOccupancyDisableCachingOverride 0x01
 
-/* Each of these is a hint, which changes no result. */
+typedef enum cudaAccessProperty {
+  cudaAccessPropertyNormal,
+  cudaAccessPropertyStreaming,
+  cudaAccessPropertyPersisting
+} cudaAccessProperty;
+typedef struct cudaAccessPolicyWindow {
+  void *base_ptr;
+  size_t num_bytes;
+  float hitRatio;
+  cudaAccessProperty hitProp, missProp;
+} cudaAccessPolicyWindow;
+
+/* All but the cooperative one are hints, which change no result. */
 typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeIgnore = 0,
+  cudaLaunchAttributeAccessPolicyWindow = 1,
   cudaLaunchAttributeCooperative = 2,
   cudaLaunchAttributeProgrammaticStreamSerialization = 6,
   cudaLaunchAttributePriority = 8
@@ -292,7 +305,11 @@ typedef enum cudaLaunchAttributeID {
 typedef union cudaLaunchAttributeValue {
   char pad[64];
   int cooperative, programmaticStreamSerializationAllowed, priority;
+  cudaAccessPolicyWindow accessPolicyWindow;
 } cudaLaunchAttributeValue;
+typedef cudaLaunchAttributeID cudaStreamAttrID;
+typedef cudaLaunchAttributeValue cudaStreamAttrValue;
+#define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
 typedef struct cudaLaunchAttribute_st {
   cudaLaunchAttributeID id;
   cudaLaunchAttributeValue val;
