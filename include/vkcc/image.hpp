@@ -18,7 +18,7 @@ enum class image_shape : unsigned { line, plane, volume, cube };
 enum class read_mode : unsigned {
   element,    ///< integers of 32 bits
   normalized, ///< floats from 0 to 1, or from -1 if they are signed
-  srgb        ///< the same, taken from sRGB to linear light; the fourth channel is only normalized
+  srgb        ///< the same, taken from sRGB to linear light; the last of 2 or 4 channels is not
 };
 
 /// Texels of 2 and 4 halves.

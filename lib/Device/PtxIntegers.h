@@ -60,6 +60,11 @@ template <class T> T ones(unsigned First, unsigned Count) {
   return shiftLeft<T>(~shiftLeft<T>(-1, Count), First);
 }
 
+/// The manual takes only the low byte of a field's place and length. GPUs do that only for words.
+template <class T> unsigned bitCount(unsigned Given) {
+  return Width<T> == 32 ? Given & 255 : Given;
+}
+
 /// Those bits of `A`, extended as its type says.
 template <class T> T field(T A, unsigned First, unsigned Count) {
   const unsigned Spare = Count < Width<T> ? Width<T> - Count : 0;

@@ -4,24 +4,15 @@
 #include "IR/Rewrite.h"
 #include "IR/Versions.h"
 
-#include "llvm/Analysis/InstructionSimplify.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
-
 namespace vkcc {
 namespace {
 
 void answer(Function &Kernel, bool HasSamplers) {
-  for (CallInst *Query : callsOf(Kernel, Builtin::HasSamplers))
-    replaceAndRecursivelySimplify(Query, ConstantInt::getBool(Query->getType(), HasSamplers));
-  for (BasicBlock &Block : Kernel)
-    ConstantFoldTerminator(&Block);
-  EliminateUnreachableBlocks(Kernel);
+  answerQuery(Kernel, Builtin::HasSamplers, HasSamplers);
   // Any that are left cannot run, though the folding above did not show it.
   if (!HasSamplers)
     for (CallInst *Sample : callsOf(Kernel, Builtin::Sample))
       replaceAndErase(*Sample, Constant::getNullValue(Sample->getType()));
-  removeDeadCode(Kernel);
 }
 
 } // namespace

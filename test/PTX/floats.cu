@@ -1,6 +1,6 @@
 // An argument leaves out denormal floats, which lavapipe 26 cannot keep.
 // RUN: vkcc-nvcc -arch=sm_90 --vkcc-verify-each -Xcompiler -frounding-math %s -o %t && %t normal
-// RUN: %if lavapipe22 %{ %lavapipe22 %t %}
+// RUN: %if lavapipe22 %{ %lavapipe22 %t > %t.out && diff %S/Inputs/cuda/floats.txt %t.out %}
 #include "Inputs/cases.h"
 
 #include <algorithm>

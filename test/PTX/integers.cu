@@ -1,4 +1,5 @@
-// RUN: vkcc-nvcc -arch=sm_90 --vkcc-verify-each %s -o %t && %t
+// RUN: vkcc-nvcc -arch=sm_90 --vkcc-verify-each %s -o %t && %t > %t.out
+// RUN: diff %S/Inputs/cuda/integers.txt %t.out
 // RUN: %if swiftshader %{ %swiftshader %t %}
 #include "Inputs/cases.h"
 
@@ -16,14 +17,12 @@ template <class Bit> u64 by_bits(int width, Bit each) {
 }
 s32 clamp(s64 x) { return std::clamp<s64>(x, INT32_MIN, INT32_MAX); }
 s64 signed24(u32 x) { return s32(x << 8) >> 8; }
-u64 extract(u64 a, u32 pos, u32 len, unsigned top, bool is_signed) {
-  pos &= 255, len &= 255;
-  const u64 sign = is_signed && len != 0 && bit(a, std::min(pos + len - 1, top));
+u64 extract(u64 a, u64 pos, u64 len, unsigned top, bool is_signed) {
+  const u64 sign = is_signed && len != 0 && bit(a, std::min<u64>(pos + len - 1, top));
   return by_bits(top + 1,
                  [&](u32 i) { return i < len && pos + i <= top ? bit(a, pos + i) : sign; });
 }
-u64 insert(u64 a, u64 b, u32 pos, u32 len) {
-  pos &= 255, len &= 255;
+u64 insert(u64 a, u64 b, u64 pos, u64 len) {
   return by_bits(64,
                  [&](u32 i) { return i >= pos && i < pos + len ? bit(a, i - pos) : bit(b, i); });
 }
@@ -123,10 +122,10 @@ __host__ __device__ void cases(const Operands &in, Results out) {
   SAME("bfind.s64 %0, %1;", r, l, l, l, highest(s64(a) < 0 ? ~a : a))
   SAME("bfind.shiftamt.u32 %0, %1;", r, r, r, r, a ? __builtin_clz(a) : ~0U)
   SAME("fns.b32 %0, %1, 0, 2;", r, r, r, r, a & (a - 1) ? __builtin_ctz(a & (a - 1)) : ~0U)
-  SAME("bfe.u32 %0, %1, %2, %3;", r, r, r, r, extract(a, b, c, 31, false))
-  SAME("bfe.s32 %0, %1, %2, %3;", r, r, r, r, extract(a, b, c, 31, true))
+  SAME("bfe.u32 %0, %1, %2, %3;", r, r, r, r, extract(a, b & 255, c & 255, 31, false))
+  SAME("bfe.s32 %0, %1, %2, %3;", r, r, r, r, extract(a, b & 255, c & 255, 31, true))
   SAME("bfe.s64 %0, %1, %2, %3;", l, l, r, r, extract(a, b, c, 63, true))
-  SAME("bfi.b32 %0, %1, %2, %3, %4;", r, r, r, r, insert(a, b, c, d))
+  SAME("bfi.b32 %0, %1, %2, %3, %4;", r, r, r, r, insert(a, b, c & 255, d & 255))
   SAME("bfi.b64 %0, %1, %2, %3, %4;", l, l, l, r, insert(a, b, c, d))
   SAME("bmsk.clamp.b32 %0, %1, %2;", r, r, r, r, insert(-1, 0, std::min(a, 32U), std::min(b, 32U)))
   SAME("bmsk.wrap.b32 %0, %1, %2;", r, r, r, r, insert(-1, 0, a % 32, b % 32))

@@ -37,7 +37,7 @@ struct Format {
     if (mode == cudaReadModeElementType)
       return whole;
     const double part = std::max(whole / ((is_signed() ? range / 2 : range) - 1), -1.0);
-    return srgb && channel < 3 ? model::from_srgb(part) : float(part);
+    return srgb && channel != (count == 2 ? 1 : 3) ? model::from_srgb(part) : float(part);
   }
 };
 
@@ -77,7 +77,7 @@ void test(const Format &format) {
       const auto value = [&](int x, int y) {
         const int at = std::min(x, 63) + 64 * std::min(y, rows - 1);
         return channel < format.count ? format.value(stored[at * format.count + channel], channel)
-                                      : channel == 3;
+                                      : 0;
       };
       const int x = texel % 64, y = texel / 64;
       const double own = value(x, y), next = value(x + 1, y);

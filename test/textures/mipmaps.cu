@@ -77,7 +77,7 @@ void parts() {
   const cudaResourceViewDesc view{cudaResViewFormatFloat2, 9, 12, 4, 1, 2, 1, 2};
   compare(part, make_texture(over(mipmap), modes_of(part), &view),
           FETCH(tex2DLayeredLod<float2>(t, p.at.x, p.at.y, p.layer, p.lod)), [&](const Probe &p) {
-            return part.fetch_lod(vector_of(p.at), 1 + std::clamp(p.layer, 0, 1), p.lod);
+            return part.fetch_lod(vector_of(p.at), 1 + std::min<unsigned>(p.layer, 1), p.lod);
           });
 }
 

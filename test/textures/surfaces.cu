@@ -44,8 +44,8 @@ void test(const char *name, cudaExtent extent, unsigned flags, Write write, Read
     return int3{x, extent.height != 0 ? y : 0, extent.depth != 0 ? z : 0};
   };
   const auto clamped = [&](int3 at) {
-    return (std::clamp(at.z, 0, depth - 1) * height + std::clamp(at.y, 0, height - 1)) * width +
-           std::clamp(at.x, 0, width - 1);
+    const int z = flags != 0 && at.z < 0 ? depth - 1 : std::clamp(at.z, 0, depth - 1);
+    return (z * height + std::clamp(at.y, 0, height - 1)) * width + std::clamp(at.x, 0, width - 1);
   };
   const auto is_inside = [&](int3 at) {
     return std::min({at.x, at.y, at.z}) >= 0 && at.x < width && at.y < height && at.z < depth;

@@ -9,7 +9,8 @@ namespace vkcc::detail {
 /// Null if the device cannot have one, for whatever reason. Kernels then filter in software.
 inline vkcc_image *try_sampled_copy(vkcc_device *device, const image_layout &layout,
                                     const texel_format &format, bool is_volume) {
-  if (format.kind < encoding::unorm)
+  // The second of two sRGB channels is alpha, as on NVIDIA's GPUs. To Vulkan it is a colour.
+  if (format.kind < encoding::unorm || (format.kind == encoding::srgb && format.channels == 2))
     return nullptr;
   constexpr vkcc_channel_kind kinds[] = {VKCC_CHANNEL_UNORM, VKCC_CHANNEL_SNORM, VKCC_CHANNEL_SRGB,
                                          VKCC_CHANNEL_FLOAT};

@@ -161,7 +161,7 @@ footprint<Axes, false> footprint_of(const sampled_image &image, const image_poin
   const unsigned sizes[] = {level.width, level.height, level.slices};
   footprint<Axes, false> made{level,
                               number == 0 ? 0 : image.layout.start[number],
-                              static_cast<unsigned>(limited<int>(point.layer, 0, level.slices - 1)),
+                              limited<unsigned>(point.layer, 0, level.slices - 1),
                               0,
                               false,
                               {}};
@@ -199,7 +199,7 @@ inline footprint<2, true> footprint_of(const sampled_image &image,
   };
   return {level,
           number == 0 ? 0 : image.layout.start[number],
-          6U * limited<int>(point.layer, 0, level.slices / 6 - 1),
+          6U * limited<unsigned>(point.layer, 0, level.slices / 6 - 1),
           face,
           seamless && linear,
           {taps(v.s, 0), taps(v.t, 1)}};
@@ -282,8 +282,7 @@ texel<Count> sample_level(const sampled_image &image, const Point &point, unsign
 /// Samples the first level.
 template <int Count, bool AsFloat, class Point>
 texel<Count> sample(const sampled_image &image, const Point &point) {
-  return complete_texel<Count, AsFloat>(sample_level<Count, AsFloat>(image, point, 0),
-                                        image.format);
+  return complete_texel<Count>(sample_level<Count, AsFloat>(image, point, 0), image.format);
 }
 
 template <int Count, bool AsFloat, class Point>
@@ -303,7 +302,7 @@ texel<Count> sample_lod(const sampled_image &image, const Point &point, float lo
   for (unsigned next = 0; next < (upper != 0 ? 2U : 1U); ++next)
     all.add(sample_level<Count, AsFloat>(image, point, first + next),
             next != 0 ? upper : 1 - upper);
-  return complete_texel<Count, AsFloat>(all.sum, image.format);
+  return complete_texel<Count>(all.sum, image.format);
 }
 
 /// The square of the length, in texels of the first level, of a step from `point`.
@@ -347,7 +346,7 @@ texel<4> gather(const sampled_image &image, const image_point<2> &point, unsigne
   VKCC_DETAIL_NO_UNROLL
   for (unsigned corner = 0; corner < 4; ++corner) {
     const texel<4> read =
-        complete_texel<4, AsFloat>(read_corner<4, AsFloat>(image, where, corner), image.format);
+        complete_texel<4>(read_corner<4, AsFloat>(image, where, corner), image.format);
     const unsigned low = (channel & 1) != 0 ? read.word[1] : read.word[0],
                    high = (channel & 1) != 0 ? read.word[3] : read.word[2];
     all = {{all.word[1], all.word[2], all.word[3], (channel & 2) != 0 ? high : low}};

@@ -151,18 +151,18 @@ texel<Count> read_texel(const void *texels, unsigned index, const texel_format &
   if (AsFloat && spare != 0 && format.kind >= encoding::unorm) {
     VKCC_DETAIL_UNROLL
     for (int channel = 0; channel < Count; ++channel)
-      read.word[channel] = word_of(decode_channel(read.word[channel], format, channel == 3));
+      read.word[channel] = word_of(
+          decode_channel(read.word[channel], format, channel == (format.channels == 2 ? 1 : 3)));
   }
   return read;
 }
 
-/// Gives the channels that the format lacks their values: 0, and 1 for the fourth.
-template <int Count, bool AsFloat>
-texel<Count> complete_texel(texel<Count> read, const texel_format &format) {
+/// The channels that the format lacks are 0.
+template <int Count> texel<Count> complete_texel(texel<Count> read, const texel_format &format) {
   VKCC_DETAIL_UNROLL
   for (unsigned channel = 1; channel < Count; ++channel)
     if (channel >= format.channels)
-      read.word[channel] = channel != 3 ? 0 : AsFloat ? word_of(1) : 1;
+      read.word[channel] = 0;
   return read;
 }
 

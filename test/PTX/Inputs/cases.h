@@ -1,5 +1,6 @@
 // Runs each PTX line of `cases` on a device, and compares it with C++ on the host. The C++ follows
-// the PTX manual. nvcc builds these programs too.
+// the PTX manual. It also prints a digest of each exact line's results, which record.sh keeps from
+// real CUDA.
 #pragma once
 
 #include "../../programs/Inputs/show.h"
@@ -7,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <string>
 
 using u16 = std::uint16_t;
@@ -39,6 +41,9 @@ struct Results {
 
   template <class T> void expect(const char *text, T value, double tolerance) {
     const T got = as<T>(*next++);
+    if (tolerance == 0)
+      digests[text] =
+          (digests[text] >> 7 ^ digests[text]) * 0x100000001b3 + (got == got ? as<u64>(got) : 1);
     if (as<u64>(got) == as<u64>(value) || (got != got && value != value) ||
         (tolerance != 0 && std::fabs(double(got) - value) <= tolerance * (1 + std::fabs(value))))
       return;
@@ -50,6 +55,7 @@ struct Results {
   u64 *next;
   static inline std::string operands;
   static inline int failures;
+  static inline std::map<std::string, u64> digests;
 };
 
 // R, A, B and C are the constraints of %0 to %3. %4 is a word.
@@ -98,7 +104,8 @@ inline Operand random_operand(bool denormals) {
     return choices[next() % 12];
   };
   const auto real = [&](double tiny, double huge) {
-    const double any = std::ldexp(next() + next() / 4294967296.0, int(next() % 40) - 50);
+    const u32 exponent = next() % 40, whole = next(), fraction = next();
+    const double any = std::ldexp(whole + fraction / 4294967296.0, int(exponent) - 50);
     const double choices[] = {0,
                               1,
                               INFINITY,
@@ -142,5 +149,7 @@ int main(int argc, char **) {
     }
     cases(in[row], {&out[row * most_cases]});
   }
+  for (const auto &[text, digest] : Results::digests)
+    std::printf("%016llx %s\n", digest, text.c_str());
   return Results::failures != 0;
 }

@@ -66,9 +66,9 @@ struct Texture {
     const Level &in = levels.at(level);
     if (is_cube) {
       const OnFace on = project(at);
-      return filter(in, {on.s, on.t}, 6 * std::clamp(layer, 0, in.slices / 6 - 1) + on.face);
+      return filter(in, {on.s, on.t}, 6 * std::min<unsigned>(layer, in.slices / 6 - 1) + on.face);
     }
-    return filter(in, at, std::clamp(layer, 0, in.slices - 1));
+    return filter(in, at, std::min<unsigned>(layer, in.slices - 1));
   }
 
   Color fetch_lod(const Vector &at, int layer, double lod) const {

@@ -15,8 +15,9 @@ template <class T> struct __attribute__((may_alias, aligned(sizeof(T)))) surface
 };
 
 /// Calls `access` with the element at byte `x` of a row, unless `mode` says to leave it out.
-template <class T, class Access>
-void access_surface(cudaSurfaceObject_t surface, int x, int y, int slice,
+/// A layer is unsigned, so a negative one is clamped to the last.
+template <class T, class Slice, class Access>
+void access_surface(cudaSurfaceObject_t surface, int x, int y, Slice slice,
                     cudaSurfaceBoundaryMode mode, Access access) {
   static_assert(16 % sizeof(T) == 0, "a surface is read and written in 1, 2, 4, 8 or 16 bytes");
   constexpr int size = sizeof(T);
@@ -28,7 +29,7 @@ void access_surface(cudaSurfaceObject_t surface, int x, int y, int slice,
   if (mode == cudaBoundaryModeClamp) {
     x = detail::limited(x, 0, (columns - 1) * size);
     y = detail::limited<int>(y, 0, level.height - 1);
-    slice = detail::limited<int>(slice, 0, level.slices - 1);
+    slice = detail::limited<Slice>(slice, 0, level.slices - 1);
   } else if (static_cast<unsigned>(x) >= static_cast<unsigned>(columns * size) ||
              static_cast<unsigned>(y) >= level.height ||
              static_cast<unsigned>(slice) >= level.slices) {
@@ -40,15 +41,16 @@ void access_surface(cudaSurfaceObject_t surface, int x, int y, int slice,
       record.bytes)[row * (level.pitch / size) + static_cast<unsigned>(x) / size]);
 }
 
-template <class T>
-T read_surface(cudaSurfaceObject_t surface, int x, int y, int slice, cudaSurfaceBoundaryMode mode) {
+template <class T, class Slice>
+T read_surface(cudaSurfaceObject_t surface, int x, int y, Slice slice,
+               cudaSurfaceBoundaryMode mode) {
   surface_element<T> read{};
   access_surface<T>(surface, x, y, slice, mode, [&](surface_element<T> &stored) { read = stored; });
   return read.value;
 }
 
-template <class T>
-void write_surface(T value, cudaSurfaceObject_t surface, int x, int y, int slice,
+template <class T, class Slice>
+void write_surface(T value, cudaSurfaceObject_t surface, int x, int y, Slice slice,
                    cudaSurfaceBoundaryMode mode) {
   access_surface<T>(surface, x, y, slice, mode,
                     [&](surface_element<T> &stored) { stored = {value}; });
@@ -76,10 +78,10 @@ void write_surface(T value, cudaSurfaceObject_t surface, int x, int y, int slice
 VKCC_CUDA_SURFACE(surf1D, 0, 0, int x)
 VKCC_CUDA_SURFACE(surf2D, y, 0, int x, int y)
 VKCC_CUDA_SURFACE(surf3D, y, z, int x, int y, int z)
-VKCC_CUDA_SURFACE(surf1DLayered, 0, layer, int x, int layer)
-VKCC_CUDA_SURFACE(surf2DLayered, y, layer, int x, int y, int layer)
-VKCC_CUDA_SURFACE(surfCubemap, y, face, int x, int y, int face)
-VKCC_CUDA_SURFACE(surfCubemapLayered, y, layer_face, int x, int y, int layer_face)
+VKCC_CUDA_SURFACE(surf1DLayered, 0, unsigned(layer), int x, int layer)
+VKCC_CUDA_SURFACE(surf2DLayered, y, unsigned(layer), int x, int y, int layer)
+VKCC_CUDA_SURFACE(surfCubemap, y, unsigned(face), int x, int y, int face)
+VKCC_CUDA_SURFACE(surfCubemapLayered, y, unsigned(layer_face), int x, int y, int layer_face)
 
 #undef VKCC_CUDA_SURFACE
 // NOLINTEND(*-naming, bugprone-macro-parentheses)

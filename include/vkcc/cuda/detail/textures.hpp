@@ -65,8 +65,7 @@ template <class T> T tex1Dfetch(cudaTextureObject_t texture, int x) {
   vkcc::detail::texel<result::count> read{};
   if (static_cast<unsigned>(x) < image.layout.level[0].width)
     read = vkcc::detail::read_texel<result::count, result::is_float>(image.texels, x, image.format);
-  return result::from(
-      vkcc::detail::complete_texel<result::count, result::is_float>(read, image.format));
+  return result::from(vkcc::detail::complete_texel<result::count>(read, image.format));
 }
 template <class T> void tex1Dfetch(T *result, cudaTextureObject_t texture, int x) {
   *result = tex1Dfetch<T>(texture, x);
