@@ -14,6 +14,14 @@ Instruction *endOfCode(BasicBlock &Block) {
   return Before && belongsTo(builtinOf(Before), Family::Merge) ? Before : Block.getTerminator();
 }
 
+bool hasBooleanInNestedLoop(Function &F) {
+  const LoopInfo Loops((DominatorTree(F)));
+  return any_of(collect<PHINode>(F), [&](const PHINode *Phi) {
+    return Phi->getType()->isIntegerTy(1) && Loops.isLoopHeader(Phi->getParent()) &&
+           Loops.getLoopDepth(Phi->getParent()) > 1;
+  });
+}
+
 void widen(Function &F) {
   IRBuilder<> B(F.getContext());
   MapVector<Value *, PHINode *> Words;
@@ -39,7 +47,8 @@ void widen(Function &F) {
 
 void widenBooleanPhis(Program &P) {
   for (Function *F : P.definitions())
-    if (runsInRounds(*F) || any_of(instructions(*F), isSubgroupOperation)) {
+    if (runsInRounds(*F) || any_of(instructions(*F), isSubgroupOperation) ||
+        hasBooleanInNestedLoop(*F)) {
       widen(*F);
       removeDeadCode(*F);
     }

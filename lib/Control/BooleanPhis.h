@@ -1,5 +1,5 @@
-// Carries booleans from block to block as words, in kernels with subgroup operations or a loop of
-// rounds. NVIDIA's driver crashes on many such kernels that have phis of booleans in nested loops.
+// Carries booleans from block to block as words, in kernels with subgroup operations, a loop of
+// rounds, or a boolean that goes round a nested loop. NVIDIA's driver crashes on some of those.
 //
 // Requires structured control flow, and keeps it.
 #pragma once

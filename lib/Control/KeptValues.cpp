@@ -1,6 +1,7 @@
 #include "Control/KeptValues.h"
 
 #include "IR/Access.h"
+#include "IR/Matrices.h"
 #include "IR/Rewrite.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -103,7 +104,7 @@ KeptValues::KeptValues(Function &F, ArrayRef<BasicBlock *> Stops,
     Indices.try_emplace(Stop, Indices.size());
   SmallVector<BitVector> Taken; // the stops of each word
   for (Instruction *I : collect(F)) {
-    if (isa<AllocaInst>(I) || !Includes(I->getParent()))
+    if (isa<AllocaInst>(I) || isMatrix(I->getType()) || !Includes(I->getParent()))
       continue;
     BitVector Needed(Stops.size());
     SmallVector<BasicBlock *> Users = blocksThatUse(*I);

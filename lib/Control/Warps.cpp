@@ -1,7 +1,9 @@
 #include "Control/Warps.h"
 
 #include "Control/PairWarps.h"
+#include "Control/RecomputeShuffles.h"
 #include "Control/Spins.h"
+#include "Control/WrapCounters.h"
 #include "IR/Access.h"
 #include "IR/Rewrite.h"
 #include "IR/Versions.h"
@@ -87,8 +89,13 @@ void lowerWarps(Program &P) {
     if (P.Opts.Cuda)
       syncVolatiles(*Kernel);
     const bool Spins = Kernel->hasFnAttribute(SpinsAttribute);
-    if (!Spins && none_of(instructions(*Kernel), isWarpOperation))
+    if (!Spins && none_of(instructions(*Kernel), isWarpOperation)) {
+      if (hasWrappingCounters(*Kernel))
+        addVersion(P, *Kernel, Trait::NativeWarps);
       continue;
+    }
+    if (hasTrait(*Kernel, Trait::NativeMatrices))
+      recomputeShuffles(*Kernel);
     for (CallInst *Ballot : callsOf(*Kernel, Builtin::WarpBallot))
       applyMask(*Ballot);
     Function &Native = addVersion(P, *Kernel, Trait::NativeWarps);
@@ -98,8 +105,8 @@ void lowerWarps(Program &P) {
     for (CallInst *Call : collect<CallInst>(Native))
       if (isWarpOperation(*Call))
         replaceAndErase(*Call, useSubgroup(*Call));
-    // Beside the cost of emulation, that version would gain little.
-    if (hasTrait(*Kernel, Trait::Apart))
+    // Beside the cost of emulation, those versions would gain little.
+    if (hasTrait(*Kernel, Trait::Apart) || hasTrait(*Kernel, Trait::NativeMatrices))
       eraseVersion(P, *Kernel);
     else
       emulateWarps(*Kernel, Split);

@@ -1,4 +1,6 @@
-// Conversions of half and bfloat16. Drivers' own may round toward zero and flush denormals.
+// Conversions of half and bfloat16, and arithmetic on half. Drivers' own may round toward zero and
+// flush denormals. Where a probe shows that they do not, the runtime puts them in the place of the
+// calls; see runtime/module/native_halves.hpp.
 #include "Routines.h"
 #include "SoftFloat.h"
 
@@ -14,9 +16,23 @@ uint32_t roundOff(uint32_t Bits, int Count) {
   return (Bits + (1U << (Count - 1)) - 1 + (Bits >> Count & 1)) >> Count;
 }
 
+template <class Operation, class... Words> uint32_t onPairs(Operation Compute, Words... Pairs) {
+  return __vkcc_f16_from_f32(Compute(__vkcc_f16_to_f32(Pairs & 0xffff)...)) |
+         __vkcc_f16_from_f32(Compute(__vkcc_f16_to_f32(Pairs >> 16)...)) << 16;
+}
+
+/// The product is exact. An inexact sum is made odd, so that it cannot be taken for a tie.
+float fmaToOdd(float A, float B, float C) {
+  float Product = A * B, Sum = Product + C, Part = Sum - Product;
+  float Error = (Product - (Sum - Part)) + (C - Part);
+  if (toBits(Sum) % 2 != 0 || !(abs(Error) > 0))
+    return Sum;
+  return fromBits<float>(toBits(Sum) + ((Error < 0) == (Sum < 0) ? 1 : -1));
+}
+
 } // namespace
 
-float __vkcc_f16_to_f32(uint32_t X) {
+VKCC_OUTLINED float __vkcc_f16_to_f32(uint32_t X) {
   uint32_t Magnitude = soft::magnitude<Binary16>(X);
   uint32_t Result = (Magnitude << ExtraBits) + BiasDifference;
   if (Magnitude >= Binary16::Infinity)
@@ -26,7 +42,7 @@ float __vkcc_f16_to_f32(uint32_t X) {
   return fromBits<float>((X & Binary16::Sign) << 16 | Result);
 }
 
-uint32_t __vkcc_f16_from_f32(float X) {
+VKCC_OUTLINED uint32_t __vkcc_f16_from_f32(float X) {
   uint32_t Magnitude = soft::magnitude<Binary32>(toBits(X));
   uint32_t Result = min(roundOff(Magnitude - BiasDifference, ExtraBits), Binary16::Infinity);
   // The last bit of a float in [0.5, 1) weighs as much as that of a denormal half.
@@ -35,6 +51,18 @@ uint32_t __vkcc_f16_from_f32(float X) {
   if (Magnitude > Binary32::Infinity)
     Result = Binary16::NaN;
   return (toBits(X) >> 16 & Binary16::Sign) | Result;
+}
+
+VKCC_OUTLINED uint32_t __vkcc_f16x2_add(uint32_t A, uint32_t B) {
+  return onPairs([](float X, float Y) { return X + Y; }, A, B);
+}
+
+VKCC_OUTLINED uint32_t __vkcc_f16x2_mul(uint32_t A, uint32_t B) {
+  return onPairs([](float X, float Y) { return X * Y; }, A, B);
+}
+
+VKCC_OUTLINED uint32_t __vkcc_f16x2_fma(uint32_t A, uint32_t B, uint32_t C) {
+  return onPairs(fmaToOdd, A, B, C);
 }
 
 uint32_t __vkcc_bf16_from_f32(float X) {

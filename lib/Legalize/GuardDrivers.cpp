@@ -59,6 +59,28 @@ void negateByBits(Instruction &I) {
                   B.CreateBitCast(B.CreateInsertElement(Pair, High, B.getInt32(1)), I.getType()));
 }
 
+bool isCompared(const Value *V, unsigned Depth = 0) {
+  return any_of(V->users(), [&](const User *By) {
+    return isa<ICmpInst>(By) ||
+           (Depth < 3 && cast<Instruction>(By)->isBitwiseLogicOp() && isCompared(By, Depth + 1));
+  });
+}
+
+bool isSmallProduct(const Instruction &I) {
+  return I.getOpcode() == Instruction::Mul && I.getType()->isIntegerTy(32) && isCompared(&I) &&
+         all_of(I.operand_values(), [&](const Value *V) {
+           return !isa<Constant>(V) &&
+                  computeKnownBits(V, I.getDataLayout()).countMaxActiveBits() <= 16;
+         });
+}
+
+void hideWidth(Instruction &Product) {
+  IRBuilder<> B(&Product);
+  Value *Groups = callBuiltin(B, Builtin::DispatchSize, B.getInt32Ty(), {B.getInt32(0)});
+  Product.setOperand(0, B.CreateSelect(B.CreateICmpEQ(Groups, B.getInt32(-1)), B.getInt32(-1),
+                                       Product.getOperand(0)));
+}
+
 void skipFence(CallInst &Fence) {
   IRBuilder<> B(&Fence);
   buildIf(B, B.CreateIsNull(specConstant(B, VKCC_SPEC_LOOPS_CAPPED, 0)),
@@ -78,6 +100,8 @@ void guardDrivers(Program &P) {
       } else if (is_contained({Builtin::Update, Builtin::Exchange}, builtinOf(I))) {
         if (I->getType()->isIntegerTy(64))
           hideDouble(*cast<CallInst>(I));
+      } else if (isSmallProduct(*I)) {
+        hideWidth(*I);
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
       } else if (I->isBinaryOp() ||

@@ -8,7 +8,9 @@
 //   fence-is-barrier  the fence is left out; the CPU's atomics are fences, and it keeps the
 //                     order of other accesses
 //
-// A double is also negated by flipping its sign bit, since NVIDIA spends an addition on it.
+// A double is also negated by flipping its sign bit, since NVIDIA spends an addition on it. And
+// a product of two small numbers that is compared gets an operand of unknown width: NVIDIA's driver
+// would make a test for overflow in 8 or 16 bits of it, and then fail on that.
 //
 // Requires legal integers.
 #pragma once

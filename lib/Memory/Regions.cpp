@@ -1,5 +1,6 @@
 #include "Memory/Regions.h"
 
+#include "IR/Access.h"
 #include "IR/Builtins.h"
 #include "IR/Rewrite.h"
 #include "IR/Versions.h"
@@ -29,7 +30,8 @@ Type *wantedElement(const Instruction &I, Space Where) {
                ? Ty
                : Type::getIntNTy(I.getContext(), Bits == 64 ? 64 : 32);
   }
-  const bool Aligned = I.isAtomic() || getLoadStoreAlignment(&I).value() * 8 >= Bits;
+  const bool Aligned =
+      I.isAtomic() || movesMatrix(I) || getLoadStoreAlignment(&I).value() * 8 >= Bits;
   return Aligned && (Ty->isFloatTy() || Ty->isDoubleTy()) ? Ty : Type::getInt32Ty(I.getContext());
 }
 
@@ -39,6 +41,9 @@ Regions::Regions(Program &P, Function &F, const Origins &From)
     : P(P), F(F), From(From), Places(From.all().size()) {
   group();
   chooseElements();
+  if (P.Opts.Mode.small_storage == abi::SmallStorage::native &&
+      !hasTrait(F, Trait::SharedInScratch))
+    chooseSmallElements();
   std::map<Space, uint64_t> Totals;
   for (const Region &R : All) {
     uint64_t &Total = Totals[classOf(R.Where)];
@@ -109,6 +114,33 @@ void Regions::chooseElements() {
                                                            : Word;
         }
     }
+}
+
+/// A wider store would be cut into parts, and two that race could then leave a mixture.
+void Regions::chooseSmallElements() {
+  // The sizes that are stored, as bits. 4 stands for any that needs words.
+  SmallMapVector<Region *, uint64_t, 4> Stored;
+  for (Instruction &I : instructions(F))
+    if (const Value *Pointer = accessedPointer(I)) {
+      const uint64_t Size = sizeOf(P.M, accessedType(I));
+      const bool Small = Size < 4 && !I.isAtomic() && getLoadStoreAlignment(&I) >= Size;
+      const bool MayBeSplit = writesNothing(I) && !I.isAtomic() && !I.isVolatile();
+      const SmallBitVector Set = From.of(Pointer);
+      for (const unsigned Index : Set.set_bits())
+        if (Region *R = Places[Index].first; R && classOf(R->Where) == Space::Shared)
+          Stored[R] |= MayBeSplit ? 0 : Small ? Size : 4;
+    }
+  for (const auto &[R, Sizes] : Stored)
+    if (Sizes == 1 || Sizes == 2)
+      R->Element = Type::getIntNTy(F.getContext(), 8 * Sizes);
+}
+
+void Regions::touchLocals() const {
+  IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (const Region &R : All)
+    if (R.Where == Space::Private && R.Storage)
+      Access{.Variable = R.Storage}.call(B, Builtin::Store, B.getVoidTy(),
+                                         {Constant::getNullValue(R.Element)});
 }
 
 void Regions::createStorage(Region &R) {

@@ -2,6 +2,7 @@
 //
 // Variables of one space that one access may reach share an array, so that a pointer into any of
 // them is just an index. The array has the type of its accesses if they agree, else it has words.
+// Shared memory that is only written in parts of 8 or 16 bits has elements of that size.
 #pragma once
 
 #include "Analysis/Origins.h"
@@ -35,9 +36,14 @@ public:
   const Region *of(unsigned Index) const { return Places[Index].first; }
   uint64_t offsetOf(unsigned Index) const { return Places[Index].second; }
 
+  /// Stores to each local array at the function's start. If NVIDIA's driver finds all other stores
+  /// dead, it loses the values that meet a load from the array in a phi.
+  void touchLocals() const;
+
 private:
   void group();
   void chooseElements();
+  void chooseSmallElements();
   void createStorage(Region &R);
   void writeConstant(const Constant &C, MutableArrayRef<char> Bytes);
 

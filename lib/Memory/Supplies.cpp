@@ -1,5 +1,6 @@
 #include "Memory/Supplies.h"
 
+#include "IR/ArgumentWords.h"
 #include "IR/Builtins.h"
 #include "IR/Rewrite.h"
 #include "Memory/Regions.h"
@@ -48,8 +49,7 @@ void moveLocals(Program &P, Function &Kernel) {
   Size = P.info(Kernel).scratch_size = alignTo(Size, Aligned);
 
   IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value *All =
-      callBuiltin(B, Builtin::Supplied, B.getPtrTy(), {B.getInt32(unsigned(abi::Supply::scratch))});
+  Value *All = suppliedPointer(B, abi::Supply::scratch);
   Value *Own = B.CreateInBoundsGEP(ArrayType::get(B.getInt8Ty(), Size), All,
                                    B.CreateZExt(indexInDispatch(P, B, Kernel), B.getInt64Ty()));
   for (const auto &[Local, Offset] : Moved)
@@ -76,20 +76,9 @@ uint32_t opaquePointer(abi::Reflection &Reflection) {
 
 } // namespace
 
-Value *groupInDispatch(IRBuilderBase &B) {
-  const auto Along = [&](Builtin Which, unsigned Axis) {
-    return callBuiltin(B, Which, B.getInt32Ty(), {B.getInt32(Axis)});
-  };
-  Value *Index = B.getInt32(0);
-  for (const unsigned Axis : {2, 1, 0}) {
-    Index = B.CreateMul(Index, Along(Builtin::DispatchSize, Axis));
-    Index = B.CreateAdd(Index, Along(Builtin::DispatchGroup, Axis));
-  }
-  return Index;
-}
-
 size_t addSuppliedParameter(Program &P, abi::Kernel &Info, abi::Supply Which) {
-  constexpr std::array Names{"", "heap", "grid", "scratch", "shared"};
+  constexpr std::array Names{"",       "heap",   "grid",    "scratch",
+                             "shared", "tables", "buffers", "shadow"};
   const uint32_t Offset = alignTo(Info.arguments_size, 8);
   Info.parameters.push_back(
       {Names[size_t(Which)], opaquePointer(P.Reflection), Offset, abi::no_variable, Which});

@@ -1,5 +1,5 @@
 // The memory that the runtime supplies to a kernel: the heap, the counters of a grid-wide barrier,
-// and scratch space for local variables. Each arrives through one more pointer parameter.
+// scratch space for local variables, and more. Each arrives through one more pointer parameter.
 #pragma once
 
 #include "IR/Program.h"
@@ -16,9 +16,5 @@ void addSuppliedParameters(Program &P);
 
 /// Appends one such parameter, and returns the slot of its pointer.
 size_t addSuppliedParameter(Program &P, abi::Kernel &Info, abi::Supply Which);
-
-/// This workgroup's position among those of its dispatch. The runtime cuts a grid into dispatches
-/// whose scratch space it can afford.
-Value *groupInDispatch(IRBuilderBase &B);
 
 } // namespace vkcc

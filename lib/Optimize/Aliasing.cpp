@@ -13,6 +13,9 @@ Objects objectsOf(const Value *Pointer) {
   constexpr unsigned MaxSteps = 32;
   Objects Found;
   getUnderlyingObjects(Pointer, Found, nullptr, MaxSteps);
+  // A pointer that is set under a condition starts as one of these.
+  if (Found.size() > 1)
+    erase_if(Found, IsaPred<ConstantPointerNull, UndefValue>);
   return Found;
 }
 
@@ -45,8 +48,13 @@ bool mayShareMemory(const Value *Written, const Value *Other) {
 
 bool leadsToArgument(const Value *Pointer) { return all_of(objectsOf(Pointer), isArgument); }
 
+bool leadsToBuffer(const Value *Pointer) {
+  return all_of(objectsOf(Pointer),
+                [](const Value *Object) { return isArgument(Object) || isa<LoadInst>(Object); });
+}
+
 SmallVector<const Value *, 1> writtenPointers(const Instruction &I) {
-  if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I) || readsNothing(I))
     return {accessedPointer(const_cast<Instruction &>(I))};
   if (const auto *Copy = dyn_cast<MemIntrinsic>(&I))
     return {Copy->getRawDest()};

@@ -15,6 +15,8 @@ bool mayShareMemory(const Value *Written, const Value *Other);
 
 /// Whether `Pointer` can only lead to a buffer that an argument names.
 bool leadsToArgument(const Value *Pointer);
+/// Also for a pointer that was loaded, which seldom leads anywhere else.
+bool leadsToBuffer(const Value *Pointer);
 
 /// The pointers through which `I` writes.
 SmallVector<const Value *, 1> writtenPointers(const Instruction &I);

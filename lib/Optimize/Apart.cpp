@@ -17,7 +17,7 @@ size_t countMarked(Function &F, StringRef Metadata) {
 } // namespace
 
 void addApartVersions(Program &P) {
-  if (!P.Opts.ApartVersions || P.Opts.OptLevel < 2 || P.Opts.CheckBounds ||
+  if (!P.Opts.ApartVersions || P.Opts.OptLevel < 2 || P.Opts.checksMemory() ||
       P.Opts.Mode.pointers != abi::Pointers::address)
     return;
   for (Function *Kernel : P.kernels())

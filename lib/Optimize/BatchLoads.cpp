@@ -18,7 +18,9 @@ namespace {
 constexpr unsigned MaxWords = 16;
 /// An iteration with more than this keeps the memory busy by itself.
 constexpr unsigned MaxLoads = 4;
-constexpr unsigned MaxIterations = 8;
+constexpr unsigned MaxIterations = 16;
+/// Each pair of their addresses is compared.
+constexpr unsigned MaxUpdates = 4;
 /// Of one iteration, and of a batch of more than two.
 constexpr unsigned MaxCost = 500;
 
@@ -61,8 +63,11 @@ public:
     unsigned Words = 0;
     for (BasicBlock *Block : Order)
       for (Instruction &I : *Block)
-        if (Dominators.dominates(Block, L.getLoopLatch()) && isSteadyLoad(I, Writes) &&
+        if (Dominators.dominates(Block, L.getLoopLatch()) &&
+            (isSteadyLoad(I, Writes) || updatesInPlace(I, Writes)) &&
             Ahead.canCompute(I.getOperand(0))) {
+          if (!isSteadyLoad(I, Writes))
+            Updated.push_back(cast<LoadInst>(&I));
           Loads.push_back(cast<LoadInst>(&I));
           Ahead.assumeKnown(*Loads.back());
           Words += divideCeil(sizeOf(*I.getModule(), I.getType()), 4);
@@ -70,6 +75,8 @@ public:
     if (Loads.empty() || Loads.size() > MaxLoads)
       return false;
     Count = bit_floor(std::min({MaxIterations, MaxWords / Words, std::max(MaxCost / Cost, 2U)}));
+    if (!Updated.empty())
+      Count = std::min(Count, MaxUpdates);
     return Count > 1;
   }
 
@@ -111,6 +118,8 @@ public:
       Iterations.push_back(Ahead.next(B, Iterations.back()));
       AllRun = B.CreateLogicalAnd(AllRun, Ahead.runs(B, Iterations.back()));
     }
+    for (LoadInst *Load : Updated)
+      AllRun = B.CreateLogicalAnd(AllRun, addressesDiffer(B, *Load, Iterations));
     BasicBlock *Last = newBlock("batch.loads");
     B.CreateCondBr(AllRun, Last, Rest);
     B.SetInsertPoint(Last);
@@ -129,6 +138,37 @@ public:
   }
 
 private:
+  /// Whether `I` is a load whose buffer the loop writes only at the same element, and later.
+  bool updatesInPlace(Instruction &I, ArrayRef<const Value *> Writes) {
+    auto *Load = dyn_cast<LoadInst>(&I);
+    // The addresses are compared before any load is made.
+    if (!Load || !Lookahead(L).canCompute(Load->getPointerOperand()) ||
+        L.isLoopInvariant(Load->getPointerOperand()) ||
+        Load->getAlign() < sizeOf(*I.getModule(), I.getType()))
+      return false;
+    SmallVector<const Value *> Others(Writes);
+    for (const User *By : Load->getPointerOperand()->users())
+      if (const auto *Store = dyn_cast<StoreInst>(By);
+          Store && Store->getParent() == I.getParent() && I.comesBefore(Store) &&
+          Store->getValueOperand()->getType() == I.getType())
+        if (auto *Own = find(Others, Store->getPointerOperand()); Own != Others.end())
+          Others.erase(Own);
+    return isSteadyLoad(I, Others);
+  }
+
+  Value *addressesDiffer(IRBuilderBase &B, LoadInst &Load,
+                         MutableArrayRef<Lookahead::Iteration> Iterations) {
+    Value *Differ = B.getTrue();
+    SmallVector<Value *> Earlier;
+    for (Lookahead::Iteration &Each : Iterations) {
+      Value *Address = Ahead.compute(B, Load.getPointerOperand(), Each);
+      for (Value *Other : Earlier)
+        Differ = B.CreateAnd(B.CreateICmpNE(Address, Other), Differ);
+      Earlier.push_back(Address);
+    }
+    return Differ;
+  }
+
   BasicBlock *newBlock(StringRef Name) const {
     return BasicBlock::Create(L.getHeader()->getContext(), Name, L.getHeader()->getParent(),
                               L.getHeader());
@@ -173,6 +213,8 @@ private:
   Lookahead Ahead;
   LoopBlocksRPO Order;
   SmallVector<LoadInst *> Loads;
+  /// Those of `Loads` whose element the iteration then writes.
+  SmallVector<LoadInst *> Updated;
   unsigned Count = 0;
 };
 

@@ -42,7 +42,7 @@ Traffic trafficOf(Instruction &I, const Origins &From) {
         Index == Origins::Anywhere || Slot >= 0)
       Buffers |=
           Slot && hasTrait(*I.getFunction(), Trait::Apart) ? uint64_t(1) << *Slot % 64 : UINT64_MAX;
-  return isa<LoadInst>(I) ? Traffic{Buffers, 0} : Traffic{0, Buffers};
+  return writesNothing(I) ? Traffic{Buffers, 0} : Traffic{0, Buffers};
 }
 
 using ByBlock = DenseMap<const BasicBlock *, Traffic>;

@@ -15,6 +15,8 @@ namespace vkcc {
 ///       use(x0);  use(x1);  i += 2;
 ///     }
 ///     for (; runs(i); ++i) use(a[i]);
+///
+/// If `use` writes `a[i]`, a batch also needs its addresses to differ.
 void batchLoads(Program &P);
 
 /// In a loop with barriers, loads the next iteration's values as soon as this one's are stored:

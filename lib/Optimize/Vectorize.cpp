@@ -36,7 +36,7 @@ bool isCandidate(const Instruction &I) {
     return false;
   const Type *Ty = getLoadStoreType(&I);
   return is_contained({8U, 16U, 32U, 64U}, Ty->getScalarSizeInBits()) && !Ty->isVectorTy() &&
-         leadsToArgument(getLoadStorePointerOperand(&I));
+         leadsToBuffer(getLoadStorePointerOperand(&I));
 }
 
 /// `Pieces` fill `Size` bytes, in order.

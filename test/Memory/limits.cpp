@@ -1,7 +1,12 @@
 // Each kind of memory has a limit. What is at it compiles, and what is past it is refused.
-// RUN: vkcc %s -DEXTRA=0 -o %t.spv
-// RUN: not vkcc %s -DEXTRA=1 -o %t.spv 2>&1 | FileCheck %s
-// RUN: not vkcc %s -DEXTRA=100000000 -o %t.spv 2>&1 | FileCheck %s
+// RUN: vkcc %s -DEXTRA=0 --check=bounds -o %t.spv
+// RUN: not vkcc %s -DEXTRA=1 --check=bounds -o %t.spv 2>&1 | FileCheck %s
+// RUN: not vkcc %s -DEXTRA=100000000 --check=bounds -o %t.spv 2>&1 | FileCheck %s
+//
+// Without that check a table goes to a buffer, and may be larger.
+// RUN: vkcc %s -k constant -DEXTRA=1 -o %t.spv
+// RUN: not vkcc %s -k constant -DEXTRA=100000000 -o %t.spv 2>&1 | FileCheck %s --check-prefix=TABLE
+// TABLE: limits.cpp:{{[0-9:]+}} error: a constant table takes 400261120 bytes, past the limit of 16 MiB
 #include <vkcc/kernel.hpp>
 
 template <class Array> void touch(Array &array, int *x) {

@@ -8,6 +8,7 @@
 // CHECK: [[MORE:%[0-9a-z.]+]] = icmp ult i32 [[I]],
 // CHECK-NEXT: br i1 [[MORE]]
 VKCC_KERNEL void walks(float *x, unsigned long n) {
+#pragma nounroll
   for (unsigned long i = 0; i < n; ++i)
     x[i] *= 2;
 }

@@ -37,6 +37,35 @@ template <int Sign, bool NanWins, class T> T extreme(T a, T b) {
                             short((NanWins ? x_nan || y_nan : x_nan && y_nan) ? 0x7fff : chosen));
 }
 
+/// Whether a pair's arithmetic goes to the device library, where a GPU does both halves at once.
+template <class T>
+inline constexpr bool computes_pairs =
+#ifdef VKCC_DETAIL_DEVICE
+    __builtin_bit_cast(unsigned short, T(1)) == 0x3c00;
+#else
+    false;
+#endif
+
+template <class Pair> unsigned word_of(Pair x) { return __builtin_bit_cast(unsigned, x); }
+
+/// `symbol` is one of + - * /.
+template <char symbol, class Pair> Pair on_pairs(Pair a, Pair b, Pair one_by_one) {
+  if constexpr (symbol == '/' || !computes_pairs<decltype(a.x)>)
+    return one_by_one;
+  else
+    return __builtin_bit_cast(
+        Pair, symbol == '*'
+                  ? __vkcc_multiply_halves(word_of(a), word_of(b))
+                  : __vkcc_add_halves(word_of(a), word_of(b) ^ (symbol == '-' ? 0x80008000 : 0)));
+}
+
+template <class Pair> Pair fma_on_pairs(Pair a, Pair b, Pair c, Pair one_by_one) {
+  if constexpr (!computes_pairs<decltype(a.x)>)
+    return one_by_one;
+  else
+    return __builtin_bit_cast(Pair, __vkcc_fma_halves(word_of(a), word_of(b), word_of(c)));
+}
+
 template <class Bits, class T> T add_atomically(T *address, T value) {
   auto *place = reinterpret_cast<Bits *>(address);
   for (Bits old = 0;;) {
@@ -72,7 +101,10 @@ template <class Bits, class T> T add_atomically(T *address, T value) {
   }
 
 #define VKCC_CUDA_FLOAT16_OPERATOR(T, T2, symbol, name)                                            \
-  VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name, __h##name##2, x symbol y)                             \
+  VKCC_CUDA_FUNCTION T __h##name(T a, T b) { return float(a) symbol float(b); }                    \
+  VKCC_CUDA_FUNCTION T2 __h##name##2(T2 a, T2 b) {                                                 \
+    return vkcc::cuda::on_pairs<*#symbol>(a, b, T2(__h##name(a.x, b.x), __h##name(a.y, b.y)));     \
+  }                                                                                                \
   VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name##_rn, __h##name##2_rn, x symbol y)                     \
   VKCC_CUDA_FLOAT16_BINARY(T, T2, __h##name##_sat, __h##name##2_sat,                               \
                            vkcc::cuda::unit_range(x symbol y))                                     \
@@ -173,8 +205,10 @@ template <class Bits, class T> T add_atomically(T *address, T value) {
     return vkcc::cuda::unit_range(__hfma(a, b, c));                                                \
   }                                                                                                \
   VKCC_CUDA_FUNCTION T __hfma_relu(T a, T b, T c) { return __hmax_nan(__hfma(a, b, c), T(0)); }    \
-  VKCC_CUDA_FLOAT16_FMA(T2, ) VKCC_CUDA_FLOAT16_FMA(T2, _sat)                                      \
-  VKCC_CUDA_FLOAT16_FMA(T2, _relu)                                                                 \
+  VKCC_CUDA_FUNCTION T2 __hfma2(T2 a, T2 b, T2 c) {                                                \
+    return vkcc::cuda::fma_on_pairs(a, b, c, T2(__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)));    \
+  }                                                                                                \
+  VKCC_CUDA_FLOAT16_FMA(T2, _sat) VKCC_CUDA_FLOAT16_FMA(T2, _relu)                                 \
   VKCC_CUDA_FUNCTION T2 __hcmadd(T2 a, T2 b, T2 c) {                                               \
     return {__hfma(-a.y, b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};    \
   }                                                                                                \

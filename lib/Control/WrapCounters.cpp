@@ -1,0 +1,100 @@
+#include "Control/WrapCounters.h"
+
+#include "IR/Access.h"
+#include "IR/Rewrite.h"
+#include "IR/Versions.h"
+
+#include <vkcc/detail/builtins.hpp>
+
+namespace vkcc {
+namespace {
+
+AtomicRMWInst::BinOp operationOf(const Instruction &Update) {
+  return constantOperand<AtomicRMWInst::BinOp>(cast<CallInst>(Update), Access::NumOperands);
+}
+
+bool isWrappingCounter(const Instruction &I) {
+  return builtinOf(&I) == Builtin::Update && wrapsRound(operationOf(I));
+}
+
+class Counter {
+public:
+  explicit Counter(CallInst &Update)
+      : B(&Update), Where(Access::of(Update)), Word(B.getInt32Ty()),
+        Limit(Update.getArgOperand(Access::NumOperands + 1)),
+        Up(operationOf(Update) == AtomicRMWInst::UIncWrap) {}
+
+  /// These two return the value before this lane's step.
+  Value *alone() { return advance(B.getInt32(1)); }
+
+  Value *together() {
+    Value *Alike = B.getTrue();
+    for (Value *Part : {Where.Low, Where.High, Where.Index, Limit})
+      if (!isa<Constant>(Part))
+        Alike = B.CreateAnd(Alike, B.CreateICmpEQ(Part, first(Part)));
+    Value *All = callBuiltin(B, Builtin::SubgroupAll, B.getInt1Ty(), {Alike});
+    Value *Steps = B.CreateSelect(All, lanes(detail::scan::reduce), B.getInt32(1));
+    Value *Earlier = B.CreateSelect(All, lanes(detail::scan::exclusive), B.getInt32(0));
+    AllocaInst *Seen = createLocal(*B.GetInsertBlock()->getParent(), Word);
+    B.CreateStore(B.getInt32(0), Seen);
+    buildIf(B, B.CreateIsNull(Earlier), [&] { B.CreateStore(advance(Steps), Seen); });
+    Value *Own = B.CreateLoad(Word, Seen);
+    Value *Start = B.CreateSelect(All, first(Own), Own);
+    return B.CreateSelect(B.CreateIsNull(Earlier), Start, after(Start, Earlier));
+  }
+
+private:
+  Value *first(Value *V) { return callBuiltin(B, Builtin::SubgroupFirst, Word, {V}); }
+
+  Value *lanes(detail::scan Which) {
+    return callBuiltin(
+        B, Builtin::SubgroupScan, Word,
+        {B.getInt32(unsigned(detail::op::add)), B.getInt32(unsigned(Which)), B.getInt32(1)});
+  }
+
+  /// The value that one or more steps make of `Old`. Counting down is counting up from the limit.
+  Value *after(Value *Old, Value *Steps) {
+    const auto Mirrored = [&](Value *V) { return Up ? V : B.CreateSub(Limit, V); };
+    Value *Start = B.CreateSelect(B.CreateICmpUGT(Old, Limit), Limit, Mirrored(Old));
+    Value *Room = B.CreateSub(Limit, Start);
+    // Steps are fewer than 256, so a longer period makes no difference.
+    Value *Period = B.CreateAdd(B.CreateBinaryIntrinsic(Intrinsic::umin, Limit, B.getInt32(255)),
+                                B.getInt32(1));
+    Value *Wrapped = B.CreateURem(B.CreateAdd(Steps, B.CreateNot(Room)), Period);
+    return Mirrored(
+        B.CreateSelect(B.CreateICmpUGT(Steps, Room), Wrapped, B.CreateAdd(Start, Steps)));
+  }
+
+  Value *advance(Value *Steps) {
+    return buildDoWhile(B, Where.call(B, Builtin::AtomicLoad, Word), [&](Value *Old) {
+      Value *Seen = Where.call(B, Builtin::Exchange, Word, {Old, after(Old, Steps)});
+      return std::pair(Seen, B.CreateICmpNE(Seen, Old));
+    });
+  }
+
+  IRBuilder<> B;
+  Access Where;
+  Type *Word;
+  Value *Limit;
+  bool Up;
+};
+
+} // namespace
+
+bool hasWrappingCounters(const Function &Kernel) {
+  return any_of(instructions(Kernel), isWrappingCounter);
+}
+
+void lowerWrappingCounters(Program &P) {
+  for (Function *Kernel : P.kernels()) {
+    if (!hasWrappingCounters(*Kernel))
+      continue;
+    for (CallInst *Call : collectBackwards<CallInst>(*Kernel))
+      if (isWrappingCounter(*Call))
+        replaceAndErase(*Call, hasTrait(*Kernel, Trait::NativeWarps) ? Counter(*Call).together()
+                                                                     : Counter(*Call).alone());
+    promoteLocals(*Kernel);
+  }
+}
+
+} // namespace vkcc

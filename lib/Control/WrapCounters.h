@@ -1,0 +1,18 @@
+// Lowers the atomic updates that wrap round at a limit, as CUDA's atomicInc and atomicDec do.
+//
+// No device has them, so each is a compare-and-swap loop, whose cost grows with the square of the
+// number of lanes that contend. In a version with `NativeWarps`, lanes that count on the same word
+// therefore send one of them to take all their steps at once.
+//
+// Requires lowered memory.
+#pragma once
+
+#include "IR/Program.h"
+
+namespace vkcc {
+
+bool hasWrappingCounters(const Function &Kernel);
+
+void lowerWrappingCounters(Program &P);
+
+} // namespace vkcc

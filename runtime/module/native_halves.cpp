@@ -1,0 +1,129 @@
+#include "module/native_halves.hpp"
+
+#include "module/instructions.hpp"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace vkcc::rt {
+namespace {
+
+enum class Routine : std::uint8_t { widen, round, add, multiply, fma };
+
+/// In the order of `Routine`. Each takes and gives the bits of halves in words.
+constexpr std::array<std::string_view, 5> routine_names{"__vkcc_f16_to_f32", "__vkcc_f16_from_f32",
+                                                        "__vkcc_f16x2_add", "__vkcc_f16x2_mul",
+                                                        "__vkcc_f16x2_fma"};
+
+class Replacer {
+public:
+  Replacer(const Words &words, bool fused)
+      : all_(instructions(words)), head_(words.begin(), words.begin() + header_words) {
+    for (const Instruction &each : all_)
+      note(each, fused);
+  }
+
+  bool has_work() const { return !routines_.empty(); }
+
+  Words run() && {
+    declare();
+    // The routines themselves stay, for the driver to drop.
+    for (auto each = std::ranges::find(all_, spv::OpFunction, &Instruction::opcode);
+         each != all_.end(); ++each)
+      if (each->opcode() == spv::OpFunctionCall && routines_.contains(each->operand(2)))
+        replace(*each);
+      else
+        append(functions_, each->words);
+
+    append(head_, spv::OpCapability, Words{spv::CapabilityFloat16});
+    for (const Instruction &each : all_) {
+      if (each.opcode() == spv::OpFunction)
+        break;
+      if (each.opcode() == spv::OpMemoryModel)
+        append(head_, import_);
+      if (each.opcode() == spv::OpDecorate)
+        append(head_, std::exchange(decorations_, {}));
+      append(head_, each.words);
+    }
+    append(head_, declarations_);
+    append(head_, functions_);
+    return std::move(head_);
+  }
+
+private:
+  void note(const Instruction &each, bool fused) {
+    const std::uint32_t opcode = each.opcode();
+    if (opcode == spv::OpName) {
+      const auto which = static_cast<Routine>(std::ranges::find(routine_names, each.string(1)) -
+                                              routine_names.begin());
+      if (which < Routine::fma || (which == Routine::fma && fused))
+        routines_[each.operand(0)] = which;
+    }
+    if (opcode == spv::OpExtInstImport && each.string(1) == "GLSL.std.450")
+      glsl_ = each.operand(0);
+    if (opcode == spv::OpTypeFloat && each.operand(1) == 16)
+      half_ = each.operand(0);
+    if (opcode == spv::OpTypeVector && each.operand(1) == half_ && each.operand(2) == 2)
+      pair_ = each.operand(0);
+  }
+
+  std::uint32_t new_id() { return head_[id_bound_word]++; }
+
+  void declare() {
+    if (glsl_ == 0) {
+      Words operands{glsl_ = new_id()};
+      append(operands, string_words("GLSL.std.450"));
+      append(import_, spv::OpExtInstImport, operands);
+    }
+    if (half_ == 0)
+      append(declarations_, spv::OpTypeFloat, Words{half_ = new_id(), 16});
+    if (pair_ == 0)
+      append(declarations_, spv::OpTypeVector, Words{pair_ = new_id(), half_, 2});
+    append(declarations_, spv::OpConstant, Words{half_, zero_ = new_id(), 0});
+  }
+
+  std::uint32_t define(spv::Op opcode, std::uint32_t type, Words operands) {
+    operands.insert(operands.begin(), {type, new_id()});
+    append(functions_, opcode, operands);
+    return operands[1];
+  }
+
+  void replace(const Instruction &call) {
+    const auto pair = [&](std::size_t index) {
+      return define(spv::OpBitcast, pair_, {call.operand(3 + index)});
+    };
+    const Routine which = routines_.at(call.operand(2));
+    std::uint32_t value = 0;
+    if (which == Routine::widen) {
+      value = define(spv::OpCompositeExtract, half_, {pair(0), 0});
+    } else if (which == Routine::round) {
+      value = define(spv::OpCompositeConstruct, pair_,
+                     {define(spv::OpFConvert, half_, {call.operand(3)}), zero_});
+    } else {
+      value = which == Routine::fma
+                  ? define(spv::OpExtInst, pair_, {glsl_, GLSLstd450Fma, pair(0), pair(1), pair(2)})
+                  : define(which == Routine::add ? spv::OpFAdd : spv::OpFMul, pair_,
+                           {pair(0), pair(1)});
+      append(decorations_, spv::OpDecorate, Words{value, spv::DecorationNoContraction});
+    }
+    append(functions_, which == Routine::widen ? spv::OpFConvert : spv::OpBitcast,
+           Words{call.operand(0), call.operand(1), value});
+  }
+
+  std::vector<Instruction> all_;
+  std::map<std::uint32_t, Routine> routines_;
+  std::uint32_t glsl_ = 0, half_ = 0, pair_ = 0, zero_ = 0;
+  Words head_, import_, decorations_, declarations_, functions_;
+};
+
+} // namespace
+
+Words with_native_halves(const Words &words, bool fused) {
+  Replacer replacer(words, fused);
+  return replacer.has_work() ? std::move(replacer).run() : words;
+}
+
+} // namespace vkcc::rt
