@@ -1,9 +1,12 @@
 // A memory access once pointers are gone: a call of one of the builtins Load, Store, AtomicLoad,
-// AtomicStore, Update and Exchange. Its first operands are an `Access`; then follow
+// AtomicStore, Update, Exchange, MatrixRead and MatrixWrite. Its first operands are an `Access`;
+// then follow
 //
 //   Store, AtomicStore   the value
 //   Update               an AtomicRMWInst::BinOp and the value
 //   Exchange             the expected and the desired value
+//   MatrixRead           the elements from row to row, and whether those are columns
+//   MatrixWrite          the same, and the matrix
 #pragma once
 
 #include "IR/Builtins.h"
@@ -15,7 +18,8 @@ namespace vkcc {
 enum class Sharing : uint8_t {
   None,
   Volatile, ///< anyone, at any time
-  Coherent  ///< others, on the far side of a barrier or a fence
+  Coherent, ///< others, on the far side of a barrier or a fence
+  ReadOnly  ///< nobody, not even this invocation
 };
 
 struct Access {
@@ -38,6 +42,11 @@ struct Access {
   bool isVolatile() const { return Shared == Sharing::Volatile; }
   bool isIn(Space Where) const { return Variable && spaceOf(*Variable) == Where; }
 };
+
+/// No device has these two updates. Control/WrapCounters.h removes them.
+inline bool wrapsRound(AtomicRMWInst::BinOp Operation) {
+  return Operation == AtomicRMWInst::UIncWrap || Operation == AtomicRMWInst::UDecWrap;
+}
 
 /// The first operand of ArgumentPointer is an index into the kernel's `pointers`, or one of these.
 constexpr int ReportSlot = -1;

@@ -42,4 +42,20 @@ Access wordOfSlot(Program &P, IRBuilderBase &B, int Slot, Value *Index) {
           .Index = B.CreateAdd(B.CreateLShr(Low, 2), Index)};
 }
 
+Value *suppliedPointer(IRBuilderBase &B, abi::Supply Which) {
+  return callBuiltin(B, Builtin::Supplied, B.getPtrTy(), {B.getInt32(unsigned(Which))});
+}
+
+Value *groupInDispatch(IRBuilderBase &B) {
+  const auto Along = [&](Builtin Which, unsigned Axis) {
+    return callBuiltin(B, Which, B.getInt32Ty(), {B.getInt32(Axis)});
+  };
+  Value *Index = B.getInt32(0);
+  for (const unsigned Axis : {2, 1, 0}) {
+    Index = B.CreateMul(Index, Along(Builtin::DispatchSize, Axis));
+    Index = B.CreateAdd(Index, Along(Builtin::DispatchGroup, Axis));
+  }
+  return Index;
+}
+
 } // namespace vkcc

@@ -32,7 +32,8 @@ enum class Family : uint8_t {
   Warp = 4,
   FloatMath = 8,
   MemoryAccess = 16,
-  Merge = 32
+  Merge = 32,
+  Matrix = 64
 };
 
 /// A row of Builtins.def.

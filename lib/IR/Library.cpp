@@ -104,7 +104,9 @@ bool libraryDefines(const Function &Declaration) {
       Defined.insert(F.getName());
     return Defined;
   }();
-  return Names.contains((Prefix + Declaration.getName()).str());
+  StringRef Name = Declaration.getName();
+  Name.consume_front(OwnCallPrefix);
+  return Names.contains((Prefix + Name).str());
 }
 
 bool isFromLibrary(const Function &F) { return F.getName().starts_with(Prefix); }

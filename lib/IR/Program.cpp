@@ -26,6 +26,11 @@ unsigned Program::addSite(const Instruction &At, abi::Site Site) {
   Site.file = sys::path::filename(Where.File);
   Site.line = Where.Line;
   Site.column = Where.Column;
+  if (Opts.checksMemory() && Site.kind != abi::SiteKind::print)
+    for (const auto &[Call, Caller] : callsTo(At))
+      Site.calls.push_back(("'" + Caller + "' at " + sys::path::filename(Call.File) + ":" +
+                            Twine(Call.Line) + ":" + Twine(Call.Column))
+                               .str());
   std::vector<abi::Site> &Sites = info(*At.getFunction()).sites;
   Sites.push_back(std::move(Site));
   return Sites.size() - 1;

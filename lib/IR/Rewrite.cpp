@@ -144,6 +144,16 @@ void failIf(Program &P, Instruction &At, Value *Condition, abi::SiteKind Kind, c
   callBuiltin(B, Builtin::Fail, B.getVoidTy(), Args);
 }
 
+void reportIf(Program &P, Instruction &At, Value *Condition, const Twine &Message) {
+  abi::Site Site;
+  Site.kind = abi::SiteKind::assertion;
+  Site.message = Message.str();
+  IRBuilder<> B(&At);
+  SmallVector<Value *, 4> Args{B.getInt32(P.addSite(At, std::move(Site)))};
+  Args.resize(4, B.getInt32(0));
+  buildIf(B, Condition, [&] { callBuiltin(B, Builtin::Report, B.getVoidTy(), Args); });
+}
+
 void removeUnreached(Module &M) {
   SetVector<const Constant *> Reached;
   for (const Function &F : M)

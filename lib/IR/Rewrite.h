@@ -67,6 +67,9 @@ Value *buildDoWhile(IRBuilderBase &B, Value *Initial,
 void failIf(Program &P, Instruction &At, Value *Condition, abi::SiteKind Kind, const Twine &Message,
             ArrayRef<Value *> Details = {});
 
+/// The same, but the invocation goes on. That spares barriers the cost of an early return.
+void reportIf(Program &P, Instruction &At, Value *Condition, const Twine &Message);
+
 /// Erases the functions and variables that no kernel reaches.
 void removeUnreached(Module &M);
 

@@ -74,8 +74,9 @@ Problem checkLegal(const Instruction &I) {
     return "a switch is left";
   const auto *Vector = dyn_cast<FixedVectorType>(I.getType());
   const Type *Ty = I.getType()->getScalarType();
-  const bool HasScalar = Ty->isVoidTy() || Ty->isFloatTy() || Ty->isDoubleTy() ||
-                         Ty->isIntegerTy(1) || Ty->isIntegerTy(32) || Ty->isIntegerTy(64);
+  const bool HasScalar = Ty->isVoidTy() || Ty->isTargetExtTy() || Ty->isFloatTy() ||
+                         Ty->isDoubleTy() || Ty->isIntegerTy(1) || Ty->isIntegerTy(32) ||
+                         Ty->isIntegerTy(64);
   return HasScalar && (!Vector || Vector->getNumElements() <= 4)
              ? nullptr
              : "a value has a type that devices lack";

@@ -6,8 +6,9 @@
 //   Inlined     Each kernel is one function. Every call is direct, and leads to a builtin, an
 //               intrinsic or the device library.
 //   Lowered     No instruction makes or uses a pointer. Memory is reached through Access.h.
-//   Legal       Values are i1, i32, i64, float, double, or vectors of up to four. There is no
-//   switch. Structured  Loops and selections nest as SPIR-V demands, and dominators come first.
+//   Legal       Values are i1, i32, i64, float, double, vectors of up to four, or matrices. There
+//               is no switch.
+//   Structured  Loops and selections nest as SPIR-V demands, and dominators come first.
 //
 // Builtins.def also gives the last stage in which each builtin may occur.
 #pragma once

@@ -1,13 +1,16 @@
 #include "IR/Versions.h"
 #include "IR/Rewrite.h"
 
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 namespace vkcc {
 namespace {
 
 /// In the order of `Trait`.
-constexpr std::array<StringLiteral, 6> TraitNames = {"apart", "atomics", "samplers",
+constexpr std::array<StringLiteral, 7> TraitNames = {"apart", "atomics", "matrices", "samplers",
                                                      "warps", "scratch", "wide"};
 
 StringRef nameOf(Trait Which) { return TraitNames[static_cast<size_t>(Which)]; }
@@ -50,10 +53,21 @@ Function &addVersion(Program &P, Function &Kernel, Trait Added) {
   return Copy;
 }
 
+void answerQuery(Function &Version, Builtin Query, bool Answer) {
+  for (CallInst *Call : callsOf(Version, Query))
+    replaceAndRecursivelySimplify(Call, ConstantInt::getBool(Call->getType(), Answer));
+  for (BasicBlock &Block : Version)
+    ConstantFoldTerminator(&Block);
+  EliminateUnreachableBlocks(Version);
+  removeDeadCode(Version);
+}
+
 void ensureWideVersion(Program &P, Function &Kernel) {
+  const StringRef Traits = Kernel.getName().drop_front(sourceName(Kernel).size());
   // Descriptors, bounds and narrowed offsets have 32 bits.
   if (!P.Opts.WideVersions || P.Opts.Mode.pointers != abi::Pointers::address ||
-      P.Opts.CheckBounds || P.Opts.narrows() || sourceName(Kernel) != Kernel.getName() ||
+      P.Opts.CheckBounds || P.Opts.narrows() ||
+      !(Traits.empty() || Traits.drop_front() == nameOf(Trait::NativeMatrices)) ||
       P.M.getFunction((Kernel.getName() + "@" + nameOf(Trait::Wide)).str()))
     return;
   if (!P.info(Kernel).pointers.empty() || any_of(instructions(Kernel), makesPointer))
@@ -82,6 +96,14 @@ void nestVersions(Program &P) {
       (hasTrait(Version, Trait::Wide) ? First->wide : First->alternatives)
           .push_back(std::move(Each));
   }
+  // The later alternative is the faster, and matrix units gain more than any other trait.
+  for (abi::Kernel &First : Kernels)
+    for (std::vector<abi::Kernel> *Versions : {&First.alternatives, &First.wide}) {
+      std::vector<abi::Kernel> Matrices;
+      for (abi::Kernel &Each : std::exchange(*Versions, {}))
+        (is_contained(Each.features, "matrices") ? Matrices : *Versions).push_back(std::move(Each));
+      append_range(*Versions, Matrices);
+    }
 }
 
 } // namespace vkcc

@@ -15,9 +15,10 @@ constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
 AtomicRMWInst::BinOp operationOf(const CallInst &Call) {
   using enum AtomicRMWInst::BinOp;
   // In the order of detail::op, which has no atomic multiplication.
-  constexpr std::array Integer = {Add, BAD_BINOP, Min, Max, UMin, UMax, And, Or, Xor, Sub, Xchg};
-  constexpr std::array Real = {FAdd,      BAD_BINOP, FMin,      FMax, BAD_BINOP, BAD_BINOP,
-                               BAD_BINOP, BAD_BINOP, BAD_BINOP, FSub, Xchg};
+  constexpr std::array Integer = {Add, BAD_BINOP, Min, Max,  UMin,     UMax,    And,
+                                  Or,  Xor,       Sub, Xchg, UIncWrap, UDecWrap};
+  constexpr std::array Real = {FAdd,      BAD_BINOP, FMin, FMax, BAD_BINOP, BAD_BINOP, BAD_BINOP,
+                               BAD_BINOP, BAD_BINOP, FSub, Xchg, BAD_BINOP, BAD_BINOP};
   const auto *Which = dyn_cast<ConstantInt>(Call.getArgOperand(0));
   if (!Which || Which->getZExtValue() >= Integer.size())
     return BAD_BINOP;

@@ -137,7 +137,8 @@ private:
     Type *Bits = B.getIntNTy(Layout.getTypeSizeInBits(To));
     Value *Whole = nullptr;
     for (const auto [Index, Part] : enumerate(From)) {
-      Value *Placed = B.CreateShl(B.CreateZExtOrTrunc(toBits(B, Part), Bits),
+      // A lane that is poison must not spoil the others.
+      Value *Placed = B.CreateShl(B.CreateZExtOrTrunc(toBits(B, B.CreateFreeze(Part)), Bits),
                                   Index * Layout.getTypeSizeInBits(Part->getType()));
       Whole = Whole ? B.CreateOr(Whole, Placed) : Placed;
     }

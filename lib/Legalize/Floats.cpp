@@ -25,6 +25,8 @@ public:
   Value *expand() {
     if (Value *New = onSign())
       return New;
+    if (Value *New = Ty->isHalfTy() ? inHalf() : nullptr)
+      return New;
     if (Ty->is16bitFPTy())
       return inFloat();
     if (Value *New = bySimplerOperations())
@@ -88,6 +90,20 @@ private:
       return IfPositive;
     Value *IfNegative = Test(fcNegative);
     return B.CreateSelect(B.CreateIsNeg(toBits(B, Args[0])), IfNegative, IfPositive);
+  }
+
+  /// The runtime may replace these routines by the device's instructions.
+  Value *inHalf() {
+    const unsigned Opcode = I.getOpcode();
+    if (!is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul}, Opcode))
+      return nullptr;
+    const auto Word = [&](Value *V) { return B.CreateZExt(toBits(B, V), B.getInt32Ty()); };
+    Value *Left = Word(Args[0]);
+    Value *Right = B.CreateXor(Word(Args[1]), Opcode == Instruction::FSub ? 0x8000 : 0);
+    return fromBits(B,
+                    callLibrary(B, Opcode == Instruction::FMul ? "f16x2_mul" : "f16x2_add",
+                                B.getInt32Ty(), {Left, Right}),
+                    Ty);
   }
 
   /// Rounding twice does no harm, because float has more than twice the digits.

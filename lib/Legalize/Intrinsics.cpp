@@ -6,6 +6,7 @@
 #include "IR/Rewrite.h"
 
 #include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/Support/DivisionByConstantInfo.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 
 namespace vkcc {
@@ -174,6 +175,18 @@ private:
   unsigned Width;
 };
 
+/// For 64 bits, unsigned, by a product with the reciprocal.
+Value *divideByConstant(IRBuilderBase &B, Value *X, const APInt &Divisor) {
+  const auto Magic = UnsignedDivisionByConstantInfo::get(Divisor);
+  Type *Wide = B.getInt128Ty();
+  Value *Product = B.CreateMul(B.CreateZExt(B.CreateLShr(X, Magic.PreShift), Wide),
+                               B.getInt(Magic.Magic.zext(128)));
+  Value *High = B.CreateTrunc(B.CreateLShr(Product, 64), X->getType());
+  if (Magic.IsAdd)
+    High = B.CreateAdd(B.CreateLShr(B.CreateSub(X, High), 1), High);
+  return B.CreateLShr(High, Magic.PostShift);
+}
+
 /// The intrinsics that compute nothing on a device.
 Value *dropHint(IntrinsicInst &Call) {
   switch (Call.getIntrinsicID()) {
@@ -259,6 +272,8 @@ Value *expandDivision(Instruction &I) {
   }
   if (const auto *Known = dyn_cast<ConstantInt>(Y); Known && Known->getValue().isPowerOf2())
     return B.CreateLShr(X, Known->getValue().logBase2());
+  if (const auto *Known = dyn_cast<ConstantInt>(Y); Known && !Known->isZero() && Width == 64)
+    return divideByConstant(B, X, Known->getValue());
   if (Width == 64)
     return callLibrary(B, "udiv64", I.getType(), {X, Y});
   auto *Copy = cast<BinaryOperator>(B.Insert(I.clone()));

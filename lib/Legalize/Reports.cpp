@@ -43,6 +43,19 @@ Value *claimReport(Program &P, IRBuilderBase &B) {
                                   {B.getInt32(AtomicRMWInst::Or), B.getInt32(1)}));
 }
 
+/// `Operands` are those of Fail.
+void writeReport(Program &P, IRBuilderBase &B, ArrayRef<Value *> Operands) {
+  const auto Write = [&](unsigned Index, Value *V) {
+    wordOfSlot(P, B, ReportSlot, B.getInt32(Index)).call(B, Builtin::Store, B.getVoidTy(), {V});
+  };
+  Write(VKCC_REPORT_KERNEL, callBuiltin(B, Builtin::ReportId, B.getInt32Ty()));
+  Write(VKCC_REPORT_SITE, Operands.front());
+  for (const unsigned Axis : {0, 1, 2})
+    Write(VKCC_REPORT_INVOCATION + Axis, globalId(P, B, Axis));
+  for (const auto [Index, Detail] : enumerate(Operands.drop_front()))
+    Write(VKCC_REPORT_DETAIL + Index, Detail);
+}
+
 /// An invocation claims the report where it fails, since its end may make others fail. It fills the
 /// report in at the exit, which keeps each site small.
 class FailureLowering {
@@ -67,7 +80,11 @@ public:
     B.SetInsertPoint(Exit->getTerminator());
     if (Loops)
       checkLoopCap();
-    buildIf(B, B.CreateLoad(B.getInt1Ty(), IsFirst), [&] { writeReport(); });
+    buildIf(B, B.CreateLoad(B.getInt1Ty(), IsFirst), [&] {
+      writeReport(P, B, map_to_vector(Notes, [&](AllocaInst *Note) -> Value * {
+                    return B.CreateLoad(B.getInt32Ty(), Note);
+                  }));
+    });
     promoteLocals(Kernel);
   }
 
@@ -117,19 +134,6 @@ private:
     });
   }
 
-  void writeReport() {
-    Type *Word = B.getInt32Ty();
-    const auto Write = [&](unsigned Index, Value *V) {
-      wordOfSlot(P, B, ReportSlot, B.getInt32(Index)).call(B, Builtin::Store, B.getVoidTy(), {V});
-    };
-    Write(VKCC_REPORT_KERNEL, callBuiltin(B, Builtin::ReportId, Word));
-    Write(VKCC_REPORT_SITE, B.CreateLoad(Word, Notes.front()));
-    for (const unsigned Axis : {0, 1, 2})
-      Write(VKCC_REPORT_INVOCATION + Axis, globalId(P, B, Axis));
-    for (const auto [Index, Detail] : enumerate(drop_begin(Notes)))
-      Write(VKCC_REPORT_DETAIL + Index, B.CreateLoad(Word, Detail));
-  }
-
   Program &P;
   Function &Kernel;
   BasicBlock *Exit;
@@ -140,6 +144,11 @@ private:
 };
 
 void lowerFailures(Program &P, Function &Kernel) {
+  for (CallInst *Report : callsOf(Kernel, Builtin::Report)) {
+    IRBuilder<> B(Report);
+    buildIf(B, claimReport(P, B), [&] { writeReport(P, B, SmallVector<Value *>(Report->args())); });
+    Report->eraseFromParent();
+  }
   const SmallVector<CallInst *> Failures = callsOf(Kernel, Builtin::Fail);
   if (const bool Loops = hasLoop(Kernel); Loops || !Failures.empty())
     FailureLowering(P, Kernel).run(Failures, Loops);

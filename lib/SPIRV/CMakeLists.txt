@@ -1,4 +1,4 @@
 vkcc_add_layer(vkcc
   USES Support IR
   SOURCES Declarations.cpp Emit.cpp EmitAccesses.cpp EmitBuiltins.cpp EmitInstructions.cpp
-    EmitSamples.cpp ModuleBuilder.cpp)
+    EmitMatrices.cpp EmitSamples.cpp ModuleBuilder.cpp)

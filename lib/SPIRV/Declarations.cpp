@@ -38,6 +38,8 @@ Id Declarations::type(Type *Ty) {
   const auto Declare = [&] {
     if (Ty->isVoidTy())
       return scalarType(Op::OpTypeVoid, {}, {});
+    if (isMatrix(Ty))
+      return matrixType(MatrixKind(*Ty));
     if (Ty->isIntegerTy(1))
       return scalarType(Op::OpTypeBool, {}, {});
     if (Ty->isIntegerTy(8))
@@ -109,7 +111,8 @@ Id Declarations::blockType(Id Member, Sharing Shared) {
     Out.decorate(New, Decoration::Block);
     Out.decorateMember(New, Decoration::Offset, {0});
     if (Shared != Sharing::None)
-      Out.decorateMember(New, Decoration::Coherent);
+      Out.decorateMember(New, Shared == Sharing::ReadOnly ? Decoration::NonWritable
+                                                          : Decoration::Coherent);
     if (Shared == Sharing::Volatile)
       Out.decorateMember(New, Decoration::Volatile);
   });
@@ -124,7 +127,7 @@ Id Declarations::constant(const Constant &C) {
   Operands Args;
   if (Ty->isIntegerTy(1)) {
     Opcode = IsZero ? Op::OpConstantFalse : Op::OpConstantTrue;
-  } else if (Ty->isArrayTy() || Ty->isVectorTy()) {
+  } else if (Ty->isArrayTy() || Ty->isVectorTy() || isMatrix(Ty)) {
     Opcode = IsZero ? Op::OpConstantNull : Op::OpConstantComposite;
     for (unsigned Index = 0; !IsZero && C.getAggregateElement(Index); ++Index)
       Args.push_back(constant(*C.getAggregateElement(Index)));
@@ -205,6 +208,9 @@ Id Declarations::variable(const GlobalVariable &Variable, Sharing Shared) {
   if (Where == Space::Constant)
     Args.push_back(constant(*Variable.getInitializer()));
   const Id New = Out.global(Op::OpVariable, pointerType(storageClassOf(Variable), Ty), Args);
+  if (const unsigned Bits = Array->getElementType()->getScalarSizeInBits();
+      Bits < 32 && Where != Space::Descriptor)
+    Out.require(New, smallArithmetic(Bits));
   if (Where == Space::Descriptor) {
     Out.decorate(New, Decoration::DescriptorSet, {0});
     Out.decorate(New, Decoration::Binding, {slotOf(Variable)});

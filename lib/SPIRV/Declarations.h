@@ -2,6 +2,7 @@
 #pragma once
 
 #include "IR/Access.h"
+#include "IR/Matrices.h"
 #include "IR/Program.h"
 #include "SPIRV/ModuleBuilder.h"
 
@@ -11,6 +12,12 @@ constexpr Requirement Addresses{spv::Capability::PhysicalStorageBufferAddresses,
                                 "SPV_KHR_physical_storage_buffer"};
 constexpr Requirement SubgroupBasic{spv::Capability::GroupNonUniform, "subgroup-basic"};
 
+/// What integers of 8 or 16 bits need anywhere but in a buffer.
+constexpr Requirement smallArithmetic(unsigned Bits) {
+  return Bits == 8 ? Requirement{spv::Capability::Int8, "int8"}
+                   : Requirement{spv::Capability::Int16, "int16"};
+}
+
 spv::StorageClass storageClassOf(const GlobalVariable &Variable);
 
 class Declarations {
@@ -19,6 +26,8 @@ public:
 
   Id type(Type *Ty);
   Id wordType(unsigned Count = 1);
+  Id matrixType(MatrixKind Kind);
+  Id elementType(MatrixKind Kind);
   Id pointerType(spv::StorageClass Class, Id Pointee);
   /// The device address of a block that holds an array. If `Stride` is larger than an element, the
   /// array is one of rows, since Metal has no arrays with gaps.

@@ -67,7 +67,13 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
     return true;
   }
 
+  if (belongsTo(Which, Family::Matrix))
+    return emitMatrix(Call), true;
   switch (Which) {
+  case Builtin::MatrixRead:
+  case Builtin::MatrixWrite:
+    emitMatrixAccess(Call, Access::of(Call));
+    break;
   case Builtin::Load:
   case Builtin::Store:
     emitLoadOrStore(Call, Access::of(Call));

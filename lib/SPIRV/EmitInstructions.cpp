@@ -10,7 +10,7 @@ bool isLegal(const Type *Ty) {
   if (const auto *Vector = dyn_cast<FixedVectorType>(Ty))
     return Vector->getNumElements() <= 4 && isLegal(Vector->getElementType());
   return Ty->isVoidTy() || Ty->isIntegerTy(1) || Ty->isIntegerTy(32) || Ty->isIntegerTy(64) ||
-         Ty->isFloatTy() || Ty->isDoubleTy();
+         Ty->isFloatTy() || Ty->isDoubleTy() || isMatrix(Ty);
 }
 
 bool hasLegalOperands(const Instruction &I) {
@@ -64,18 +64,27 @@ void FunctionEmitter::emit(Function &F) {
     Out.instruction(Op::OpFunctionParameter, {Decls.type(Parameter.getType()), id(&Parameter)});
 
   SetVector<GlobalVariable *> Locals;
-  for (Instruction &I : instructions(F))
+  for (Instruction &I : instructions(F)) {
+    if (is_contained({Builtin::MatrixElement, Builtin::MatrixWithElement}, builtinOf(&I)))
+      MatrixVariables.try_emplace(I.getOperand(1)->getType(), Out.newId());
     if (isAccess(builtinOf(&I)))
       if (const Access Where = Access::of(cast<CallInst>(I)); Where.isIn(Space::Private))
         Locals.insert(Where.Variable);
+  }
+  const auto Declare = [&](Type *Ty, Id Variable) {
+    constexpr auto Class = spv::StorageClass::Function;
+    Out.instruction(Op::OpVariable, {Decls.pointerType(Class, Decls.type(Ty)), Variable, Class});
+  };
 
   for (BasicBlock &Block : F) {
     Out.instruction(Op::OpLabel, {id(&Block)});
     LastLine = nullptr;
-    for (const GlobalVariable *Local : Locals.takeVector())
-      Out.instruction(Op::OpVariable, {Decls.pointerType(spv::StorageClass::Function,
-                                                         Decls.type(Local->getValueType())),
-                                       id(Local), spv::StorageClass::Function});
+    if (Block.isEntryBlock()) {
+      for (const GlobalVariable *Local : Locals)
+        Declare(Local->getValueType(), id(Local));
+      for (const auto &[Ty, Variable] : MatrixVariables)
+        Declare(Ty, Variable);
+    }
     for (Instruction &I : Block) {
       emitLine(I);
       if (hasLegalOperands(I) && emitInstruction(I))

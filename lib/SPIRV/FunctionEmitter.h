@@ -47,6 +47,16 @@ private:
   void emitLoadOrStore(CallInst &Call, const Access &Where);
   void emitAtomic(CallInst &Call, const Access &Where);
 
+  // EmitMatrices.cpp
+  void emitMatrix(CallInst &Call);
+  void emitMatrixAccess(CallInst &Call, const Access &Where);
+  void emitMatrixProduct(CallInst &Call, MatrixKind Sum);
+  void emitMatrixElement(CallInst &Call, MatrixKind Kind);
+  void emitMatrixWord(CallInst &Call, MatrixKind Kind);
+  /// Between an element and a word that holds its bits.
+  Id toElement(MatrixKind Kind, Id Bits);
+  Id fromElement(MatrixKind Kind, Id Element);
+
   // EmitSamples.cpp
   void emitSample(CallInst &Call);
   Id sampleTexel(const CallInst &Call);
@@ -57,6 +67,8 @@ private:
   Program &P;
   const FunctionIds &Functions;
   DenseMap<const Value *, Id> Ids;
+  /// One for each type of matrix whose elements are indexed.
+  MapVector<Type *, Id> MatrixVariables;
   /// The latest sample and all four of its channels, for the calls that want the others.
   std::pair<const CallInst *, Id> LastSample{};
   const DILocation *LastLine = nullptr;

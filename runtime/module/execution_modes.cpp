@@ -37,9 +37,12 @@ std::vector<std::uint32_t> float_widths(std::span<const Instruction> all) {
 ExecutionModes offered_float_modes(const Context &context) {
   const VkPhysicalDeviceFloatControlsProperties &has = context.float_controls;
   const bool denormals = context.features.contains("denormals");
-  // NVIDIA rounds to nearest unasked. Asking makes its division slow, and stops it from fusing.
+  // Halves aside, NVIDIA rounds to nearest unasked. Asking makes its division slow, and stops it
+  // from fusing.
   const bool rounding = context.driver_id != VK_DRIVER_ID_NVIDIA_PROPRIETARY;
   return {
+      {has.shaderSignedZeroInfNanPreserveFloat16 != 0, denormals && has.shaderDenormPreserveFloat16,
+       has.shaderRoundingModeRTEFloat16 != 0},
       {has.shaderSignedZeroInfNanPreserveFloat32 != 0, denormals && has.shaderDenormPreserveFloat32,
        rounding && has.shaderRoundingModeRTEFloat32},
       {has.shaderSignedZeroInfNanPreserveFloat64 != 0, denormals && has.shaderDenormPreserveFloat64,
@@ -64,7 +67,10 @@ Words with_modes(std::span<const std::uint32_t> words, const ExecutionModes &mod
        const Control &control : controls) {
     const std::size_t before = chosen.size();
     for (const std::uint32_t width : widths)
-      if ((width == 64 ? modes.float64 : modes.float32).*control.wanted)
+      if ((width == 64   ? modes.float64
+           : width == 32 ? modes.float32
+                         : modes.float16).*
+          control.wanted)
         append(chosen, spv::OpExecutionMode, Words{entry->operand(1), control.mode, width});
     if (chosen.size() != before)
       append(declarations, spv::OpCapability, Words{control.capability});

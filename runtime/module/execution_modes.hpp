@@ -14,6 +14,7 @@ struct FloatModes {
 };
 
 struct ExecutionModes {
+  FloatModes float16;
   FloatModes float32;
   FloatModes float64;
   bool maximal_reconvergence = false;

@@ -42,6 +42,8 @@ struct Instruction {
     return bytes.substr(0, bytes.find('\0'));
   }
 
+  Words operands() const { return {words.begin() + 1, words.end()}; }
+
   std::optional<std::uint32_t> result() const {
     bool has_result = false;
     bool has_type = false;
@@ -64,15 +66,24 @@ inline std::vector<Instruction> instructions(std::span<const std::uint32_t> word
   return all;
 }
 
-inline void append(Words &out, spv::Op opcode, std::span<const std::uint32_t> operands) {
+inline void append(Words &out, std::uint32_t opcode, std::span<const std::uint32_t> operands) {
   out.push_back((operands.size() + 1) << spv::WordCountShift | opcode);
   out.insert(out.end(), operands.begin(), operands.end());
 }
 
+inline void append(Words &out, std::span<const std::uint32_t> words) {
+  out.insert(out.end(), words.begin(), words.end());
+}
+
+/// With its terminating zero.
+inline Words string_words(std::string_view string) {
+  Words words(string.size() / 4 + 1);
+  std::memcpy(words.data(), string.data(), string.size());
+  return words;
+}
+
 inline void append_extension(Words &out, std::string_view name) {
-  Words operands(name.size() / 4 + 1);
-  std::memcpy(operands.data(), name.data(), name.size());
-  append(out, spv::OpExtension, operands);
+  append(out, spv::OpExtension, string_words(name));
 }
 
 } // namespace vkcc::rt

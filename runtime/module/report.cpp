@@ -155,12 +155,31 @@ Source find_source(const Reporters &reporters, std::uint32_t kernel, std::uint32
 }
 
 std::string describe_access(const Entry &entry, std::span<const std::uint32_t> detail) {
-  const auto slot = std::ranges::find(entry.slots, detail[0], &Slot::offset);
+  const auto slot = std::ranges::find(entry.slots, detail[0] & ~VKCC_NO_BUFFER, &Slot::offset);
   if (slot == entry.slots.end())
     return "";
+  if (detail[0] & VKCC_NO_BUFFER)
+    return text(": argument '", slot->name, "' is null, freed or in no buffer");
   const auto offset = static_cast<std::int64_t>(detail[1] | std::uint64_t{detail[2]} << 32);
   const std::int64_t size = std::max(slot->element ? slot->element->info.stored_size : 1, 1U);
   return text(": argument '", slot->name, "', index ", offset / size - (offset % size < 0));
+}
+
+std::string place_of(const abi::Site &site) {
+  return text(site.file, ":", site.line, ":", site.column);
+}
+
+std::string calls_to(const abi::Site &site) {
+  std::string chain;
+  for (const std::string &call : site.calls)
+    chain += text("; called from ", call);
+  return chain;
+}
+
+std::string describe_race(const abi::Site &own, const abi::Site *other, std::uint32_t threads) {
+  return text("race: thread ", threads >> 16, " ", own.message, ", and thread ", threads & 0xffff,
+              other ? text(" ", other->message, " at ", place_of(*other)) : " accesses it too",
+              ", with no barrier between them");
 }
 
 Failure describe_failure(std::span<const std::uint32_t> words, const Reporters &reporters) {
@@ -168,15 +187,20 @@ Failure describe_failure(std::span<const std::uint32_t> words, const Reporters &
       find_source(reporters, words[VKCC_REPORT_KERNEL], words[VKCC_REPORT_SITE]);
   if (!site)
     return {VKCC_ERROR_KERNEL, "a kernel overwrote the runtime's memory; try --check=bounds"};
-  std::string message;
-  if (site->line != 0)
-    message = text(site->file, ":", site->line, ":", site->column, ": ");
-  message += site->message;
+  const std::span detail = words.subspan(VKCC_REPORT_DETAIL);
+  const bool race = site->kind == abi::SiteKind::race;
+  const abi::Site *other =
+      race ? find_source(reporters, words[VKCC_REPORT_KERNEL], detail[0]).site : nullptr;
+  std::string message = site->line != 0 ? place_of(*site) + ": " : "";
+  message += race ? describe_race(*site, other, detail[1]) : site->message;
   if (site->kind == abi::SiteKind::bounds)
-    message += describe_access(*entry, words.subspan(VKCC_REPORT_DETAIL));
+    message += describe_access(*entry, detail);
   const auto id = words.subspan(VKCC_REPORT_INVOCATION);
-  return {VKCC_ERROR_KERNEL, text(message, " (kernel '", entry->name, "', invocation ", id[0], ", ",
-                                  id[1], ", ", id[2], ")")};
+  message += text(" (kernel '", entry->name, "', invocation ", id[0], ", ", id[1], ", ", id[2], ")",
+                  calls_to(*site));
+  if (other && other != site && !other->calls.empty())
+    message += text(". The other access is ", calls_to(*other).substr(2));
+  return {VKCC_ERROR_KERNEL, message};
 }
 
 } // namespace

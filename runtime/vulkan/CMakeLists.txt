@@ -1,4 +1,4 @@
 vkcc_add_layer(rt-vk
   USES support
   SOURCES block.cpp context.cpp driver_faults.cpp features.cpp image.cpp image_table.cpp
-    memory.cpp memory_types.cpp pipeline.cpp subgroups.cpp)
+    matrix_shapes.cpp memory.cpp memory_types.cpp pipeline.cpp subgroups.cpp)

@@ -177,6 +177,12 @@ void Context::settle_features(const Settings &settings) {
     disable_feature(features, name);
   if (!can_have_image_table(*this))
     disable_feature(features, "samplers");
+  if (vulkan.instance && features.contains("matrices") && features.contains("memory-model-device"))
+    matrices = matrix_shapes(vulkan, features);
+  if (matrices.empty())
+    disable_feature(features, "matrices");
+  for (const MatrixShape &shape : matrices)
+    features.insert(shape.feature());
 }
 
 void Context::read_properties() {

@@ -3,7 +3,7 @@
 
 #include "support/error.hpp"
 #include "support/settings.hpp"
-#include "vulkan/features.hpp"
+#include "vulkan/matrix_shapes.hpp"
 
 #include <atomic>
 #include <deque>
@@ -71,6 +71,7 @@ public:
   std::uint32_t index = 0;
   std::uint32_t version = 0; ///< that both the instance and the device have
   Features features;
+  std::vector<MatrixShape> matrices;
   std::string quirks;
   VkDriverId driver_id = VK_DRIVER_ID_MAX_ENUM;
   std::string driver;

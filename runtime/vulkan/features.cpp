@@ -43,6 +43,10 @@ struct Row {
 #define VKCC_FLOAT_ATOMIC(also, member)                                                            \
   {"float-atomics", also}, "--float-atomics=loop", never_core, "VK_EXT_shader_atomic_float",       \
       VKCC_FLAG(SHADER_ATOMIC_FLOAT_FEATURES_EXT, ShaderAtomicFloatFeaturesEXT, member), {}
+#define VKCC_MEMORY_MODEL(member)                                                                  \
+  {"matrices"}, "",                                                                                \
+      VKCC_PROMOTED(2, "VK_KHR_vulkan_memory_model", VULKAN_MEMORY_MODEL, VulkanMemoryModel,       \
+                    member)
 #define VKCC_INDEXING(member)                                                                      \
   {"samplers"}, "",                                                                                \
       VKCC_PROMOTED(2, "VK_EXT_descriptor_indexing", DESCRIPTOR_INDEXING, DescriptorIndexing,      \
@@ -52,6 +56,9 @@ struct Row {
 const Flag float_controls2{static_cast<VkStructureType>(1000528000), sizeof(VkBaseInStructure)};
 const Flag maximal_reconvergence{static_cast<VkStructureType>(1000434000),
                                  sizeof(VkBaseInStructure)};
+const Flag matrices{static_cast<VkStructureType>(1000506000), sizeof(VkBaseInStructure)};
+const Flag bfloat16{static_cast<VkStructureType>(1000141000), sizeof(VkBaseInStructure)};
+const Flag bfloat16_matrices{bfloat16.type, bfloat16.offset + 2 * sizeof(VkBool32)};
 
 // clang-format off
 const std::array rows{
@@ -89,6 +96,11 @@ const std::array rows{
   Row{"maximal-reconvergence", {}, "", never_core, "VK_KHR_shader_maximal_reconvergence",
       maximal_reconvergence, {}},
   Row{"float-controls2", {}, "", never_core, "VK_KHR_shader_float_controls2", float_controls2, {}},
+  Row{"matrices", {}, "", never_core, "VK_KHR_cooperative_matrix", matrices, {}}, // with the next two
+  Row{"memory-model", VKCC_MEMORY_MODEL(vulkanMemoryModel)},
+  Row{"memory-model-device", VKCC_MEMORY_MODEL(vulkanMemoryModelDeviceScope)},
+  Row{"bfloat16", {"matrices"}, "", never_core, "VK_KHR_shader_bfloat16", bfloat16, {}},
+  Row{"bfloat16-matrices", {"matrices"}, "", never_core, "VK_KHR_shader_bfloat16", bfloat16_matrices, {}},
   Row{"clock", {}, "", never_core, "VK_KHR_shader_clock",
       VKCC_FLAG(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR, shaderSubgroupClock), {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
@@ -190,11 +202,12 @@ void disable_feature(Features &features, std::string_view name) {
       known = true;
     }
   if (!known)
-    refuse("cannot disable '", name,
-           "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
-           "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, warps, "
-           "whole-warps, samplers, forward-progress, apart, small-buffers, host-addresses, "
-           "host-import and host-atomics");
+    refuse(
+        "cannot disable '", name,
+        "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
+        "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, warps, "
+        "whole-warps, matrices, samplers, forward-progress, apart, small-buffers, host-addresses, "
+        "host-import and host-atomics");
 }
 
 bool has_feature(const Features &features, std::string_view name) {

@@ -70,9 +70,10 @@ Range Allocator::allocate(Place place, std::uint64_t size) {
   block->remove_gap(offset);
   block->add_gap(offset + taken, gap - taken);
   block->used += taken;
+  const Allocation &whole = block->whole;
+  live_[whole.address + offset] = size;
   lock.unlock();
 
-  const Allocation &whole = block->whole;
   const auto free = [self = shared_from_this(), place, block, taken](const Allocation *memory) {
     if (memory->dropped)
       self->dropped_bytes_ -= memory->size;
@@ -90,6 +91,7 @@ void Allocator::release(Place place, Blocks::iterator block, std::uint64_t offse
                         std::uint64_t size) {
   const std::scoped_lock lock(mutex_);
   block->used -= size;
+  live_.erase(block->whole.address + offset);
   // One empty block stays, so that allocating and freeing in turn does not reach the driver.
   if (block->used == 0 &&
       (block->dedicated || std::ranges::count(blocks(place), 0U, &Block::used) > 1)) {
@@ -122,7 +124,7 @@ Range Allocator::adopt(const vkcc_vulkan_buffer &buffer) const {
           0, buffer.size};
 }
 
-Range Allocator::import(std::byte *data, std::uint64_t size) const {
+Range Allocator::import(std::byte *data, std::uint64_t size) {
   if (!context_->features.contains("host-import"))
     fail(VKCC_ERROR_UNSUPPORTED, context_->properties.deviceName, " cannot import host memory");
   if (!data || size == 0 || size > context_->max_buffer_bytes)
@@ -136,12 +138,31 @@ Range Allocator::import(std::byte *data, std::uint64_t size) const {
   const std::uint64_t lead = reinterpret_cast<std::uintptr_t>(data) % context_->import_alignment;
   const auto imported = std::make_shared<Imported>(
       context_, data - lead, round_up(lead + size, context_->import_alignment));
-  return {{imported, &imported->block.whole}, lead, size};
+  const std::uint64_t start = imported->block.whole.address + lead;
+  const auto forget = [self = shared_from_this(), imported, start](const Allocation *) {
+    const std::scoped_lock lock(self->mutex_);
+    self->live_.erase(start);
+  };
+  Range range{{&imported->block.whole, forget}, lead, size};
+  const std::scoped_lock lock(mutex_);
+  live_[start] = size;
+  return range;
 }
 
 void Allocator::drop(const Allocation &memory) {
   memory.dropped = true;
   dropped_bytes_ += memory.size;
+  const std::scoped_lock lock(mutex_);
+  live_.erase(memory.address);
+}
+
+std::vector<Allocator::Extent> Allocator::live() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Extent> all;
+  all.reserve(live_.size());
+  for (const auto &[start, size] : live_)
+    all.push_back({start, start + size});
+  return all;
 }
 
 } // namespace vkcc::rt

@@ -32,10 +32,16 @@ public:
   Range allocate(Place place, std::uint64_t size);
   Range adopt(const vkcc_vulkan_buffer &buffer) const;
   /// Lets the device reach memory of the program's own.
-  Range import(std::byte *data, std::uint64_t size) const;
+  Range import(std::byte *data, std::uint64_t size);
 
   /// Notes that only unfinished commands still need `memory`.
   void drop(const Allocation &memory);
+  struct Extent {
+    std::uint64_t start;
+    std::uint64_t end;
+  };
+  /// The addresses of all that is neither freed nor dropped, in order.
+  std::vector<Extent> live();
   /// How much waiting for the device would free.
   std::uint64_t dropped_bytes() const { return dropped_bytes_; }
 
@@ -66,6 +72,7 @@ private:
   std::atomic<std::uint64_t> dropped_bytes_ = 0;
   std::mutex mutex_;
   std::array<Blocks, 3> blocks_;
+  std::map<std::uint64_t, std::uint64_t> live_; ///< address to size
 };
 
 } // namespace vkcc::rt

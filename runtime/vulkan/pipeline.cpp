@@ -102,6 +102,8 @@ void Pipeline::read_statistics() {
   // Each driver has names of its own: these are AMD's and Intel's in Mesa.
   for (const VkPipelineExecutableStatisticKHR &each : all) {
     const std::string_view label = each.name;
+    if (each.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR)
+      join(statistics.all, text(label, " ", each.value.u64));
     if (label == "Instructions" || label == "Instruction Count")
       statistics.instructions = each.value.u64;
     if (label == "Spilled VGPRs" || label == "Spill Count")

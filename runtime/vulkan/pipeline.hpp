@@ -30,6 +30,7 @@ struct CodeStatistics {
   std::uint64_t instructions = 0;
   std::uint64_t spills = 0;
   std::uint64_t lanes = 0;
+  std::string all; ///< in the driver's own words
 };
 
 class Pipeline {

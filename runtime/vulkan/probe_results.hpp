@@ -11,6 +11,10 @@ namespace vkcc::rt {
 struct Probes {
   std::uint32_t fused_fma32 = 0;
   std::uint32_t fused_fma64 = 0;
+  std::uint32_t exact_halves = 0; ///< their conversions, sums and products
+  std::uint32_t fused_fma16 = 0;
+  /// A bit for each of `Context::matrices` whose elements the lanes hold as in PTX's `mma`.
+  std::uint32_t matrix_lanes = 0;
   std::uint32_t exact_rounding = 0;
   std::uint32_t exact_conversion = 0; ///< from unsigned to float
   std::uint32_t precise_exp2 = 0;
