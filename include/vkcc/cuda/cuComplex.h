@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+/* NOLINTBEGIN: the names are CUDA's. */
 typedef float2 cuFloatComplex;
 typedef double2 cuDoubleComplex;
 typedef cuFloatComplex cuComplex;
@@ -46,3 +47,4 @@ VKCC_CUDA_INLINE cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex a) {
 VKCC_CUDA_INLINE cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex a) {
   return make_float2((float)a.x, (float)a.y);
 }
+/* NOLINTEND */
