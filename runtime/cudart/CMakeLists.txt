@@ -20,6 +20,10 @@ foreach(library vkcc-cudart vkcc-cudart-static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME vkcc-cudart LINKER_LANGUAGE CXX)
 endforeach()
 set_target_properties(vkcc-cudart PROPERTIES SOVERSION 1)
+# A single-source program registers its kernels here too.
+add_library(vkcc::vkcc-cudart-static ALIAS vkcc-cudart-static)
+target_include_directories(vkcc-cudart-static INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 
 # Every CUDA build links a library of this name.
 add_library(vkcc-cudadevrt STATIC openmp.cpp)

@@ -7,12 +7,14 @@
 namespace vkcc::cudart {
 
 struct Capture {
-  std::shared_ptr<Graph> graph = std::make_shared<Graph>();
+  std::shared_ptr<Graph> graph;
   unsigned long long id = 0;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
   std::thread::id thread = std::this_thread::get_id();
   /// The first is the one where it began.
   std::vector<std::shared_ptr<Stream>> streams;
+  /// The program gave the graph, and keeps it whatever happens.
+  bool is_into_given = false;
   bool is_spoiled = false, has_ended = false;
 
   [[noreturn]] void spoil(cudaError_t code) {
@@ -83,15 +85,40 @@ bool is_joined(const Capture &capture) {
   });
 }
 
+/// Without `into`, the capture makes a graph.
+void begin(const std::shared_ptr<Stream> &on, cudaStreamCaptureMode mode,
+           const std::shared_ptr<Graph> &into, std::vector<Node *> after) {
+  require(!on->is_legacy, cudaErrorStreamCaptureUnsupported);
+  require(mode <= cudaStreamCaptureModeRelaxed);
+  auto &captures = the<Captures>();
+  const std::scoped_lock lock(captures.mutex);
+  require(!on->captured.capture, cudaErrorIllegalState);
+  const auto capture =
+      std::make_shared<Capture>(Capture{.graph = into ? into : std::make_shared<Graph>(),
+                                        .id = ++captures.last_id,
+                                        .mode = mode,
+                                        .streams = {on},
+                                        .is_into_given = into != nullptr});
+  if (!into) {
+    capture->graph->is_borrowed = true;
+    publish(capture->graph);
+  }
+  on->captured = {capture, std::move(after)};
+  captures.active.push_back(capture);
+  captures.any = true;
+}
+
 /// Needs the mutex. The graph is given up unless it is `kept`.
 void end(const std::shared_ptr<Capture> &capture, bool kept) {
   for (const auto &stream : std::exchange(capture->streams, {}))
     stream->captured = {};
   capture->has_ended = true;
   const std::shared_ptr<Graph> graph = std::move(capture->graph);
-  graph->is_borrowed = false;
-  if (!kept)
-    withdraw(*graph);
+  if (!capture->is_into_given) {
+    graph->is_borrowed = false;
+    if (!kept)
+      withdraw(*graph);
+  }
   auto &captures = the<Captures>();
   std::erase(captures.active, capture);
   captures.any = !captures.active.empty();
@@ -195,19 +222,18 @@ void abandon_capture(Stream &stream) {
 using namespace vkcc::cudart;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+  return api([&] { begin(stream_of(stream), mode, nullptr, {}); });
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t *after,
+                                          const cudaGraphEdgeData *edges, size_t count,
+                                          cudaStreamCaptureMode mode) {
   return api([&] {
     const std::shared_ptr<Stream> on = stream_of(stream);
-    require(!on->is_legacy, cudaErrorStreamCaptureUnsupported);
-    require(mode <= cudaStreamCaptureModeRelaxed);
-    auto &captures = the<Captures>();
-    const std::scoped_lock lock(captures.mutex);
-    require(!on->captured.capture, cudaErrorIllegalState);
-    const auto capture =
-        std::make_shared<Capture>(Capture{.id = ++captures.last_id, .mode = mode, .streams = {on}});
-    capture->graph->is_borrowed = true;
-    publish(capture->graph);
-    captures.active.push_back(on->captured.capture = capture);
-    captures.any = true;
+    const std::shared_ptr<Graph> into = the<Handles<Graph>>().get(graph);
+    require(edges == nullptr);
+    begin(on, mode, into, nodes_in(*into, after, count));
   });
 }
 

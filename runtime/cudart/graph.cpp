@@ -6,15 +6,13 @@
 
 namespace vkcc::cudart {
 
-Graph::Graph(const Graph &other) {
+Graph::Graph(const Graph &other) : conditions(other.conditions) {
   std::unordered_map<const Node *, Node *> copies;
   for (const auto &node : other.nodes) {
     Node &copy = add(node->work, node->after);
     copy.origin = node->id;
-    if (auto *child = std::get_if<ChildGraph>(&copy.work)) {
-      child->graph = std::make_shared<Graph>(*child->graph);
-      child->graph->is_borrowed = true;
-    }
+    for (std::shared_ptr<Graph> &inner : inner_graphs(copy.work))
+      (inner = std::make_shared<Graph>(*inner))->is_borrowed = true;
     copies[node.get()] = &copy;
   }
   for (const auto &node : nodes)
@@ -32,9 +30,9 @@ Node *Graph::copy_of(const Node &original) const {
   for (const auto &node : nodes) {
     if (node->origin == original.id)
       return node.get();
-    if (const auto *child = std::get_if<ChildGraph>(&node->work))
-      if (Node *inner = child->graph->copy_of(original))
-        return inner;
+    for (const auto &inner : inner_graphs(node->work))
+      if (Node *found = inner->copy_of(original))
+        return found;
   }
   return nullptr;
 }
@@ -49,8 +47,8 @@ void Graph::sort() {
       later[earlier].push_back(node.get());
     if (node->after.empty())
       order.push_back(node.get());
-    if (const auto *child = std::get_if<ChildGraph>(&node->work))
-      child->graph->sort();
+    for (const auto &inner : inner_graphs(node->work))
+      inner->sort();
   }
   for (std::size_t next = 0; next < order.size();
        ++next) // NOLINT(modernize-loop-convert): it grows.
@@ -61,6 +59,9 @@ void Graph::sort() {
 }
 
 void Graph::run(Stream &stream) const {
+  for (const auto &condition : conditions)
+    if (condition->initial)
+      cudart::run(stream, Fill({condition->word->pointer(), 4, *condition->initial, 4, 1, 1}));
   for (const Node *node : order)
     if (node->enabled)
       cudart::run(stream, node->work, Pageable::in_turn);
@@ -75,8 +76,8 @@ cudaGraph_t publish(const std::shared_ptr<Graph> &graph) {
 }
 
 cudaGraphNode_t publish(const std::shared_ptr<Node> &node) {
-  if (const auto *child = std::get_if<ChildGraph>(&node->work))
-    publish(child->graph);
+  for (const auto &inner : inner_graphs(node->work))
+    publish(inner);
   cudaGraphNode_t handle = nullptr;
   the<Handles<Node>>().add(&handle, node);
   return handle;
@@ -88,9 +89,9 @@ void withdraw(const Graph &graph) {
   the<Handles<Graph>>().remove(&graph);
 }
 
-void withdraw(const Node &node) {
-  if (const auto *child = std::get_if<ChildGraph>(&node.work))
-    withdraw(*child->graph);
+void withdraw(Node &node) {
+  for (const auto &inner : inner_graphs(node.work))
+    withdraw(*inner);
   the<Handles<Node>>().remove(&node);
 }
 

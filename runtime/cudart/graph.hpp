@@ -30,6 +30,9 @@ struct Graph {
 
   std::vector<std::shared_ptr<Node>> nodes;
   std::vector<const Node *> order;
+  std::vector<std::shared_ptr<Condition>> conditions;
+  /// Whether the last instance that was made of it still exists.
+  std::weak_ptr<void> instance;
   /// It belongs to a node, or to a capture that has not ended.
   bool is_borrowed = false;
 };
@@ -38,7 +41,7 @@ struct Graph {
 cudaGraph_t publish(const std::shared_ptr<Graph> &graph);
 cudaGraphNode_t publish(const std::shared_ptr<Node> &node);
 void withdraw(const Graph &graph);
-void withdraw(const Node &node);
+void withdraw(Node &node);
 
 /// The nodes of `graph` that the program names, each once.
 std::vector<Node *> nodes_in(const Graph &graph, const cudaGraphNode_t *handles, std::size_t count);

@@ -14,6 +14,8 @@ struct Exec {
   explicit Exec(const Graph &source) : graph(source) { graph.sort(); }
 
   Graph graph;
+  /// It lasts until the program destroys the instance.
+  std::shared_ptr<void> mark = std::make_shared<int>();
   /// Launches of one graph never overlap, so a launch in another stream follows the last one's.
   std::weak_ptr<Stream> last_stream;
 };
@@ -44,11 +46,40 @@ HostCall call_of(const cudaHostNodeParams *call) {
   return {*call};
 }
 
+/// A copy would share the conditions of the original, so CUDA makes none of a graph that has any.
+std::shared_ptr<Graph> copy_of(cudaGraph_t handle) {
+  require(graph_of(handle).conditions.empty(), cudaErrorNotSupported);
+  return std::make_shared<Graph>(graph_of(handle));
+}
+
+std::shared_ptr<Condition> condition_at(cudaGraphConditionalHandle handle) {
+  const Place place = find_place(reinterpret_cast<void *>(handle));
+  return place.memory && place.offset == 0 ? place.memory->condition.lock() : nullptr;
+}
+
+Conditional conditional_of(cudaConditionalNodeParams &choice) {
+  Conditional node{condition_at(choice.handle),
+                   choice.type == cudaGraphCondTypeWhile,
+                   choice.type == cudaGraphCondTypeSwitch,
+                   {}};
+  require(node.condition && !node.condition->has_node && choice.type <= cudaGraphCondTypeSwitch &&
+          choice.size != 0 && (node.switches || choice.size <= (node.repeats ? 1 : 2)));
+  node.condition->has_node = true;
+  for (unsigned i = 0; i < choice.size; ++i) {
+    Graph &body = *node.bodies.emplace_back(std::make_shared<Graph>());
+    body.is_borrowed = true;
+    node.handles.push_back(reinterpret_cast<cudaGraph_t>(&body));
+  }
+  choice.phGraph_out = node.handles.data();
+  return node;
+}
+
 template <class Make> cudaError_t add_node(VKCC_CUDA_NEW_NODE, const Make &make) {
   return api([&] {
     cudaGraphNode_t &result = given(node);
     Graph &owner = graph_of(graph);
-    owner.add(make(), nodes_in(owner, after, count));
+    std::vector<Node *> earlier = nodes_in(owner, after, count);
+    owner.add(make(), std::move(earlier));
     result = publish(owner.nodes.back());
   });
 }
@@ -102,18 +133,21 @@ void change_edges(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGrap
 cudaGraphExecUpdateResultInfo compare(const Graph &old, const Graph &next) {
   if (old.nodes.size() != next.nodes.size())
     return {cudaGraphExecUpdateErrorTopologyChanged};
-  std::unordered_map<const Node *, const Node *> partners;
+  std::unordered_map<const Node *, Node *> partners;
   for (std::size_t i = 0; i < old.nodes.size(); ++i)
     partners[next.nodes[i].get()] = old.nodes[i].get();
   for (const auto &node : next.nodes) {
-    const Node &partner = *partners[node.get()];
+    Node &partner = *partners[node.get()];
     if (!std::ranges::equal(partner.after, node->after, {}, {},
                             [&](const Node *each) { return partners[each]; }))
       return {cudaGraphExecUpdateErrorTopologyChanged, handle_of(node.get())};
     if (partner.work.index() != node->work.index())
       return {cudaGraphExecUpdateErrorNodeTypeChanged, handle_of(node.get())};
-    if (const auto *child = std::get_if<ChildGraph>(&node->work))
-      if (const auto inner = compare(*std::get<ChildGraph>(partner.work).graph, *child->graph);
+    const std::span own = inner_graphs(partner.work), other = inner_graphs(node->work);
+    if (own.size() != other.size())
+      return {cudaGraphExecUpdateErrorTopologyChanged, handle_of(node.get())};
+    for (std::size_t i = 0; i < own.size(); ++i)
+      if (const auto inner = compare(*own[i], *other[i]);
           inner.result != cudaGraphExecUpdateSuccess)
         return inner;
   }
@@ -121,11 +155,15 @@ cudaGraphExecUpdateResultInfo compare(const Graph &old, const Graph &next) {
 }
 
 void update(Graph &old, const Graph &next) {
-  for (std::size_t i = 0; i < old.nodes.size(); ++i)
-    if (const auto *child = std::get_if<ChildGraph>(&next.nodes[i]->work))
-      update(*std::get<ChildGraph>(old.nodes[i]->work).graph, *child->graph);
-    else
-      old.nodes[i]->work = next.nodes[i]->work;
+  old.conditions = next.conditions;
+  for (std::size_t i = 0; i < old.nodes.size(); ++i) {
+    Work work = next.nodes[i]->work;
+    // The inner graphs stay the same objects, since the program names their nodes.
+    const std::span kept = inner_graphs(old.nodes[i]->work), taken = inner_graphs(work);
+    for (std::size_t k = 0; k < kept.size(); ++k)
+      update(*kept[k], *std::exchange(taken[k], kept[k]));
+    old.nodes[i]->work = std::move(work);
+  }
 }
 
 Node &switchable(cudaGraphExec_t exec, cudaGraphNode_t original) {
@@ -147,7 +185,7 @@ cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph) {
   return api([&] {
     cudaGraph_t &result = given(clone);
-    result = publish(std::make_shared<Graph>(graph_of(graph)));
+    result = publish(copy_of(graph));
   });
 }
 
@@ -195,7 +233,7 @@ cudaError_t cudaGraphAddHostNode(VKCC_CUDA_NEW_NODE, const cudaHostNodeParams *c
 
 cudaError_t cudaGraphAddChildGraphNode(VKCC_CUDA_NEW_NODE, cudaGraph_t child) {
   return add_node(node, graph, after, count, [&] {
-    const auto copy = std::make_shared<Graph>(graph_of(child));
+    const auto copy = copy_of(child);
     copy->is_borrowed = true;
     return ChildGraph{copy};
   });
@@ -226,6 +264,47 @@ cudaError_t cudaGraphAddMemAllocNode(VKCC_CUDA_NEW_NODE, cudaMemAllocNodeParams 
 
 cudaError_t cudaGraphAddMemFreeNode(VKCC_CUDA_NEW_NODE, void *pointer) {
   return add_node(node, graph, after, count, [&] { return Free{graph_memory_at(pointer)}; });
+}
+
+cudaError_t cudaGraphAddNode(VKCC_CUDA_NEW_NODE, cudaGraphNodeParams *work) {
+  if (work)
+    switch (work->type) {
+    case cudaGraphNodeTypeKernel:
+      return cudaGraphAddKernelNode(node, graph, after, count, &work->kernel);
+    case cudaGraphNodeTypeMemcpy:
+      return cudaGraphAddMemcpyNode(node, graph, after, count, &work->memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return cudaGraphAddMemsetNode(node, graph, after, count, &work->memset);
+    case cudaGraphNodeTypeHost:
+      return cudaGraphAddHostNode(node, graph, after, count, &work->host);
+    case cudaGraphNodeTypeGraph:
+      return cudaGraphAddChildGraphNode(node, graph, after, count, work->graph.graph);
+    case cudaGraphNodeTypeEmpty:
+      return cudaGraphAddEmptyNode(node, graph, after, count);
+    case cudaGraphNodeTypeWaitEvent:
+      return cudaGraphAddEventWaitNode(node, graph, after, count, work->eventWait.event);
+    case cudaGraphNodeTypeEventRecord:
+      return cudaGraphAddEventRecordNode(node, graph, after, count, work->eventRecord.event);
+    case cudaGraphNodeTypeMemAlloc:
+      return cudaGraphAddMemAllocNode(node, graph, after, count, &work->alloc);
+    case cudaGraphNodeTypeMemFree:
+      return cudaGraphAddMemFreeNode(node, graph, after, count, work->free.dptr);
+    case cudaGraphNodeTypeConditional:
+      return add_node(node, graph, after, count, [&] { return conditional_of(work->conditional); });
+    }
+  return api([] { fail(cudaErrorInvalidValue); });
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                             unsigned initial, unsigned flags) {
+  return api([&] {
+    require(handle && flags <= cudaGraphCondAssignDefault);
+    Graph &owner = graph_of(graph);
+    const std::shared_ptr<Allocation> word = allocate(current_device(), Memory::device, 4);
+    word->condition = owner.conditions.emplace_back(
+        std::make_shared<Condition>(word, flags != 0 ? std::optional(initial) : std::nullopt));
+    *handle = reinterpret_cast<cudaGraphConditionalHandle>(word->pointer());
+  });
 }
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
@@ -362,7 +441,12 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
     require((flags & ~static_cast<unsigned long long>(cudaGraphInstantiateFlagAutoFreeOnLaunch |
                                                       cudaGraphInstantiateFlagUseNodePriority)) ==
             0);
-    the<Handles<Exec>>().add(exec, std::make_shared<Exec>(graph_of(graph)));
+    Graph &source = graph_of(graph);
+    // Two would share the conditions.
+    require(source.conditions.empty() || source.instance.expired(), cudaErrorNotSupported);
+    const auto made = std::make_shared<Exec>(source);
+    the<Handles<Exec>>().add(exec, made);
+    source.instance = made->mark;
   });
 }
 
@@ -375,6 +459,7 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
   return api([&] {
     device_count();
     const std::shared_ptr<Exec> gone = the<Handles<Exec>>().remove(exec);
+    gone->mark.reset();
     // Its last launch may still need the memory that it allocates.
     if (const std::shared_ptr<Stream> stream = gone->last_stream.lock())
       stream->submit([gone] {});

@@ -115,6 +115,20 @@ Buffer create_for(Device &device, Memory kind, std::size_t size) {
 
 } // namespace
 
+std::shared_ptr<Pool> graph_pool(int ordinal) {
+  struct All {
+    std::mutex mutex;
+    std::map<int, std::shared_ptr<Pool>> pools;
+  };
+  const std::scoped_lock lock(the<All>().mutex);
+  return the<All>().pools.try_emplace(ordinal, std::make_shared<Pool>()).first->second;
+}
+
+void Allocation::charge_to(const std::shared_ptr<Pool> &books) {
+  pool = books;
+  pool->most_used = std::max<std::uint64_t>(pool->used += size, pool->most_used);
+}
+
 Allocation::~Allocation() {
   if (kind == Memory::device)
     device->allocated_bytes -= size;

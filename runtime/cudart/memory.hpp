@@ -17,8 +17,14 @@ struct Pool {
   std::array<std::atomic<int>, 3> reuse{1, 1, 1};
 };
 
+/// The books of the memory that graphs allocate on a device.
+std::shared_ptr<Pool> graph_pool(int ordinal);
+
+struct Condition;
+
 struct Allocation {
   ~Allocation();
+  void charge_to(const std::shared_ptr<Pool> &books);
 
   /// What the program was given.
   std::byte *pointer() const { return on_host ? on_host : on_device; }
@@ -34,6 +40,7 @@ struct Allocation {
   bool is_variable = false;
   bool is_read_only = false; ///< a const variable, whose value kernels have built in
   std::shared_ptr<Pool> pool;
+  std::weak_ptr<Condition> condition; ///< of a conditional node, if this is its word
   /// While a graph owns it, it keeps its address, and freeing it only clears `is_live`.
   std::atomic<bool> in_graph = false, is_live = true;
 };

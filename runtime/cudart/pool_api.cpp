@@ -1,6 +1,8 @@
 // The API: stream-ordered allocation, and its pools.
 #include "cudart/capture.hpp"
 
+#include <span>
+
 using namespace vkcc::cudart;
 
 namespace {
@@ -42,12 +44,10 @@ void allocate_from(const std::shared_ptr<Pool> &pool, void **pointer, std::size_
       allocate(device_at(pool->ordinal), Memory::device, size);
   if (!memory)
     return;
-  if (is_capturing(stream)) {
+  if (is_capturing(stream))
     enqueue(stream, Allocate{std::make_shared<GraphMemory>(memory)});
-  } else {
-    memory->pool = pool;
-    pool->most_used = std::max<std::uint64_t>(pool->used += size, pool->most_used);
-  }
+  else
+    memory->charge_to(pool);
   *pointer = memory->pointer();
 }
 
@@ -58,6 +58,16 @@ bool is_about_reuse(cudaMemPoolAttr attribute) {
 
 bool is_high_mark(cudaMemPoolAttr attribute) {
   return attribute == cudaMemPoolAttrReservedMemHigh || attribute == cudaMemPoolAttrUsedMemHigh;
+}
+
+bool is_high_mark(cudaGraphMemAttributeType attribute) {
+  return attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh;
+}
+
+cudaMemAccessFlags access_at(const cudaMemLocation &location, int owner) {
+  require(location.type == cudaMemLocationTypeDevice);
+  return device_at(location.id)->ordinal == owner ? cudaMemAccessFlagsProtReadWrite
+                                                  : cudaMemAccessFlagsProtNone;
 }
 
 } // namespace
@@ -152,4 +162,43 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t) {
   // A pool holds nothing that is free.
   return api([&] { the<Handles<Pool>>().get(pool); });
+}
+
+/// No device can reach another's memory.
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *list, size_t count) {
+  return api([&] {
+    const int own = the<Handles<Pool>>().get(pool)->ordinal;
+    for (const cudaMemAccessDesc &each : std::span(&given(list), count))
+      require(each.flags == access_at(each.location, own), cudaErrorInvalidDevice);
+  });
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 cudaMemLocation *location) {
+  return api(
+      [&] { given(flags) = access_at(given(location), the<Handles<Pool>>().get(pool)->ordinal); });
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute,
+                                           void *value) {
+  return api([&] {
+    const std::shared_ptr<Pool> pool = graph_pool(device_at(device)->ordinal);
+    require(static_cast<unsigned>(attribute) <= cudaGraphMemAttrReservedMemHigh);
+    given(static_cast<std::uint64_t *>(value)) =
+        is_high_mark(attribute) ? pool->most_used : pool->used;
+  });
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute,
+                                           void *value) {
+  return api([&] {
+    const std::shared_ptr<Pool> pool = graph_pool(device_at(device)->ordinal);
+    require(is_high_mark(attribute) && given(static_cast<std::uint64_t *>(value)) == 0);
+    pool->most_used = pool->used.load();
+  });
+}
+
+cudaError_t cudaDeviceGraphMemTrim(int device) {
+  // A graph's memory goes with the graph.
+  return api([&] { device_at(device); });
 }

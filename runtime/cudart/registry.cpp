@@ -27,6 +27,12 @@ public:
     return kernel;
   }
 
+  vkcc_status find_kernel(const char *symbol, const vkcc_kernel **kernel) {
+    const std::scoped_lock lock(mutex_);
+    const vkcc_status loaded = load();
+    return loaded != VKCC_SUCCESS ? loaded : vkcc_module_find_kernel(module_.get(), symbol, kernel);
+  }
+
   /// Null unless the module has an arena. A kernel of it has been found.
   const vkcc_module *arena_user() const { return has_arena_ ? module_.get() : nullptr; }
 
@@ -61,13 +67,19 @@ public:
   const vkcc_cuda_image code;
 
 private:
-  const vkcc_module *module(Device &device) {
+  vkcc_status load() {
     vkcc_module *made = nullptr;
-    if (!module_) {
-      device.check(vkcc_module_create(code.variants, code.count, &made));
+    const vkcc_status status =
+        module_ ? VKCC_SUCCESS : vkcc_module_create(code.variants, code.count, &made);
+    if (made) {
       module_.reset(made);
       has_arena_ = has_texture_arena(made);
     }
+    return status;
+  }
+
+  const vkcc_module *module(Device &device) {
+    device.check(load());
     return module_.get();
   }
 
@@ -225,4 +237,20 @@ void *vkcc_cuda_managed_address(void *placeholder) {
                     ->on_host;
   });
   return address;
+}
+
+vkcc_device *vkcc_cuda_current_device() {
+  vkcc_device *device = nullptr;
+  api([&] { device = current_device()->handle(); });
+  return device;
+}
+
+vkcc_status vkcc_cuda_find_kernel(const void *stub, const vkcc_kernel **kernel) {
+  vkcc_status status = VKCC_SUCCESS;
+  *kernel = nullptr;
+  attempt([&] {
+    if (const std::optional<Registered> found = the<Registry>().find(stub))
+      status = found->image->find_kernel(found->symbol->name, kernel);
+  });
+  return status;
 }

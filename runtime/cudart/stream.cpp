@@ -9,7 +9,8 @@ namespace {
 /// Sending work to the device costs as much as many launches, so launches get this long to gather.
 constexpr std::chrono::microseconds gathering_time(250);
 
-thread_local bool is_backlog_thread = false;
+/// The stream whose backlog this thread works off.
+thread_local const Stream *served = nullptr;
 
 class Flusher {
 public:
@@ -94,6 +95,8 @@ Stream::Stream(std::shared_ptr<Device> owner, unsigned stream_flags, int rank, b
 }
 
 void Stream::defer(std::function<void()> task) {
+  if (served == this)
+    return task();
   const std::scoped_lock lock(mutex_);
   if (backlog_.empty())
     std::thread([self = shared_from_this()] { self->work_off_backlog(); }).detach();
@@ -101,7 +104,7 @@ void Stream::defer(std::function<void()> task) {
 }
 
 void Stream::work_off_backlog() {
-  is_backlog_thread = true;
+  served = this;
   for (std::unique_lock lock(mutex_); !backlog_.empty(); backlog_.pop_front()) {
     std::function<void()> &task = backlog_.front();
     lock.unlock();
@@ -151,7 +154,7 @@ void Stream::flush() {
 
 void Stream::wait_for_backlog() {
   // A host function would wait for itself.
-  require(!is_backlog_thread, cudaErrorNotPermitted);
+  require(served == nullptr, cudaErrorNotPermitted);
   std::unique_lock lock(mutex_);
   backlog_emptied_.wait(lock, [&] { return backlog_.empty(); });
 }

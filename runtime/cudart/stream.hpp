@@ -71,7 +71,8 @@ public:
     if (!try_submit(task))
       defer(std::move(task));
   }
-  /// Runs `task` on the backlog's thread, where it may wait. Its error breaks the device.
+  /// Runs `task` on the backlog's thread, where it may wait. Its error breaks the device. What the
+  /// task itself gives the stream runs at once, before the rest of the backlog.
   void defer(std::function<void()> task);
 
   std::shared_ptr<Marker> mark();

@@ -5,6 +5,8 @@
 #include "cudart/registry.hpp"
 #include "cudart/stream.hpp"
 
+#include <optional>
+#include <span>
 #include <variant>
 
 namespace vkcc::cudart {
@@ -85,11 +87,33 @@ struct Free {
   std::shared_ptr<Allocation> memory;
 };
 
+/// The word behind a cudaGraphConditionalHandle.
+struct Condition {
+  Condition(std::shared_ptr<Allocation> memory, std::optional<unsigned> first)
+      : word(std::move(memory)), initial(first) {}
+  ~Condition() { forget(*word); }
+
+  std::shared_ptr<Allocation> word;
+  std::optional<unsigned> initial;
+  bool has_node = false;
+};
+struct Conditional {
+  std::shared_ptr<Condition> condition;
+  bool repeats;
+  /// An `if` takes its first body for any value but 0. A `switch` takes the body of that number.
+  bool switches;
+  std::vector<std::shared_ptr<Graph>> bodies;
+  /// For cudaConditionalNodeParams to point to.
+  std::vector<cudaGraph_t> handles{};
+};
+
 /// In the order of cudaGraphNodeType.
 using Work = std::variant<Launch, Copy, Fill, HostCall, ChildGraph, Nothing, WaitForEvent,
-                          RecordEvent, Allocate, Free>;
+                          RecordEvent, Allocate, Free, Conditional>;
 
 cudaGraphNodeType type_of(const Work &work);
+/// A child graph, or the bodies of a conditional node.
+std::span<std::shared_ptr<Graph>> inner_graphs(Work &work);
 
 /// Whether pageable memory is read and written during the call, or when a graph comes to it.
 enum class Pageable : bool { now, in_turn };

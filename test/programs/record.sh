@@ -14,7 +14,7 @@ record() {
   "$work/$name" >"$out/$name.txt" 2>"$work/$name.log" || echo "$name failed" >&2
 }
 
-for name in memory streams graphs launches misuse capture-misuse; do
+for name in memory streams graphs conditional-nodes launches misuse capture-misuse; do
   record "$name" "$name" &
 done
 record streams-per-thread streams --default-stream per-thread &

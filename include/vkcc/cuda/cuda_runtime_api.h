@@ -121,6 +121,15 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
                                     void *value);
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t size);
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *list,
+                                 size_t count);
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 struct cudaMemLocation *location);
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute,
+                                           void *value);
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute,
+                                           void *value);
+cudaError_t cudaDeviceGraphMemTrim(int device);
 
 /* Copies and fills */
 
@@ -293,6 +302,9 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared, const void
 /* Capturing graphs */
 
 VKCC_CUDA_STREAMED(cudaStreamBeginCapture, (cudaStream_t stream, enum cudaStreamCaptureMode mode));
+VKCC_CUDA_STREAMED(cudaStreamBeginCaptureToGraph,
+                   (cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *after,
+                    const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode));
 VKCC_CUDA_STREAMED(cudaStreamEndCapture, (cudaStream_t stream, cudaGraph_t *graph));
 VKCC_CUDA_STREAMED(cudaStreamIsCapturing,
                    (cudaStream_t stream, enum cudaStreamCaptureStatus *status));
@@ -331,6 +343,10 @@ cudaError_t cudaGraphAddEventRecordNode(VKCC_CUDA_NEW_NODE, cudaEvent_t event);
 cudaError_t cudaGraphAddEventWaitNode(VKCC_CUDA_NEW_NODE, cudaEvent_t event);
 cudaError_t cudaGraphAddMemAllocNode(VKCC_CUDA_NEW_NODE, struct cudaMemAllocNodeParams *allocation);
 cudaError_t cudaGraphAddMemFreeNode(VKCC_CUDA_NEW_NODE, void *pointer);
+cudaError_t cudaGraphAddNode(VKCC_CUDA_NEW_NODE, struct cudaGraphNodeParams *work);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                             unsigned initial VKCC_CUDA_DEFAULT(0),
+                                             unsigned flags VKCC_CUDA_DEFAULT(0));
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                      const cudaGraphNode_t *to, size_t count);

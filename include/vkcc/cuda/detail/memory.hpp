@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../../detail/traits.hpp"
+#include "../driver_types.h"
 #include "c_library.hpp"
 
 namespace vkcc::cuda {
@@ -61,3 +62,7 @@ VKCC_CUDA_FUNCTION void *__cvta_shared_to_generic(size_t address) {
 VKCC_CUDA_ADDRESS(global)
 VKCC_CUDA_ADDRESS(constant)
 VKCC_CUDA_ADDRESS(local)
+
+VKCC_CUDA_FUNCTION void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *reinterpret_cast<unsigned *>(handle) = value;
+}

@@ -280,3 +280,21 @@ VKCC_CUDA_FUNCTION cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t no
                                                               decltype(nullptr), size_t *count) {
   return cudaGraphNodeGetDependentNodes(node, nodes, count);
 }
+VKCC_CUDA_FUNCTION cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                                const cudaGraphNode_t *after, decltype(nullptr),
+                                                size_t count, cudaGraphNodeParams *work) {
+  return cudaGraphAddNode(node, graph, after, count, work);
+}
+static inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
+                                                   cudaStreamCaptureStatus *status,
+                                                   unsigned long long *id, cudaGraph_t *graph,
+                                                   const cudaGraphNode_t **after, decltype(nullptr),
+                                                   size_t *count) {
+  return cudaStreamGetCaptureInfo(stream, status, id, graph, after, count);
+}
+static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream,
+                                                              cudaGraphNode_t *after,
+                                                              decltype(nullptr), size_t count,
+                                                              unsigned flags) {
+  return cudaStreamUpdateCaptureDependencies(stream, after, count, flags);
+}

@@ -1,0 +1,4 @@
+/* <nvToolsExt.h> has all of this header. */
+#pragma once
+
+#include "../nvToolsExt.h"
