@@ -10,8 +10,8 @@ set(VKCC_LLVM_PREFIX ${LLVM_INSTALL_PREFIX} CACHE INTERNAL "")
 file(CREATE_LINK ${LLVM_INSTALL_PREFIX} ${PROJECT_BINARY_DIR}/${vkcc_llvm_root} SYMBOLIC)
 
 add_subdirectory(Device)
-foreach(folder Support IR Analysis PTX Calls Narrowing Optimize Memory Legalize Control SPIRV
-    Frontend Driver Nvcc)
+foreach(folder Support IR Analysis PTX Calls Narrowing Checks Optimize Memory Legalize Control
+    SPIRV Frontend Driver Nvcc)
   add_subdirectory(${folder})
 endforeach()
 

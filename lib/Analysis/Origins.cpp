@@ -24,12 +24,28 @@ uint64_t Origin::size(const Module &M) const {
   return sizeOf(M, cast<GlobalVariable>(Variable)->getValueType());
 }
 
+bool writesNothing(const Instruction &I) {
+  return isa<LoadInst>(I) || builtinOf(&I) == Builtin::MatrixLoad;
+}
+
+bool readsNothing(const Instruction &I) {
+  return isa<StoreInst>(I) || builtinOf(&I) == Builtin::MatrixStore;
+}
+
+bool movesMatrix(const Instruction &I) {
+  return is_contained({Builtin::MatrixLoad, Builtin::MatrixStore}, builtinOf(&I));
+}
+
 Value *accessedPointer(Instruction &I) {
+  if (movesMatrix(I))
+    return I.getOperand(1);
   return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0)
                                                   : getLoadStorePointerOperand(&I);
 }
 
 Type *accessedType(const Instruction &I) {
+  if (movesMatrix(I))
+    return Type::getInt32Ty(I.getContext());
   return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(1)->getType()
                                                   : getLoadStoreType(&I);
 }
@@ -37,7 +53,7 @@ Type *accessedType(const Instruction &I) {
 Origins::Origins(Function &F) {
   for (Instruction &I : instructions(F)) {
     discover(&I);
-    if (builtinOf(&I) == Builtin::None)
+    if (builtinOf(&I) == Builtin::None || movesMatrix(I))
       for (Value *Operand : I.operands())
         if (isa<GlobalVariable>(Operand))
           discover(Operand);

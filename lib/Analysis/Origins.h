@@ -24,7 +24,12 @@ struct Origin {
 
 /// The pointer that `I` loads from, stores to or updates, or null.
 Value *accessedPointer(Instruction &I);
+/// For a matrix, this is a word.
 Type *accessedType(const Instruction &I);
+/// Of such an access.
+bool writesNothing(const Instruction &I);
+bool readsNothing(const Instruction &I);
+bool movesMatrix(const Instruction &I);
 
 /// Requires that `F` has no constant expression and no unreachable block.
 class Origins {

@@ -42,6 +42,8 @@ bool differsBetweenInvocations(const Value *V) {
     const Access Where = Access::of(*cast<CallInst>(V));
     return Where.isVolatile() || Where.isIn(Space::Private);
   }
+  if (belongsTo(Which, Family::Matrix))
+    return Which != Builtin::MatrixLength;
   return Which != Builtin::None && effectsOf(Which) != Effects::Pure &&
          effectsOf(Which) != Effects::Partial && effectsOf(Which) != Effects::Opaque;
 }

@@ -43,5 +43,10 @@ uint32_t __vkcc_f16_from_f32(float X);
 uint32_t __vkcc_f16_from_f64(uint64_t X);
 uint32_t __vkcc_bf16_from_f32(float X);
 uint32_t __vkcc_bf16_from_f64(uint64_t X);
+
+// Two halves in each word.
+uint32_t __vkcc_f16x2_add(uint32_t A, uint32_t B);
+uint32_t __vkcc_f16x2_mul(uint32_t A, uint32_t B);
+uint32_t __vkcc_f16x2_fma(uint32_t A, uint32_t B, uint32_t C);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -257,16 +257,21 @@ void addOptions(CLI::App &App, Request &R, std::vector<Profile> &Profiles, ModeF
   App.add_option("-k,--kernel", R.Input.Kernels, "Compile only the kernels of this name")
       ->type_name("NAME")
       ->allow_extra_args(false);
-  addChoice<size_t>(App, "--check", {"bounds", "overflow", "divide"}, "Add run-time checks",
-                    [&Passes = R.Passes](size_t Index) {
-                      *std::array{&Passes.CheckBounds, &Passes.NarrowChecks,
-                                  &Passes.CheckDivide}[Index] = true;
-                    })
+  addChoice<size_t>(
+      App, "--check", {"bounds", "race", "uninitialized", "overflow", "divide", "all"},
+      "Add run-time checks",
+      [&Passes = R.Passes](size_t Chosen) {
+        const std::array Checks{&Passes.CheckBounds, &Passes.CheckRaces, &Passes.CheckUninitialized,
+                                &Passes.NarrowChecks, &Passes.CheckDivide};
+        for (const auto [Index, Check] : enumerate(Checks))
+          *Check |= Chosen == Index || Chosen == Checks.size();
+      })
       ->delimiter(',');
   App.add_option("--max-recursion", R.Passes.MaxRecursion, "The depth of the call stack")
       ->check(CLI::Range(1, 65536))
       ->capture_default_str()
       ->take_last();
+  App.add_flag("--resource-usage", R.ResourceUsage, "Print what each kernel needs of a device");
   App.add_flag("--print-after-all", R.Passes.PrintAfterAll, "Print the IR after each step");
   App.add_flag("--verify-each", R.Passes.VerifyEach, "Check the IR after each step")
       ->envname("VKCC_VERIFY_EACH");

@@ -22,6 +22,7 @@ struct Request {
   Options Passes;             ///< but for the mode, which `Variants` gives
   std::vector<Variant> Variants;
   WarningOptions Warnings;
+  bool ResourceUsage = false;
 
   /// For one of `Files`.
   SourceOptions optionsFor(size_t Index) const;

@@ -1,6 +1,7 @@
 #include "Driver/Compile.h"
 
 #include "Driver/Pipeline.h"
+#include "Driver/ResourceUsage.h"
 #include "Narrowing/Narrow.h"
 #include "SPIRV/Emit.h"
 #include "Support/Timing.h"
@@ -34,6 +35,8 @@ public:
     for (const Variant &Wanted : R.Variants)
       if (!build(Wanted))
         return std::nullopt;
+    if (R.ResourceUsage && !Result.Modules.empty())
+      printResourceUsage(errs(), Result.Modules.front().Reflection);
     return std::move(Result);
   }
 

@@ -8,6 +8,8 @@
 #include "Calls/Queries.h"
 #include "Calls/Recursion.h"
 #include "Calls/SubgroupSize.h"
+#include "Checks/CheckBounds.h"
+#include "Checks/CheckShared.h"
 #include "Control/Barriers.h"
 #include "Control/BooleanPhis.h"
 #include "Control/CheckBarriers.h"
@@ -18,6 +20,7 @@
 #include "Control/TileBarriers.h"
 #include "Control/Waits.h"
 #include "Control/Warps.h"
+#include "Control/WrapCounters.h"
 #include "IR/Builtins.h"
 #include "IR/Rewrite.h"
 #include "Legalize/Atomics.h"
@@ -27,13 +30,13 @@
 #include "Legalize/GuardDrivers.h"
 #include "Legalize/Integers.h"
 #include "Legalize/LocalIndex.h"
+#include "Legalize/Matrices.h"
 #include "Legalize/Operations.h"
 #include "Legalize/Printf.h"
 #include "Legalize/Reports.h"
 #include "Legalize/Samplers.h"
 #include "Legalize/ShareCalls.h"
 #include "Memory/Arguments.h"
-#include "Memory/CheckBounds.h"
 #include "Memory/Copies.h"
 #include "Memory/DynamicLocals.h"
 #include "Memory/LowerMemory.h"
@@ -41,6 +44,7 @@
 #include "Memory/RelativePointers.h"
 #include "Memory/SharedScratch.h"
 #include "Memory/Supplies.h"
+#include "Memory/Tables.h"
 #include "Memory/Variables.h"
 #include "Memory/WriteMarks.h"
 #include "Narrowing/Narrow.h"
@@ -49,6 +53,7 @@
 #include "Optimize/DescribeBarriers.h"
 #include "Optimize/EarlyLoads.h"
 #include "Optimize/Optimize.h"
+#include "Optimize/PromoteInLoops.h"
 #include "Optimize/Vectorize.h"
 #include "PTX/LowerPtx.h"
 #include "Support/Timing.h"
@@ -108,7 +113,11 @@ constexpr PipelineStep OptimizeSteps[] = {
     {"lower-printf", lowerPrintf, Inlined},
     {"lower-grid", lowerGrid, Inlined},
     {"lower-atomics", lowerAtomics, Inlined},
+    // The checks see each access that the source has.
+    {"check-members", checkMembers, Inlined},
+    {"check-shared", checkShared, Inlined},
     {"add-apart-versions", addApartVersions, Inlined},
+    {"add-matrix-versions", addMatrixVersions, Inlined},
     {"expose-pointers", exposePointerArguments, Inlined},
     {"answer-memory-tests", answerMemoryTests, Inlined},
     {"allow-relative-pointers", allowRelativePointers, Inlined},
@@ -118,6 +127,7 @@ constexpr PipelineStep OptimizeSteps[] = {
     {"expose-pointers", exposePointerArguments, Inlined},
     // Loads move while each division is still one instruction, and loops are small.
     {"expand-copies", expandCopies, Inlined},
+    {"promote-in-loops", promoteInLoops, Inlined},
     {"pipeline-loads", pipelineLoads, Inlined},
     {"batch-loads", batchLoads, Inlined},
     {"hoist-loads", hoistLoads, Inlined},
@@ -129,6 +139,8 @@ constexpr PipelineStep ExpandSteps[] = {
     // Again, for the copies in the library.
     {"expand-copies", expandCopies, Inlined},
     {"move-large-locals", moveLargeLocals, Inlined},
+    {"move-large-tables", moveLargeTables, Inlined},
+    {"ask-for-buffers", askForBuffers, Inlined},
     {"add-supplied-parameters", addSuppliedParameters, Inlined},
     {"add-shared-scratch-versions", addSharedScratchVersions, Inlined},
     {"lower-arguments", lowerArguments, Inlined},
@@ -140,6 +152,7 @@ constexpr PipelineStep ExpandSteps[] = {
 
 /// Uses what pointers tell while they last, and then removes them.
 constexpr PipelineStep MemorySteps[] = {
+    {"type-matrices", typeMatrices, Inlined},
     {"check-bounds", checkBounds, Inlined},
     {"vectorize", vectorizeAccesses, Inlined},
     {"mark-spins", markSpins, Inlined},
@@ -158,6 +171,7 @@ constexpr PipelineStep MemorySteps[] = {
 constexpr PipelineStep SynchronizeSteps[] = {
     {"lower-switches", lowerSwitches, Lowered},
     {"lower-warps", lowerWarps, Lowered},
+    {"lower-wrapping-counters", lowerWrappingCounters, Lowered},
     {"move-shared-to-scratch", moveSharedToScratch, Lowered},
     {"unify-barriers", unifyBarriers, Lowered},
     {"lower-reports", lowerReports, Lowered},

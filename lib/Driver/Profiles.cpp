@@ -70,11 +70,13 @@ std::vector<Variant> chooseVariants(ArrayRef<Profile> Named, const ModeFlags &Fl
 }
 
 bool runsWithout(const abi::Kernel &Kernel, Lacks Missing) {
-  constexpr std::array<std::pair<Lacks, const char *>, 5> Features{
+  constexpr std::array<std::pair<Lacks, const char *>, 7> Features{
       {{LacksInt64, "int64"},
        {LacksAddresses, "addresses"},
        {LacksSmallStorage, "storage8"},
        {LacksSmallStorage, "storage16"},
+       {LacksSmallStorage, "int8"},
+       {LacksSmallStorage, "int16"},
        {LacksFloat64, "float64"}}};
   return none_of(Features, [&](const auto &Feature) {
     return Missing & Feature.first && is_contained(Kernel.features, Feature.second);

@@ -59,6 +59,7 @@ public:
     for (Instruction *I : Accesses)
       replaceAndErase(*I, PoisonValue::get(I->getType()));
     Lowered.erase();
+    Variables.touchLocals();
   }
 
 private:
@@ -71,9 +72,9 @@ private:
     Read.reset(Origins::Anywhere);
     Written.reset(Origins::Anywhere);
     for (Instruction *I : Accesses) {
-      if (!isa<StoreInst>(I))
+      if (!readsNothing(*I))
         Read |= From.of(accessedPointer(*I));
-      if (!isa<LoadInst>(I))
+      if (!writesNothing(*I))
         Written |= From.of(accessedPointer(*I));
     }
     P.info(F).direct = !Read[Origins::Anywhere] && !Written[Origins::Anywhere];
@@ -158,17 +159,30 @@ private:
     }
   }
 
-  Sharing sharingOf(const Instruction &I, const Region *In) const {
+  /// Whether `I` reads a buffer that nothing writes while the kernel runs.
+  bool isSteady(Instruction &I) const {
+    if (!hasTrait(F, Trait::Apart) || Fenced == Sharing::Volatile || !isa<LoadInst>(I))
+      return false;
+    const SmallBitVector Set = From.of(accessedPointer(I));
+    return all_of(Set.set_bits(), [&](unsigned Index) {
+      const int Slot = From.all()[Index].Slot.value_or(-1);
+      return Slot >= 0 && !P.info(F).pointers[Slot].writes;
+    });
+  }
+
+  Sharing sharingOf(Instruction &I, const Region *In) const {
     if (I.isVolatile() && (!In || (In->Where != Space::Private && In->Where != Space::Constant)))
       return Sharing::Volatile;
     if (In)
       return Sharing::None;
+    if (isSteady(I))
+      return Sharing::ReadOnly;
     return Fenced == Sharing::None && I.hasMetadata(CoherentMetadata) ? Sharing::Coherent : Fenced;
   }
 
   Value *dispatch(Instruction &I, Instruction *Before, const Pointer &At,
                   ArrayRef<Target> Targets) {
-    const bool Reads = !isa<StoreInst>(I);
+    const bool Reads = !readsNothing(I);
     if (Targets.empty())
       return Reads ? Constant::getNullValue(accessedType(I)) : nullptr;
     Builder B(Before);

@@ -30,7 +30,20 @@ Value *partOf(IRBuilderBase &B, Value *Bits, uint64_t Offset, Type *Ty) {
 
 } // namespace
 
+unsigned Place::elementSize() const { return In ? sizeOf(P.M, In->Element) : 4; }
+
+Value *Place::moveMatrix(CallInst &Call) {
+  const Align Known(8);
+  const Cell First = locate(0, In ? In->Element : B.getInt32Ty(), Known, false);
+  SmallVector<Value *, 3> Rest(drop_begin(Call.args(), 2));
+  Rest[0] = B.CreateLShr(Rest[0], Log2_32(elementSize()));
+  return First.Where.call(B, readsNothing(Call) ? Builtin::MatrixWrite : Builtin::MatrixRead,
+                          Call.getType(), Rest);
+}
+
 Value *Place::perform(Instruction &I) {
+  if (movesMatrix(I))
+    return moveMatrix(cast<CallInst>(I));
   Type *Ty = accessedType(I);
   if (I.isAtomic() && (!In || In->Where == Space::Shared || In->Where == Space::DynamicShared))
     return atomic(I);
@@ -50,11 +63,12 @@ Value *Place::perform(Instruction &I) {
 Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
   const unsigned Size = sizeOf(P.M, Ty);
   const bool SmallAccess =
-      Size < 4 && !In && !Atomic && P.Opts.Mode.small_storage == abi::SmallStorage::native;
-  Cell Found{{}, In ? In->Element : Size < 4 ? B.getInt32Ty() : Ty};
+      In ? elementSize() < 4
+         : Size < 4 && !Atomic && P.Opts.Mode.small_storage == abi::SmallStorage::native;
+  Cell Found{{}, In && !SmallAccess ? In->Element : Size < 4 ? B.getInt32Ty() : Ty};
   Found.Where.Shared = Atomic ? Sharing::None : Shared;
-  Found.Where.SmallSize = SmallAccess ? Size : 0;
-  const int64_t Unit = SmallAccess ? Size : sizeOf(P.M, Found.Ty);
+  const int64_t Unit = In ? elementSize() : SmallAccess ? Size : sizeOf(P.M, Found.Ty);
+  Found.Where.SmallSize = SmallAccess ? Unit : 0;
   Known = commonAlignment(Known, Offset);
   Pointer Here = At;
   Here.Offset += Offset;
@@ -67,17 +81,22 @@ Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
         In ? In->Storage
            : descriptorView(P, *B.GetInsertBlock()->getParent(), *Slot,
                             SmallAccess ? B.getIntNTy(8 * Size) : Found.Ty, Found.Where.Shared);
-    // Where the base is aligned, constant offsets stay recognisable in the index.
+    // Constant offsets stay recognisable in the index, so that the driver can join accesses.
     const int64_t Within = Here.Offset & (Unit - 1);
+    Value *Fixed = B.getInt32(Lo_32((std::exchange(Here.Offset, 0) - Within) / Unit));
     if (Here.Granule % Unit == 0 && (isa<Constant>(Here.Low) || (Within == 0 && Size == Unit))) {
-      Here.Offset -= Within;
-      Value *Fixed = B.getInt32(Lo_32(std::exchange(Here.Offset, 0) / Unit));
       Found.Where.Index = B.CreateAdd(
           B.CreateAdd(B.CreateAShr(Here.Low, Log2_64(Unit)), Here.distance(B, Unit)), Fixed);
       Found.Shift = Size < Unit ? ShiftOf(B.getInt32(Within)) : nullptr;
     } else {
+      // A descriptor reaches 2 GiB at most, so only a place before the start is negative.
+      Here.Offset = Within;
       Value *Bytes = B.CreateAdd(Here.Low, Here.distance(B, 1));
-      Found.Where.Index = B.CreateLShr(Bytes, Log2_64(Unit));
+      // The driver joins accesses only if the index shows their alignment.
+      const unsigned Zeros = std::clamp(
+          computeKnownBits(Bytes, P.M.getDataLayout()).countMinTrailingZeros(), Log2_64(Unit), 4U);
+      Found.Where.Index =
+          B.CreateAdd(B.CreateShl(B.CreateAShr(Bytes, Zeros), Zeros - Log2_64(Unit)), Fixed);
       Found.Shift = Size < Unit ? ShiftOf(Bytes) : nullptr;
     }
     return Found;
@@ -135,7 +154,8 @@ SmallVector<std::pair<unsigned, Type *>> Place::pieces(Type *Ty, Align Known) co
   if (!In && Shared == Sharing::Volatile && (Size == 8 || Size == 16) && Known >= Size)
     return {{0, FixedVectorType::get(B.getInt32Ty(), Size / 4)}};
   SmallVector<std::pair<unsigned, Type *>> Pieces;
-  for (unsigned Done = 0, Next = std::min<uint64_t>(Known.value(), 4); Done < Size; Done += Next) {
+  unsigned Next = std::min<uint64_t>({Known.value(), 4, elementSize()});
+  for (unsigned Done = 0; Done < Size; Done += Next) {
     Next = std::min(Next, bit_floor(Size - Done));
     Pieces.emplace_back(Done, B.getIntNTy(8 * Next));
   }
@@ -247,7 +267,8 @@ Value *Place::atomic(Instruction &I) {
       return Where.call(B, Builtin::AtomicStore, B.getVoidTy(), {I.getOperand(0)});
     if (!Update)
       return Where.call(B, Builtin::Exchange, Ty, {I.getOperand(1), I.getOperand(2)});
-    if (Ty->isFloatingPointTy() || hasInstruction(Update->getOperation()))
+    if (Ty->isFloatingPointTy() || hasInstruction(Update->getOperation()) ||
+        (Ty->isIntegerTy(32) && wrapsRound(Update->getOperation())))
       return Where.call(B, Builtin::Update, Ty,
                         {B.getInt32(Update->getOperation()), I.getOperand(1)});
   }

@@ -13,7 +13,7 @@ public:
         Sharing Shared)
       : P(P), B(B), At(At), In(In), Slot(Slot), Shared(Shared) {}
 
-  /// Performs the load, store or atomic `I`. Returns the value that it reads, if any.
+  /// Performs the access `I`. Returns the value that it reads, if any.
   Value *perform(Instruction &I);
 
 private:
@@ -36,6 +36,9 @@ private:
   Value *swapUntilSettled(const Cell &Target, function_ref<Value *(Value *)> Update);
   Value *updated(Instruction &I, Value *Old);
   Value *atomic(Instruction &I);
+  Value *moveMatrix(CallInst &Call);
+  /// The bytes of one element of a variable; 4 in a buffer.
+  unsigned elementSize() const;
 
   Program &P;
   IRBuilderBase &B;

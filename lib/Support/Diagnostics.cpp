@@ -95,6 +95,21 @@ SourcePosition userPosition(const Instruction &I) {
   return Loc ? positionOf(*Loc) : positionOf(*I.getFunction());
 }
 
+std::vector<std::pair<SourcePosition, std::string>> callsTo(const Instruction &I) {
+  std::vector<std::pair<SourcePosition, std::string>> Calls;
+  for (const DILocation *Frame = userFrame(I); Frame && Frame->getInlinedAt();) {
+    Frame = Frame->getInlinedAt();
+    const DISubprogram &Caller = *Frame->getScope()->getSubprogram();
+    // The outermost frame is the entry point that loads the arguments.
+    if (Caller.isThunk())
+      break;
+    Calls.emplace_back(positionOf(*Frame), Caller.getName());
+  }
+  if (Calls.size() > MaxPrintedCalls)
+    Calls.erase(Calls.begin() + MaxPrintedCalls, Calls.end() - 1);
+  return Calls;
+}
+
 bool isInSystemHeader(const Instruction &I) {
   const DILocation *Loc = locationOf(I);
   return Loc && isSystem(*I.getModule(), *Loc);
@@ -117,19 +132,11 @@ void Diagnostics::report(Severity Level, const Instruction &At, const Twine &Mes
   if (const DILocation *Inner = locationOf(At); Frame && Inner != Frame)
     D.Notes.emplace_back(positionOf(*Inner),
                          "inside '" + Inner->getScope()->getSubprogram()->getName().str() + "'");
-  for (; Frame && Frame->getInlinedAt(); Frame = Frame->getInlinedAt()) {
-    const DILocation &Call = *Frame->getInlinedAt();
-    const DISubprogram &Caller = *Call.getScope()->getSubprogram();
-    // The outermost frame is the entry point that loads the arguments.
-    if (Caller.isThunk())
-      break;
-    const bool FromKernel =
-        !Call.getInlinedAt() || Call.getInlinedAt()->getScope()->getSubprogram()->isThunk();
-    if (FromKernel || D.Notes.size() < MaxPrintedCalls)
-      D.Notes.emplace_back(positionOf(Call), FromKernel
-                                                 ? "called from kernel '" + D.Kernel + "'"
-                                                 : "called from '" + Caller.getName().str() + "'");
-  }
+  if (Frame)
+    for (const auto Calls = callsTo(At); const auto &Call : Calls)
+      D.Notes.emplace_back(Call.first, &Call == &Calls.back()
+                                           ? "called from kernel '" + D.Kernel + "'"
+                                           : "called from '" + Call.second + "'");
   add(std::move(D));
 }
 

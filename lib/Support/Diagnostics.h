@@ -33,6 +33,10 @@ struct Diagnostic {
 
 /// The source position of `I`, in the innermost function that is not in a system header.
 SourcePosition userPosition(const Instruction &I);
+/// The calls that lead from the kernel to that position, the innermost first, each with the name of
+/// its caller.
+std::vector<std::pair<SourcePosition, std::string>> callsTo(const Instruction &I);
+
 bool isInSystemHeader(const Instruction &I);
 /// Records that the functions in `File` belong to a system header or to vkcc.
 void markSystemFile(Module &M, DIFile *File);

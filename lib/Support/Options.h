@@ -22,6 +22,8 @@ struct Options {
   bool DebugLines = false;
   bool CheckBounds = false;
   bool CheckDivide = false;
+  bool CheckRaces = false;
+  bool CheckUninitialized = false;
   /// Narrowed code checks at run time what the compiler cannot prove.
   bool NarrowChecks = true;
   bool WarnWrap = true;
@@ -31,6 +33,8 @@ struct Options {
   bool VerifyEach = false;
   bool TimeReport = false;
 
+  bool checksShared() const { return CheckRaces || CheckUninitialized; }
+  bool checksMemory() const { return CheckBounds || checksShared(); }
   bool nativeFloat64() const { return Mode.float64 == abi::Policy::native; }
   bool nativeInt64() const { return Mode.int64 == abi::Policy::native; }
   bool narrows() const {

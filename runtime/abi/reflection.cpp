@@ -25,12 +25,14 @@ Names names(ValueKind) { return {"i32", "u32", "i64", "f32", "f64", "string"}; }
 Names names(TypeKind) {
   return {"bool", "signed", "unsigned", "float", "bfloat", "pointer", "array", "record", "bytes"};
 }
-Names names(Supply) { return {"none", "heap", "grid", "scratch", "shared"}; }
+Names names(Supply) {
+  return {"none", "heap", "grid", "scratch", "shared", "tables", "buffers", "shadow"};
+}
 Names names(Waits) { return {"never", "words", "records"}; }
 Names names(Role) { return {"none", "view", "reduction", "local"}; }
 Names names(SiteKind) {
-  return {"printf",   "assert", "exception", "trap",    "divide",
-          "overflow", "bounds", "stack",     "loop-cap"};
+  return {"printf", "assert", "exception", "trap", "divide",       "overflow",
+          "bounds", "stack",  "loop-cap",  "race", "uninitialized"};
 }
 
 /// Every known number is an integer, and the library would cast a float of any size to one.
@@ -111,7 +113,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, offset, v
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PointerSlot, offset, binding, reads, writes, bounds,
                                                 marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, kind, file, line, column, message, values,
-                                                format, dynamic_format)
+                                                format, dynamic_format, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SpecConstant, name, id, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Variable, name, type, constant, by_value, initial,
                                                 symbol, read_only)
@@ -120,10 +122,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
     reports, report_binding, report_id, sites, shared_size, dynamic_shared, private_size, features,
     narrowed_float64, narrowed_int64, capabilities, extensions, ids, shared_per_invocation, apart,
     alternatives, limits, wide, direct, system_atomics, symbol, waits, scratch_size,
-    shared_scratch_size, any_subgroup_size)
+    shared_scratch_size, any_subgroup_size, shadow_size, shadow_factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, denormals,
                                                 only_without_float64, types, constants, variables,
-                                                kernels)
+                                                kernels, tables)
 
 std::string to_json_text(const Reflection &reflection, bool indented) {
   nlohmann::json json = reflection;

@@ -78,7 +78,7 @@ struct Type {
 constexpr std::int32_t no_variable = -1;
 
 /// Memory that the runtime gives a kernel, through a parameter that the source does not have.
-enum class Supply : std::uint8_t { none, heap, grid, scratch, shared };
+enum class Supply : std::uint8_t { none, heap, grid, scratch, shared, tables, buffers, shadow };
 
 /// Whether a workgroup may spin until an earlier one has written something, and how much it reads.
 enum class Waits : std::uint8_t { never, for_words, for_records };
@@ -115,7 +115,9 @@ enum class SiteKind : std::uint8_t {
   overflow,
   bounds,
   stack,
-  loop_cap
+  loop_cap,
+  race,
+  uninitialized
 };
 
 enum class ValueKind : std::uint8_t { i32, u32, i64, f32, f64, string };
@@ -126,10 +128,11 @@ struct Site {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
-  std::string message;           ///< of a failure
-  std::vector<ValueKind> values; ///< of a printf record
-  std::string format;            ///< of a printf record, unless `dynamic_format`
-  bool dynamic_format = false;   ///< the first value is the format
+  std::string message;              ///< of a failure
+  std::vector<ValueKind> values;    ///< of a printf record
+  std::string format;               ///< of a printf record, unless `dynamic_format`
+  bool dynamic_format = false;      ///< the first value is the format
+  std::vector<std::string> calls{}; ///< that lead to it, the innermost first
 };
 
 struct SpecConstant {
@@ -187,6 +190,10 @@ struct Kernel {
   std::uint32_t scratch_size = 0; ///< for each invocation
   /// For each workgroup, in a version that keeps its shared variables in scratch space.
   std::uint32_t shared_scratch_size = 0;
+  /// For each workgroup, under the checks of shared memory; and more for each byte of dynamic
+  /// shared memory.
+  std::uint32_t shadow_size = 0;
+  std::uint32_t shadow_factor = 0;
   std::string symbol{}; ///< what a linker and a CUDA program know it by
 };
 
@@ -200,6 +207,7 @@ struct Reflection {
   std::vector<SpecConstant> constants;
   std::vector<Variable> variables;
   std::vector<Kernel> kernels;
+  Bytes tables{}; ///< the large constants of all kernels
 };
 
 /// The JSON text, on one line or indented.

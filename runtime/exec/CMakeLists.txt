@@ -1,7 +1,10 @@
 vkcc_add_layer(rt-vk
   USES abi support vulkan module
-  SOURCES abilities.cpp arguments.cpp batch.cpp buffer.cpp device.cpp launch.cpp log.cpp probes.cpp
-    program.cpp queue.cpp residence.cpp storage.cpp tailor.cpp variables.cpp)
+  SOURCES abilities.cpp arguments.cpp batch.cpp buffer.cpp device.cpp half_probe.cpp launch.cpp
+    log.cpp matrix_probe.cpp probes.cpp program.cpp queue.cpp residence.cpp storage.cpp tailor.cpp
+    trace.cpp variables.cpp)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(rt-vk-exec PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(rt-vk-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Compiles probes/<source>.comp, on elements of <type>, to the array probe_<name>.
@@ -24,6 +27,7 @@ vkcc_add_probe(conversion conversion uint)
 vkcc_add_probe(exp2 exp2 float)
 vkcc_add_probe(fma32 fma float)
 vkcc_add_probe(fma64 fma double)
+vkcc_add_probe(halves halves uint)
 vkcc_add_probe(loop loop uint)
 vkcc_add_probe(order order uint)
 vkcc_add_probe(rounding rounding double)

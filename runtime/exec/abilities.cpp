@@ -15,6 +15,9 @@ Abilities abilities_of(std::shared_ptr<Context> context, const Probes &probes) {
     features.erase("denormals");
   if (!probes.warps || !probes.lane_order)
     disable_feature(features, "warps");
+  for (std::size_t i = 0; i < std::min<std::size_t>(vulkan.matrices.size(), 32); ++i)
+    if ((probes.matrix_lanes >> i & 1) != 0 && features.contains("warps"))
+      features.insert({"matrix-lanes", vulkan.matrices[i].feature() + "-lanes"});
   if (abilities.splits_subgroups())
     features.erase("whole-warps");
   // A workgroup that has started goes on while others wait for it. Vulkan does not promise that,

@@ -7,7 +7,7 @@ namespace vkcc::rt {
 namespace {
 
 constexpr std::uint32_t most_commands = 128;
-constexpr std::uint32_t most_queries = 2 * most_commands;
+constexpr std::uint32_t most_queries = 2 * (most_commands + 1);
 /// So that the device copies one piece of a transfer while the host stages the next.
 constexpr std::uint64_t most_transferred = 2 << 20;
 /// Of one region, so that no driver has to count it in more than 32 bits.
@@ -48,7 +48,8 @@ double seconds_between(const Context &context, std::uint64_t start, std::uint64_
 Batch::Batch(std::shared_ptr<Allocator> allocator, const Log &log, const Settings &settings)
     : allocator_(std::move(allocator)), context_(*allocator_->context()),
       device_(context_.vulkan.device), log_(log),
-      time_kernels_(settings.time_kernels && context_.timestamp_bits != 0) {
+      traces_(!settings.trace_file.empty() && context_.timestamp_bits != 0),
+      time_kernels_(traces_ || (settings.time_kernels && context_.timestamp_bits != 0)) {
   constexpr std::string_view doing = "creating a command buffer";
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                      .queueFamilyIndex = context_.vulkan.queue_family};
@@ -245,24 +246,43 @@ void Batch::tile(const Range &to, const Range &pattern) {
   copy_regions(to, pattern, regions);
 }
 
+template <class Command>
+void Batch::move_data(const char *way, std::uint64_t bytes, const Command &command) {
+  if (traces_)
+    prepare_queries();
+  order(transfer);
+  if (traces_)
+    timers_.push_back({write_timestamp(), nullptr, nullptr, way, bytes});
+  command();
+  if (traces_)
+    write_timestamp();
+  ++command_count_;
+}
+
 void Batch::copy_regions(const Range &to, const Range &from,
                          std::span<const VkBufferCopy> regions) {
   keep(to.memory);
   keep(from.memory);
-  order(transfer);
-  vkCmdCopyBuffer(commands_, from.memory->buffer, to.memory->buffer, regions.size(),
-                  regions.data());
+  std::uint64_t bytes = 0;
+  for (const VkBufferCopy &region : regions)
+    bytes += region.size;
+  const char *way = !to.mapped() == !from.mapped() ? "on the device"
+                    : to.mapped()                  ? "to the host"
+                                                   : "to the device";
+  move_data(way, bytes, [&] {
+    vkCmdCopyBuffer(commands_, from.memory->buffer, to.memory->buffer, regions.size(),
+                    regions.data());
+  });
   transferred_ += from.size;
-  ++command_count_;
 }
 
 void Batch::fill(const Range &to, std::uint32_t word) {
   keep(to.memory);
-  order(transfer);
-  for (std::uint64_t done = 0; done < to.size; done += largest_transfer)
-    vkCmdFillBuffer(commands_, to.memory->buffer, to.buffer_offset() + done,
-                    std::min(largest_transfer, to.size - done), word);
-  ++command_count_;
+  move_data("of one value", to.size, [&] {
+    for (std::uint64_t done = 0; done < to.size; done += largest_transfer)
+      vkCmdFillBuffer(commands_, to.memory->buffer, to.buffer_offset() + done,
+                      std::min(largest_transfer, to.size - done), word);
+  });
 }
 
 void Batch::prepare(const std::shared_ptr<const SampledImage> &image) {
@@ -334,24 +354,35 @@ void Batch::submit(HardwareQueue &queue, VkSemaphore signal) {
                           .pCommandBuffers = &commands_,
                           .signalSemaphoreCount = signal ? 1U : 0U,
                           .pSignalSemaphores = &signal};
+  if (traces_)
+    submitted_ = log_.trace->now();
   const std::scoped_lock lock(queue.mutex);
   if (const VkResult result = vkQueueSubmit(queue.handle, 1, &info, fence_); result != VK_SUCCESS)
     check(result, activity());
 }
 
-void Batch::deliver_times(Log &log) {
+void Batch::deliver_times(Log &log, const void *queue) {
   if (query_count_ == 0)
     return;
   std::array<std::uint64_t, most_queries> ticks{};
   check(vkGetQueryPoolResults(device_, queries_, 0, query_count_, sizeof ticks, ticks.data(),
                               sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
         "reading timestamps");
-  for (const Timer &timer : timers_)
-    if (timer.ticks)
-      *timer.ticks = ticks[timer.query];
-    else
-      log.add_time(timer.kernel->name,
-                   seconds_between(context_, ticks[timer.query], ticks[timer.query + 1]));
+  for (const Timer &timer : timers_) {
+    const std::uint64_t start = ticks[timer.query];
+    if (timer.ticks) {
+      *timer.ticks = start;
+      continue;
+    }
+    const double seconds = seconds_between(context_, start, ticks[timer.query + 1]);
+    if (timer.kernel)
+      log.add_time(timer.kernel->name, seconds);
+    if (traces_)
+      log.trace->add_for_queue(
+          &context_, queue, submitted_,
+          {timer.kernel ? "launch" : "copy", timer.kernel ? timer.kernel->name : timer.way,
+           seconds_between(context_, log.first_ticks(start), start), seconds, timer.bytes});
+  }
 }
 
 std::optional<Failure> Batch::deliver_report(Log &log) {
@@ -386,8 +417,8 @@ std::optional<Failure> Batch::check_indirect() const {
   return std::nullopt;
 }
 
-std::optional<Failure> Batch::finish(Log &log) {
-  deliver_times(log);
+std::optional<Failure> Batch::finish(Log &log, const void *queue) {
+  deliver_times(log, queue);
   std::optional<Failure> failure = deliver_report(log);
   if (!failure)
     failure = check_indirect();

@@ -69,8 +69,8 @@ public:
 
   void submit(HardwareQueue &queue, VkSemaphore signal);
   /// Once the fence is signalled: delivers the results, lets go of everything, and returns the
-  /// first failure.
-  std::optional<Failure> finish(Log &log);
+  /// first failure. `queue` only tells a trace's tracks apart.
+  std::optional<Failure> finish(Log &log, const void *queue);
 
   std::uint64_t number() const { return number_; }
   VkFence fence() const { return fence_; }
@@ -82,6 +82,8 @@ private:
     std::uint32_t query;
     std::shared_ptr<std::uint64_t> ticks; ///< of an event
     const Pipeline *kernel;               ///< or of a launch, which has the next query too
+    const char *way = nullptr;            ///< or of a copy, likewise
+    std::uint64_t bytes = 0;
   };
   struct IndirectCheck {
     Range counts;
@@ -89,6 +91,8 @@ private:
   };
 
   void copy_regions(const Range &to, const Range &from, std::span<const VkBufferCopy> regions);
+  template <class Command>
+  void move_data(const char *way, std::uint64_t bytes, const Command &command);
   void order(VkPipelineStageFlags stage);
   void barrier(VkPipelineStageFlags from, VkPipelineStageFlags to) const;
   void bind(const Pipeline &pipeline, const std::vector<Binding> &bindings);
@@ -96,7 +100,7 @@ private:
   const Range &report_buffer();
   void prepare_queries();
   std::uint32_t write_timestamp();
-  void deliver_times(Log &log);
+  void deliver_times(Log &log, const void *queue);
   std::optional<Failure> deliver_report(Log &log);
   std::optional<Failure> check_indirect() const;
 
@@ -104,7 +108,9 @@ private:
   const Context &context_;
   VkDevice device_;
   const Log &log_;
+  bool traces_;
   bool time_kernels_;
+  double submitted_ = 0;
 
   Owned<VkCommandPool, vkDestroyCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;

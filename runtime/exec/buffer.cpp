@@ -299,7 +299,7 @@ std::byte *Buffer::map() {
     fail(VKCC_ERROR_UNSUPPORTED, "this buffer's memory cannot be mapped; use a pinned buffer");
   const Storage storage = use_host_layout(*device_->default_queue(), "so cannot be mapped");
   // The pointer is an address too, which a launch must be able to look up.
-  if (place_ == Place::unified && device_->has("addresses"))
+  if (place_ == Place::unified)
     address(0);
   const std::scoped_lock lock(mutex_);
   fixed_ = fixed_ ? fixed_ : "it is mapped";

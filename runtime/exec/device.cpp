@@ -19,9 +19,11 @@ Device::Device(std::shared_ptr<Context> context, const Settings &settings)
   // Probes have a queue of their own: they are not timed, and their failures do not last.
   Settings plain = settings;
   plain.time_kernels = false;
+  plain.trace_file.clear();
   plain.timeout = {};
   Queue queue(allocator_, this->context().queues.front(), log_, plain);
   abilities_ = abilities_of(abilities_.context, probe(*allocator_, queue, settings));
+  abilities_.measures = settings.statistics;
   describe();
   default_queue_ = add_queue();
 }
@@ -96,7 +98,7 @@ Program &Device::program(const vkcc_kernel &kernel) {
     std::erase_if(modules_, [](const auto &old) { return old.first.expired(); });
   Loaded &loaded = modules_[module];
   const auto [found, added] =
-      loaded.programs.try_emplace(&kernel, kernel, abilities_, pipeline_cache_);
+      loaded.programs.try_emplace(&kernel, kernel, abilities_, pipeline_cache_, *log_);
   if (added) {
     const Entry &entry = found->second.entry();
     log_->send(VKCC_MESSAGE_NOTE, text("kernel '", kernel.name, "' runs on ", info().name,
@@ -110,6 +112,23 @@ Program &Device::program(const vkcc_kernel &kernel) {
     }
   }
   return found->second;
+}
+
+Range Device::tables(Queue &queue, const Module &module, const Variant &variant) {
+  std::unique_lock lock(mutex_);
+  const Tables known = modules_[module.weak_from_this()].tables[&variant];
+  lock.unlock();
+  if (const std::shared_ptr<Queue> writer = known.writer.lock())
+    queue.follow(*writer, known.written);
+  if (known.memory.memory)
+    return known.memory;
+  const abi::Bytes &contents = variant.reflection.tables;
+  const Range memory = allocate(Place::device, contents.size());
+  queue.write(memory, contents.data());
+  const Tables made{memory, queue.weak_from_this(), queue.ticket()};
+  lock.lock();
+  modules_[module.weak_from_this()].tables[&variant] = made;
+  return memory;
 }
 
 std::uint64_t Device::add_address(const std::shared_ptr<Buffer> &buffer, const Range &memory,

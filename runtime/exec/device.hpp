@@ -35,6 +35,8 @@ public:
 
   /// It lives as long as the kernel's module.
   Program &program(const vkcc_kernel &kernel);
+  /// The variant's large constants, for a command on `queue`. They live as long as its module.
+  Range tables(Queue &queue, const Module &module, const Variant &variant);
 
   /// Records a buffer whose address the program has, and returns that address. On a device without
   /// addresses it is the host's address for unified memory, and otherwise a made-up one.
@@ -49,7 +51,13 @@ public:
   bool has_large_addresses() const { return large_addresses_ != 0; }
 
 private:
+  struct Tables {
+    Range memory;
+    std::weak_ptr<Queue> writer;
+    Ticket written = 0;
+  };
   struct Loaded {
+    std::map<const Variant *, Tables> tables;
     std::map<const vkcc_kernel *, Program> programs;
     bool warned = false;
   };

@@ -48,8 +48,8 @@ Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
       refuse("struct_size must be sizeof(vkcc_grid)");
     dynamic_shared_ = entry_->kernel.dynamic_shared ? grid.shared_bytes : 0;
     set_arguments(variables, args);
-    entry_ = {entry_, &choose_version(program)};
     const Groups workgroup = choose_workgroup(grid);
+    entry_ = {entry_, &choose_version(program, workgroup)};
     set_groups(grid, workgroup);
     const Constants values = constants(grid, workgroup);
     const std::uint64_t free_shared = device.info().max_shared_bytes - round_up(dynamic_shared_, 4);
@@ -60,15 +60,17 @@ Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
   });
 }
 
-const Entry &Launch::choose_version(const Program &program) const {
+const Entry &Launch::choose_version(const Program &program, const Groups &workgroup) const {
   const bool large = may_reach_large_buffer();
-  if (program.wide_version() && (large || !device_->has("small-buffers")))
-    return *program.wide_version();
+  const std::uint32_t invocations = workgroup[0] * workgroup[1] * workgroup[2];
+  if (large || !device_->has("small-buffers"))
+    if (const Entry *wide = program.wide_version(invocations))
+      return *wide;
   if (large)
     fail(VKCC_ERROR_LIMIT, "it may reach a buffer of 4 GiB or more, and has no version for that; "
                            "compile it with this release, for addresses, and without narrowing or "
                            "--check=bounds");
-  return program.version([&] { return lie_apart(); });
+  return program.version(invocations, [&] { return lie_apart(); });
 }
 
 Groups Launch::choose_workgroup(const vkcc_grid &grid) const {
@@ -205,7 +207,7 @@ void Launch::place_target(Queue &queue, const Slot &slot, const Target &target, 
     bounds = {0, static_cast<std::uint32_t>(supplied.size)};
   } else if (descriptors_ && slot.binding != abi::no_binding) {
     place(device_->allocator().allocate(Place::device, 16), slot.binding, dispatch);
-  } else if (pointer != 0) {
+  } else if (pointer != 0 && device_->context().shared) {
     bounds = {UINT32_MAX, UINT32_MAX};
   }
   std::memcpy(block + slot.offset, &pointer, sizeof pointer);

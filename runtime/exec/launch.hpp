@@ -57,7 +57,7 @@ private:
     return entry_->kernel.parameters[slot.parameter].supply;
   }
 
-  const Entry &choose_version(const Program &program) const;
+  const Entry &choose_version(const Program &program, const Groups &workgroup) const;
   Groups choose_workgroup(const vkcc_grid &grid) const;
   void set_groups(const vkcc_grid &grid, const Groups &workgroup);
   Constants constants(const vkcc_grid &grid, const Groups &workgroup) const;
@@ -85,6 +85,7 @@ private:
   std::uint64_t most_groups_ = UINT64_MAX; ///< in one dispatch
   std::uint64_t scratch_bytes_ = 0;
   std::uint64_t shared_start_ = 0; ///< in the scratch space, after the local variables
+  std::uint64_t shadow_start_ = 0; ///< and after those
 };
 
 } // namespace vkcc::rt

@@ -1,7 +1,9 @@
 #include "exec/log.hpp"
 
 #include <algorithm>
+#include <condition_variable>
 #include <cstdio>
+#include <unistd.h>
 
 namespace vkcc::rt {
 
@@ -43,6 +45,34 @@ void Log::print_times() {
   for (const vkcc_kernel_time &time : times())
     std::fprintf(stderr, "vkcc: %10.3f ms in %8llu launches of %s\n", time.seconds * 1e3,
                  static_cast<unsigned long long>(time.launches), time.name);
+}
+
+std::uint64_t Log::first_ticks(std::uint64_t ticks) {
+  const std::scoped_lock lock(mutex_);
+  return first_ticks_ ? *first_ticks_ : first_ticks_.emplace(ticks);
+}
+
+void Log::tell_statistics(const std::string &kernel, const std::string &statistics) const {
+  if (statistics_)
+    std::fprintf(stderr, "vkcc: kernel '%s': %s\n", kernel.c_str(),
+                 statistics.empty() ? "the driver gives no statistics" : statistics.c_str());
+}
+
+Log::Building::Building(Log &log, const std::string &kernel)
+    : log_(log), span_{"build", kernel, log.trace ? log.trace->now() : 0, 0} {
+  if (isatty(STDERR_FILENO))
+    watcher_ = std::jthread([&name = span_.name](const std::stop_token &stop) {
+      std::mutex unshared;
+      std::unique_lock lock(unshared);
+      if (!std::condition_variable_any().wait_for(lock, stop, std::chrono::seconds(3),
+                                                  [&] { return stop.stop_requested(); }))
+        std::fprintf(stderr, "vkcc: note: the driver is compiling kernel '%s'\n", name.c_str());
+    });
+}
+
+Log::Building::~Building() {
+  if (log_.trace)
+    log_.trace->add_for_host(span_);
 }
 
 } // namespace vkcc::rt

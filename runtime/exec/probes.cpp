@@ -1,5 +1,7 @@
 #include "exec/probes.hpp"
 
+#include "exec/half_probe.hpp"
+#include "exec/matrix_probe.hpp"
 #include "module/execution_modes.hpp"
 #include "probes/arithmetic32.h"
 #include "probes/arithmetic64.h"
@@ -9,6 +11,7 @@
 #include "probes/exp2.h"
 #include "probes/fma32.h"
 #include "probes/fma64.h"
+#include "probes/halves.h"
 #include "probes/loop.h"
 #include "probes/order.h"
 #include "probes/rounding.h"
@@ -38,6 +41,20 @@ public:
 
   std::uint32_t fma32() { return fuses<float>(probe_fma32, 0x1p-12F); }
   std::uint32_t fma64() { return has("float64") && fuses<double>(probe_fma64, 0x1p-27); }
+
+  std::uint32_t halves() { return try_halves().exact; }
+  std::uint32_t fma16() { return try_halves().fused; }
+
+  std::uint32_t matrix_lanes() {
+    const Context &context = *allocator_.context();
+    std::uint32_t ordered = 0;
+    for (std::size_t i = 0; i < std::min<std::size_t>(context.matrices.size(), 32); ++i)
+      if (const MatrixProbe probe(context.matrices[i]);
+          lanes_for_warps(context) == 32 && probe.before != probe.after &&
+          run(probe.code, probe.before, request_subgroups(context, 32, 32)) == probe.after)
+        ordered |= 1U << i;
+    return ordered;
+  }
 
   std::uint32_t rounding() {
     if (!has("float64"))
@@ -144,6 +161,12 @@ public:
 private:
   std::uint32_t reported_lanes() const { return allocator_.context()->subgroups.subgroupSize; }
 
+  HalfVerdict try_halves() {
+    const ExecutionModes modes = offered_float_modes(*allocator_.context());
+    return has("float16") ? judge_halves(run(with_modes(probe_halves, modes), half_operands()))
+                          : HalfVerdict{false, false};
+  }
+
   std::uint32_t lanes_together(std::uint32_t asked) {
     if (!has("subgroup-basic"))
       return 0;
@@ -229,6 +252,9 @@ struct Probe {
 constexpr std::array all_probes{
     Probe{"fma32", &Probes::fused_fma32, &Prober::fma32, 1},
     Probe{"fma64", &Probes::fused_fma64, &Prober::fma64, 1},
+    Probe{"halves", &Probes::exact_halves, &Prober::halves, 1},
+    Probe{"fma16", &Probes::fused_fma16, &Prober::fma16, 1},
+    Probe{"matrix-lanes", &Probes::matrix_lanes, &Prober::matrix_lanes, UINT32_MAX},
     Probe{"rounding", &Probes::exact_rounding, &Prober::rounding, 1},
     Probe{"conversion", &Probes::exact_conversion, &Prober::conversion, 1},
     Probe{"exp2", &Probes::precise_exp2, &Prober::exp2, 1},
@@ -267,11 +293,13 @@ Answers overrides(const Settings &settings, Probes &probes) {
       probes.ignored_faults.insert(name);
     else if (!add_answer(answers, item))
       refuse("cannot override a probe with '", item,
-             "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma32, fma64, rounding, exp2, "
-             "conversion, denormals, fma-denormals, nearest, float-atomics, warps, lane-order and "
+             "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma16, fma32, fma64, halves, "
+             "rounding, exp2, "
+             "conversion, denormals, fma-denormals, nearest, float-atomics, warps, lane-order, "
+             "matrix-lanes and "
              "loop-cap");
   if (std::ranges::count(settings.disable, "fma") != 0)
-    answers["fma32"] = answers["fma64"] = 0;
+    answers["fma16"] = answers["fma32"] = answers["fma64"] = 0;
   if (std::ranges::count(settings.disable, "rounding") != 0)
     answers["rounding"] = 0;
   return answers;

@@ -15,7 +15,10 @@ constexpr std::uint64_t spills_worth_emulation = 200;
 std::optional<Failure> missing_features(const abi::Kernel &kernel, const Abilities &device) {
   std::string missing;
   std::string ways;
-  for (const std::string &feature : kernel.features) {
+  const bool needs_lanes = std::ranges::count(kernel.features, "matrix-lanes") != 0;
+  for (std::string feature : kernel.features) {
+    if (needs_lanes && feature.starts_with("matrix-") && feature != "matrix-lanes")
+      feature += "-lanes";
     if (device.features.contains(feature))
       continue;
     join(missing, feature);
@@ -64,7 +67,8 @@ bool is_cramped(const Entry &entry, const vkcc_kernel &kernel, const vkcc_device
 /// Whether the entry may stand for its kernel in every launch on the device, if it can run there.
 bool is_candidate(const Entry &entry, const vkcc_kernel &kernel, const Abilities &device) {
   const bool has_others = &kernel.entries.front()->variant != &entry.variant;
-  return !entry.kernel.apart && !entry.wide && !is_cramped(entry, kernel, device.info) &&
+  return !entry.kernel.apart && !needs_matrices(entry.kernel) && !entry.wide &&
+         !is_cramped(entry, kernel, device.info) &&
          !(entry.variant.reflection.only_without_float64 && has_others &&
            entry.kernel.narrowed_float64 && device.features.contains("float64"));
 }
@@ -89,24 +93,37 @@ const Entry *best_entry(const vkcc_kernel &kernel, const Abilities &device) {
   return best == kernel.entries.end() ? nullptr : *best;
 }
 
-Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache)
-    : device_(device), cache_(cache) {
+Program::Program(const vkcc_kernel &kernel, const Abilities &device, const DiskCache &cache,
+                 Log &log)
+    : device_(device), cache_(cache), log_(log) {
   const Entry &plain = choose(kernel, device);
   const auto may_run = [&](const Entry *each) {
     return &each->variant == &plain.variant && !obstacle(each->kernel, device) &&
            (each->kernel.shared_scratch_size != 0) == (plain.kernel.shared_scratch_size != 0);
   };
   for (auto each = kernel.entries.begin(); *each != &plain; ++each)
-    if (!(*each)->wide && device.features.contains("apart") && may_run(*each))
+    if (!(*each)->wide && (!(*each)->kernel.apart || device.features.contains("apart")) &&
+        may_run(*each))
       versions_.push_back(*each);
   for (const Entry *each : kernel.entries)
-    if (!wide_ && each->wide && may_run(each))
-      wide_ = each;
+    if (each->wide && may_run(each))
+      wide_.push_back(each);
   versions_.push_back(&plain);
   for (const Entry *each : kernel.entries)
     if (!emulated_ && needs_warps(plain.kernel) && !needs_warps(each->kernel) &&
         is_candidate(*each, kernel, device) && may_run(each))
       emulated_ = each;
+}
+
+bool Program::suits(const Entry &entry, std::uint32_t invocations) const {
+  return !needs_matrices(entry.kernel) ||
+         invocations % lanes_of(entry.kernel, *device_.context) == 0;
+}
+
+const Entry *Program::wide_version(std::uint32_t invocations) const {
+  const auto best =
+      std::ranges::find_if(wide_, [&](const Entry *each) { return suits(*each, invocations); });
+  return best == wide_.end() ? nullptr : *best;
 }
 
 const Entry &Program::leanest(const Entry &best, const Constants &constants,
@@ -138,8 +155,10 @@ std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Cons
   if (pipelines.size() == most_pipelines)
     pipelines.erase(pipelines.begin());
   try {
-    return pipelines.emplace(constants, std::make_shared<Pipeline>(device_.context, cache_, source))
-        .first->second;
+    const Log::Building building(log_, entry.name);
+    const auto built = std::make_shared<Pipeline>(device_.context, cache_, source);
+    log_.tell_statistics(entry.name, built->statistics.all);
+    return pipelines.emplace(constants, built).first->second;
   } catch (const Failure &failure) {
     if (failure.status() != VKCC_ERROR_DRIVER || kernel.private_size < much_private_memory)
       throw;

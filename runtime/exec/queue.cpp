@@ -169,15 +169,33 @@ bool Queue::idle() {
   return reached_ == last_ && !context_.shared;
 }
 
+/// One core copies slower than the bus, above all into pages that are new.
+void Queue::copy_on_host(std::byte *to, const std::byte *from, std::uint64_t size,
+                         const char *way) const {
+  static const std::uint64_t most_threads =
+      std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U);
+  constexpr std::uint64_t least_for_thread = 1 << 20;
+  const double start = log_->trace ? log_->trace->now() : 0;
+  const std::uint64_t threads = std::clamp<std::uint64_t>(size / least_for_thread, 1, most_threads);
+  const std::uint64_t share = size / threads;
+  std::vector<std::jthread> helpers;
+  for (std::uint64_t part = 0; part + 1 < threads; ++part)
+    helpers.emplace_back([=] { std::copy_n(from + part * share, share, to + part * share); });
+  std::copy(from + helpers.size() * share, from + size, to + helpers.size() * share);
+  helpers.clear();
+  if (log_->trace)
+    log_->trace->add_for_host({"copy", way, start, 0, size});
+}
+
 void Queue::write(const Range &to, const std::byte *data) {
   if (to.mapped() && idle()) {
-    std::copy_n(data, to.size, to.mapped());
+    copy_on_host(to.mapped(), data, to.size, "from host memory");
     return;
   }
   for (std::uint64_t done = 0; done < to.size; done += staging_bytes) {
     const Range staging =
         allocator_->allocate(Place::host, std::min(staging_bytes, to.size - done));
-    std::copy_n(data + done, staging.size, staging.mapped());
+    copy_on_host(staging.mapped(), data + done, staging.size, "from host memory");
     copy(to.part(done, staging.size), staging);
   }
 }
@@ -185,7 +203,7 @@ void Queue::write(const Range &to, const std::byte *data) {
 void Queue::read(const Range &from, std::byte *data) {
   if (from.size == 0 || (from.mapped() && !context_.shared)) {
     wait();
-    std::copy_n(from.mapped(), from.size, data);
+    copy_on_host(data, from.mapped(), from.size, "into host memory");
     return;
   }
   // The device fills the next pieces while the host empties one.
@@ -201,7 +219,8 @@ void Queue::read(const Range &from, std::byte *data) {
     } else {
       const auto &[staging, ready] = pieces.front();
       wait(ready);
-      data = std::copy_n(staging.mapped(), staging.size, data);
+      copy_on_host(data, staging.mapped(), staging.size, "into host memory");
+      data += staging.size;
       pieces.pop_front();
     }
   }
@@ -338,7 +357,7 @@ void Queue::retire_first(VkResult result) {
   for (; !followed_.empty() && followed_.front().first <= batch.number(); followed_.pop_front())
     if (!kernel_failure_)
       kernel_failure_ = followed_.front().second->failure;
-  if (const std::optional<Failure> failure = batch.finish(*log_); failure && !kernel_failure_)
+  if (const std::optional<Failure> failure = batch.finish(*log_, this); failure && !kernel_failure_)
     kernel_failure_ = std::make_shared<KernelFailure>(*failure);
   reached_ = batch.number();
   for (; !events_.empty() && events_.front()->ticket <= reached_; events_.pop_front())

@@ -90,6 +90,8 @@ private:
   void retire_first(VkResult result);
   void require_working() const;
   bool idle();
+  void copy_on_host(std::byte *to, const std::byte *from, std::uint64_t size,
+                    const char *way) const;
 
   std::shared_ptr<Allocator> allocator_;
   Context &context_;

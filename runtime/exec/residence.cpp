@@ -3,6 +3,7 @@
 #include "exec/launch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 namespace vkcc::rt {
@@ -12,6 +13,25 @@ namespace {
 constexpr std::uint64_t usual_scratch_bytes = 512 << 20;
 /// A kernel indexes it with 32 bits.
 constexpr std::uint64_t most_scratch_bytes = 2ULL << 30;
+
+Range zeroed_counters(Device &device, Queue &queue) {
+  const Range counters = device.allocator().allocate(Place::device, 16);
+  queue.fill(counters, std::array<std::byte, 4>{});
+  return counters;
+}
+
+/// For --check=bounds; docs/abi.md has the format.
+Range list_buffers(Device &device, Queue &queue) {
+  std::vector<Allocator::Extent> list = device.allocator().live();
+  list.insert(list.begin(), Allocator::Extent{});
+  list.resize(std::bit_ceil(list.size()), {UINT64_MAX, UINT64_MAX});
+  // The program's own Vulkan buffers have addresses that we do not know.
+  list.front().end = device.context().shared ? 0 : list.size();
+  const std::span bytes = std::as_bytes(std::span(list));
+  const Range range = device.allocator().allocate(Place::device, bytes.size());
+  queue.write(range, bytes.data());
+  return range;
+}
 
 } // namespace
 
@@ -51,7 +71,9 @@ void Launch::limit_groups(const Groups &workgroup) {
   const std::uint32_t resident =
       device_->resident_groups(invocations, kernel.shared_size + dynamic_shared_);
   const std::uint64_t local_bytes = std::uint64_t{kernel.scratch_size} * invocations;
-  const std::uint64_t group_bytes = local_bytes + kernel.shared_scratch_size;
+  const std::uint64_t shadow_bytes =
+      kernel.shadow_size + kernel.shadow_factor * round_up(dynamic_shared_, 4);
+  const std::uint64_t group_bytes = local_bytes + kernel.shared_scratch_size + shadow_bytes;
   const bool on_cpu = device.kind == VKCC_DEVICE_CPU;
   if (cooperative_ && all > resident)
     fail(VKCC_ERROR_LIMIT, "a cooperative launch has ", all, " workgroups, and only ", resident,
@@ -72,21 +94,33 @@ void Launch::limit_groups(const Groups &workgroup) {
         1, most_groups_);
   scratch_bytes_ = std::min(all, most_groups_) * group_bytes;
   shared_start_ = std::min(all, most_groups_) * local_bytes;
+  shadow_start_ = scratch_bytes_ - std::min(all, most_groups_) * shadow_bytes;
   if (scratch_bytes_ > most_scratch_bytes)
     fail(VKCC_ERROR_LIMIT, "its local variables take ", scratch_bytes_,
          " bytes at once, past the limit of 2 GiB");
 }
 
 Range Launch::supply(Queue &queue, const Slot &slot) const {
-  if (supply_of(slot) == abi::Supply::scratch && scratch_bytes_ != 0)
-    return queue.scratch(scratch_bytes_);
-  if (supply_of(slot) == abi::Supply::shared && scratch_bytes_ != 0)
-    return queue.scratch(scratch_bytes_).part(shared_start_, scratch_bytes_ - shared_start_);
-  if (supply_of(slot) != abi::Supply::grid || !cooperative_)
+  const auto scratch_from = [&](std::uint64_t start) {
+    return scratch_bytes_ == 0 ? Range{}
+                               : queue.scratch(scratch_bytes_).part(start, scratch_bytes_ - start);
+  };
+  switch (supply_of(slot)) {
+  case abi::Supply::scratch:
+    return scratch_from(0);
+  case abi::Supply::shared:
+    return scratch_from(shared_start_);
+  case abi::Supply::shadow:
+    return scratch_from(shadow_start_);
+  case abi::Supply::tables:
+    return device_->tables(queue, *module_, entry_->variant);
+  case abi::Supply::buffers:
+    return list_buffers(*device_, queue);
+  case abi::Supply::grid:
+    return cooperative_ ? zeroed_counters(*device_, queue) : Range{};
+  default:
     return {};
-  const Range counters = device_->allocator().allocate(Place::device, 16);
-  queue.fill(counters, std::array<std::byte, 4>{});
-  return counters;
+  }
 }
 
 } // namespace vkcc::rt

@@ -2,6 +2,8 @@
 
 #include "module/addresses.hpp"
 #include "module/execution_modes.hpp"
+#include "module/matrices.hpp"
+#include "module/native_halves.hpp"
 #include "module/split_mads.hpp"
 
 #include <algorithm>
@@ -11,12 +13,10 @@ namespace {
 
 SubgroupRequest subgroups_for(const abi::Kernel &kernel, const Context &context,
                               std::uint32_t invocations) {
-  if (needs_warps(kernel))
-    return request_subgroups(context, lanes_for_warps(context), invocations);
-  if (!uses_subgroups(kernel))
+  if (!needs_warps(kernel) && !uses_subgroups(kernel))
     return {};
-  return request_subgroups(
-      context, kernel.any_subgroup_size ? any_lanes : context.subgroups.subgroupSize, invocations);
+  const bool any = kernel.any_subgroup_size && !needs_warps(kernel) && !needs_matrices(kernel);
+  return request_subgroups(context, any ? any_lanes : lanes_of(kernel, context), invocations);
 }
 
 /// Only full subgroups are sure to give the right index. The id is cheaper, and will do where the
@@ -77,6 +77,16 @@ bool needs_warps(const abi::Kernel &kernel) {
   return std::ranges::count(kernel.features, "warps") != 0;
 }
 
+bool needs_matrices(const abi::Kernel &kernel) {
+  return std::ranges::count(kernel.features, "matrices") != 0;
+}
+
+std::uint32_t lanes_of(const abi::Kernel &kernel, const Context &context) {
+  return needs_warps(kernel) || std::ranges::count(kernel.features, "matrix-lanes") != 0
+             ? lanes_for_warps(context)
+             : context.subgroups.subgroupSize;
+}
+
 std::uint64_t shared_bytes(const abi::Kernel &kernel, std::uint32_t invocations) {
   return kernel.shared_size +
          round_up<std::uint64_t>(invocations, 32) * kernel.shared_per_invocation;
@@ -92,11 +102,14 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
   ExecutionModes modes = modes_for(entry, device);
   const std::uint32_t invocations = invocations_in(constants);
   Words words = with_flat_workgroup(cut_kernel(entry.variant.words, kernel), invocations);
+  if (probes.exact_halves)
+    words = with_native_halves(words, probes.fused_fma16 != 0);
   if (fma_flushes && has_mads(words)) {
     const bool float_controls2 = device.features.contains("float-controls2");
     words = with_split_mads(words, float_controls2);
     if (float_controls2)
-      modes.float32.special_values = modes.float64.special_values = false;
+      for (FloatModes *width : {&modes.float16, &modes.float32, &modes.float64})
+        width->special_values = false;
   }
   words = with_modes(words, modes);
   if (!device.probes.rounds_to_nearest && !entry.variant.reflection.fast_math && uses_floats(words))
@@ -107,6 +120,8 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
     words = with_masked_loads(words);
   if (device.context->address_bias != 0)
     words = with_address_bias(words, device.context->address_bias);
+  if (needs_matrices(kernel))
+    words = with_khronos_matrices(words);
   PipelineSource source{std::move(words), entry.name, entry_name(kernel), bindings_of(kernel),
                         constants};
   source.subgroups = subgroups_for(kernel, *device.context, invocations);

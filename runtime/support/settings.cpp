@@ -54,6 +54,8 @@ Settings::Settings(const vkcc_device_options *given) {
   print_times = number(0, "VKCC_TIME_KERNELS", 0) != 0;
   time_kernels = print_times || options.time_kernels != 0;
   verbose = number(0, "VKCC_VERBOSE", 0) != 0;
+  statistics = number(0, "VKCC_STATISTICS", 0) != 0;
+  trace_file = variable("VKCC_TRACE");
 }
 
 } // namespace vkcc::rt

@@ -27,6 +27,8 @@ struct Settings {
   bool time_kernels;
   bool print_times;
   bool verbose;
+  bool statistics;
+  std::filesystem::path trace_file; ///< empty for none
 };
 
 } // namespace vkcc::rt

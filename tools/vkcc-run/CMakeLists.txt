@@ -1,5 +1,5 @@
 add_executable(vkcc-run advice.cpp argument.cpp convert.cpp disk.cpp element.cpp files.cpp
-  formats.cpp input.cpp main.cpp mapping.cpp npy.cpp report.cpp variables.cpp)
+  formats.cpp input.cpp main.cpp mapping.cpp npy.cpp report.cpp timing.cpp variables.cpp)
 add_executable(vkcc::vkcc-run ALIAS vkcc-run)
 target_include_directories(vkcc-run PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_compile_definitions(vkcc-run PRIVATE VKCC_VERSION="${PROJECT_VERSION}")

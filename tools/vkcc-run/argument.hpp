@@ -11,6 +11,8 @@ public:
            Files &files);
 
   vkcc_arg get() const;
+  /// Null unless it is one.
+  const SharedBuffer &buffer() const { return buffer_; }
   /// After the launch: prints the buffer, if it is a result that goes to no file.
   void print() const;
 

@@ -1,6 +1,7 @@
 // vkcc-run: launches one kernel from the command line. docs/vkcc-run.md is the manual.
 #include "argument.hpp"
 #include "report.hpp"
+#include "timing.hpp"
 #include "variables.hpp"
 
 #include <CLI/App.hpp>
@@ -40,6 +41,8 @@ struct Options {
   std::vector<std::string> set, get, constants;
   bool cooperative = false;
   bool time = false;
+  unsigned repeat = 10;
+  bool statistics = false;
   bool verbose = false;
   std::vector<std::string> arguments;
 };
@@ -68,7 +71,11 @@ void declare(CLI::App &app, Options &options) {
   add("--constant", options.constants, "NAME=NUMBER", "Set a specialization constant");
   add("--device", options.device, "INDEX|NAME", "The device; by default the best");
   add("--disable", options.disable, "FEATURE,...", "Run as if the device lacked these");
-  app.add_flag("--time", options.time, "Print the kernel's time on the device");
+  auto *time = app.add_flag("--time", options.time, "Print the kernel's time on the device");
+  add("--repeat", options.repeat, "COUNT", "How many launches --time measures; by default 10")
+      ->needs(time)
+      ->check(CLI::PositiveNumber);
+  app.add_flag("--stats", options.statistics, "Print the driver's registers, spills and the like");
   app.add_flag("-v,--verbose", options.verbose, "Say which variant runs, and where");
 }
 
@@ -189,7 +196,18 @@ void launch(Options &options) {
   const Module module = Module::load(options.files);
   const Kernel kernel = module.kernel(options.kernel);
   const Grid grid = make_grid(options);
-  const Device device = open_device(options, options.device);
+  if (options.statistics)
+    setenv("VKCC_STATISTICS", "1", 1);
+  bool rehearsing = false;
+  DeviceOptions wanted = device_options(options, options.device);
+  if (options.time)
+    wanted.handler = [&](vkcc_message_kind kind, std::string_view message) {
+      if (kind == VKCC_MESSAGE_PRINT && !rehearsing)
+        fmt::print("{}", message);
+      else if (kind == VKCC_MESSAGE_WARNING)
+        fmt::print(stderr, "vkcc: warning: {}\n", message);
+    };
+  const Device device(wanted);
   const vkcc_kernel_info &info = kernel.info(device);
   if (options.verbose)
     fmt::print(stderr, "vkcc-run: kernel '{}' runs on {} from {}: {}\n", info.name,
@@ -206,16 +224,21 @@ void launch(Options &options) {
   for (const std::string &text : options.get)
     plan_variable(device, module, text, files);
   files.finish_reading();
-  kernel.launch(device, grid, values);
-  device.wait();
+  const auto run = [&](bool last) {
+    rehearsing = !last;
+    kernel.launch(device, grid, values);
+    device.wait();
+  };
+  std::string time;
+  if (options.time)
+    time = time_launches(device, module, arguments, options.repeat, run);
+  else
+    run(true);
   for (const Argument &argument : arguments)
     argument.print();
   for (const std::string &text : options.get)
     print_variable(device, module, text);
-  if (options.time) {
-    const std::vector<vkcc_kernel_time> times = device.times();
-    fmt::print("time: {:.3f} ms\n", times.empty() ? 0 : times[0].seconds * 1e3);
-  }
+  fmt::print("{}", time);
   // The files come last, so that a run that fails in any way leaves them alone.
   flush_output();
   files.write();

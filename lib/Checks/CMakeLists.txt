@@ -1,0 +1,3 @@
+vkcc_add_layer(vkcc
+  USES Support IR Analysis
+  SOURCES CheckBounds.cpp CheckMembers.cpp CheckShared.cpp)
