@@ -35,7 +35,28 @@ set_target_properties(rt-vk PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJ
   SOVERSION 1 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 target_link_options(rt-vk PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
 
+# One of CUDA's libraries, shared and static, in the toolkit's folder.
+function(vkcc_add_cuda_library name)
+  set(directory ${PROJECT_BINARY_DIR}/${vkcc_cuda_root}/lib64)
+  add_library(vkcc-${name} SHARED ${ARGN})
+  add_library(vkcc-${name}-static STATIC ${ARGN})
+  set_target_properties(vkcc-${name} vkcc-${name}-static PROPERTIES
+    OUTPUT_NAME vkcc-${name} LINKER_LANGUAGE CXX
+    LIBRARY_OUTPUT_DIRECTORY $<1:${directory}> ARCHIVE_OUTPUT_DIRECTORY $<1:${directory}>)
+  target_link_libraries(vkcc-${name} PRIVATE vkcc-cudart)
+  set_target_properties(vkcc-${name} PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN)
+  # NVIDIA's names are linker scripts. Both take the static library, so that a program runs without
+  # a library path, and shares one runtime with the library.
+  foreach(file lib${name}.so lib${name}_static.a)
+    file(CONFIGURE OUTPUT ${directory}/${file}
+      CONTENT "GROUP(libvkcc-${name}.a libvkcc-cudart.a -l:libvulkan.so.1 -lstdc++ -lm)\n")
+  endforeach()
+endfunction()
+
 add_subdirectory(cudart)
+add_subdirectory(python)
 if(VKCC_BUILD_COMPILER)
-  add_subdirectory(curand)
+  foreach(folder curand blas cublas)
+    add_subdirectory(${folder})
+  endforeach()
 endif()

@@ -19,6 +19,11 @@ add_executable(porting porting/main.cpp)
 vkcc_add_kernels(porting
   SOURCES porting/alpaka.cpp porting/numba.cpp porting/sycl.cpp porting/xpu.cpp)
 
+foreach(program group-sums transpose)
+  add_executable(${program} porting/${program}.cpp)
+  vkcc_single_source(${program})
+endforeach()
+
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)

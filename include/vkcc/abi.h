@@ -12,6 +12,9 @@ enum { VKCC_ABI_VERSION = 3 };
 /* The OpName of a float Fma that may be a product and a sum instead. */
 #define VKCC_MAD_NAME "mad"
 
+/* The OpName of a matrix type is this prefix and then "a", "b" or "sum", and perhaps ".signed". */
+#define VKCC_MATRIX_PREFIX "vkcc.matrix."
+
 /* Byte offsets in the push constants. */
 enum {
   VKCC_PUSH_GROUP_OFFSET = 0,  /* 3 words added to WorkgroupId */
@@ -81,6 +84,9 @@ enum {
   VKCC_REPORT_DETAIL = 9,     /* 4 words */
   VKCC_REPORT_RECORDS = 16
 };
+
+/* In the first detail of a failure of bounds: the pointer leads into no buffer at all. */
+enum { VKCC_NO_BUFFER = 1 << 30 };
 
 /* The heap is made of units. The first holds these words, and a bit for each unit of data follows.
  */

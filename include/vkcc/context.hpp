@@ -15,6 +15,10 @@ public:
 
   view() = default;
   constexpr view(T *data, unsigned size) : data_(data), size_(size) {}
+  /// On the host: the elements of a buffer, for a lambda to capture.
+  template <class Buffer>
+    requires requires(const Buffer &buffer, T *data) { data = buffer.address(); }
+  view(const Buffer &buffer) : data_(buffer.address()), size_(buffer.short_size()) {}
   constexpr operator view<const T>() const
     requires(!detail::same<T, const T>)
   {
@@ -38,6 +42,8 @@ private:
   T *data_;
   unsigned size_;
 };
+
+template <class Buffer> view(const Buffer &) -> view<typename Buffer::value_type>;
 
 template <int X, int Y = 1, int Z = 1> struct block_size {
   static_assert(X > 0 && Y > 0 && Z > 0, "a block_size must be positive");

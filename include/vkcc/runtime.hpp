@@ -8,6 +8,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -157,6 +158,15 @@ public:
 
   static std::uint32_t count() { return detail::result_of<std::uint32_t>(vkcc_device_count); }
 
+  /// Of the devices that are open, the one that the program opened last.
+  static Device latest() {
+    const std::scoped_lock lock(opened().mutex);
+    for (std::size_t after = opened().all.size(); after != 0; --after)
+      if (const std::shared_ptr<vkcc_device> device = opened().all[after - 1].lock())
+        return {device, nullptr};
+    throw Error(VKCC_ERROR_NO_DEVICE, "no vkcc::Device is open");
+  }
+
   const vkcc_device_info &info() const { return *vkcc_device_get_info(handle()); }
   bool has(const std::string &feature) const {
     return vkcc_device_has_feature(handle(), feature.c_str()) != 0;
@@ -177,8 +187,23 @@ public:
   vkcc_device *handle() const { return device_.get(); }
 
 private:
-  explicit Device(const std::shared_ptr<vkcc_device> &device)
+  struct Opened {
+    std::mutex mutex;
+    std::vector<std::weak_ptr<vkcc_device>> all;
+  };
+
+  Device(const std::shared_ptr<vkcc_device> &device, std::nullptr_t)
       : Queue({device, vkcc_device_get_queue(device.get())}), device_(device) {}
+  explicit Device(const std::shared_ptr<vkcc_device> &device) : Device(device, nullptr) {
+    const std::scoped_lock lock(opened().mutex);
+    std::erase_if(opened().all, [](const auto &old) { return old.expired(); });
+    opened().all.push_back(device);
+  }
+
+  static Opened &opened() {
+    static Opened devices;
+    return devices;
+  }
 
   static std::shared_ptr<vkcc_device> open(const DeviceOptions &options) {
     using Handler = decltype(options.handler);
@@ -210,7 +235,15 @@ template <class T> class BufferView {
   static_assert(std::is_trivially_copyable_v<T>, "buffer elements must be trivially copyable");
 
 public:
+  using value_type = T;
+
   std::size_t size() const { return count_; }
+  /// For a `view`, which counts with 32 bits.
+  unsigned short_size() const {
+    if (count_ > UINT32_MAX)
+      throw Error(VKCC_ERROR_LIMIT, "a view has fewer than 2^32 elements; use `address()`");
+    return static_cast<unsigned>(count_);
+  }
   bool empty() const { return count_ == 0; }
 
   BufferView view(std::size_t first, std::size_t count) const {

@@ -34,9 +34,11 @@ constexpr StringLiteral DeviceArguments =
 constexpr StringLiteral NoVectorArguments =
     "-U__MMX__ -U__SSE__ -U__SSE2__ -U__SSE_MATH__ -U__SSE2_MATH__ -U__ARM_NEON";
 
-// nvcc allows what -Wno names. With -rdc, CUB would launch from kernels.
+// nvcc allows what -Wno names. With -rdc, CUB would launch from kernels. Its marks for
+// NVIDIA's profiler need all of NVTX.
 constexpr StringLiteral CudaArguments =
-    "-fdeclspec -U__CUDA__ -U__CLANG_RDC__ -DCUB_DISABLE_CDP= -Wno-c++11-narrowing "
+    "-fdeclspec -U__CUDA__ -U__CLANG_RDC__ -DCUB_DISABLE_CDP= -DCCCL_DISABLE_NVTX= "
+    "-Wno-c++11-narrowing "
     "-Wno-register -Wno-reserved-user-defined-literal -Wno-writable-strings -Wno-invalid-constexpr "
     "-Wno-missing-template-arg-list-after-template-kw -Wno-deprecated -Wno-vla-cxx-extension "
     "-Wno-non-pod-varargs -Wno-dynamic-exception-spec -include cuda_runtime.h";
@@ -75,11 +77,11 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
   AddIf(true, "-x c++ -fsyntax-only -D__VKCC__");
   AddIf(true, Which == Side::Device ? DeviceArguments : HostArguments);
   AddIf(!Options.InProgram, NoVectorArguments);
-  AddIf(Options.Cuda, CudaArguments);
+  AddIf(Options.Cuda, Options.SingleSource ? "-U__CUDA__" : CudaArguments);
   AddIf(Options.Cuda && Which == Side::Device, CudaDeviceArguments);
   AddIf(ignoresHostErrors(Options), LenientArguments);
   AddIf(Options.InProgram, ProgramArguments);
-  if (Options.InProgram)
+  if (Options.InProgram && !Options.SingleSource)
     Arguments.append({"-isystem", Strings.save(Options.HeaderDirectory + "/vkcc/cuda").begin()});
   if (Options.FloatLimits)
     for (const auto &[Name, Value] : NarrowedLimits)
@@ -90,7 +92,7 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
     if (!ignoresHostErrors(Options) || !Regex("^-std=(c|gnu)\\+\\+[019]").match(Argument))
       Arguments.push_back(Argument.c_str());
   // CCCL lies there. It comes after the user's folders, which may hold another release.
-  if (Options.Cuda)
+  if (Options.Cuda && !Options.SingleSource)
     Arguments.append({"-isystem", Strings.save(Own + "/cuda/include").begin()});
   // -isystem would move /usr/include before the C++ library, whose #include_next needs it after.
   if (!sys::fs::equivalent(Options.HeaderDirectory, "/usr/include"))

@@ -7,11 +7,19 @@
 #include "clang/CodeGen/BackendUtil.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "llvm/IR/DiagnosticInfo.h"
 
 namespace vkcc {
 namespace {
 
-bool isKernel(const clang::Decl &D) { return D.hasAttr<clang::CUDAGlobalAttr>(); }
+/// The optimizer's warnings, such as of a loop that it could not unroll, name no line.
+struct OnlyErrors : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    return Info.getSeverity() != DS_Error;
+  }
+};
+
+bool isKernel(const clang::Decl &D) { return annotation(D, "vkcc.kernel") != nullptr; }
 
 /// As in nvcc, a function that was first declared with no mark is the host's too.
 bool isOnlyForDevice(const clang::FunctionDecl &Function) {
@@ -218,6 +226,7 @@ std::optional<std::string> compileHost(const SourceOptions &Options,
 
   clang::CompilerInstance &Compiler = *Clang.Compiler;
   SmallString<0> Object;
+  Context.setDiagnosticHandler(std::make_unique<OnlyErrors>());
   clang::emitBackendOutput(Compiler, Compiler.getCodeGenOpts(),
                            Compiler.getTarget().getDataLayoutString(), Generator->GetModule(),
                            clang::Backend_EmitObj, Compiler.getVirtualFileSystemPtr(),

@@ -104,14 +104,18 @@ void HostErrors::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
   New.Places.push_back(Files.getExpansionLoc(Info.getLocation()));
   for (const clang::Sema::CodeSynthesisContext &Frame : Sema.CodeSynthesisContexts)
     New.Places.push_back(Files.getExpansionLoc(Frame.PointOfInstantiation));
-  if (!New.IsError)
+  const bool OfPreprocessor =
+      Info.getID() >= clang::diag::DIAG_START_LEX && Info.getID() < clang::diag::DIAG_START_PARSE;
+  if (!New.IsError) {
+    // The preprocessor runs ahead of the parser, which may still be in the function before.
+    if (OfPreprocessor || Info.getID() >= clang::diag::DIAG_UPPER_LIMIT)
+      New.Within.clear();
     return;
+  }
   for (const clang::FunctionDecl *Function : New.Within)
     InBody[Function->getCanonicalDecl()].insert(Index);
   // A constant may already have been computed by the function.
   const bool Evaluated = !New.Within.empty() && New.Within.back()->isConstexprSpecified();
-  const bool OfPreprocessor =
-      Info.getID() >= clang::diag::DIAG_START_LEX && Info.getID() < clang::diag::DIAG_START_PARSE;
   const bool OfOption = Files.getPresumedLoc(Info.getLocation()).getFilename() == InstanceFile;
   if (Evaluated || OfPreprocessor || OfOption || Level == clang::DiagnosticsEngine::Fatal)
     Unconditional.insert(Index);

@@ -9,6 +9,15 @@ namespace {
 
 using abi::TypeKind;
 
+/// A field of a lambda has the name of what it captures.
+std::string nameOf(const clang::FieldDecl &Field) {
+  const auto *Closure = cast<clang::CXXRecordDecl>(Field.getParent());
+  if (!Closure->isLambda())
+    return Field.getNameAsString();
+  const clang::LambdaCapture &Capture = *Closure->getCapture(Field.getFieldIndex());
+  return Capture.capturesVariable() ? Capture.getCapturedVar()->getNameAsString() : "this";
+}
+
 class Reflector {
 public:
   explicit Reflector(Unit &U) : U(U) {}
@@ -46,7 +55,7 @@ private:
   abi::Type describe(clang::QualType Ty) {
     abi::Type Info;
     Info.size = 1;
-    if (Ty->isReferenceType() && U.Options.InProgram)
+    if (Ty->isReferenceType() && U.Options.InProgram && (BehindPointer || !U.Options.SingleSource))
       describeObject(Info, U.AST.getPointerType(Ty.getNonReferenceType()));
     else if (Ty->isReferenceType())
       refuse(Ty, "is a reference; use a value or a pointer to device memory");
@@ -132,7 +141,8 @@ private:
       const SaveAndRestore Inside(Member, Field);
       const uint64_t Offset = BitOffset(Field) / 8;
       if (!Field->isBitField()) {
-        Add(Field->getNameAsString(), Field->getType(), Offset);
+        checkCapture(*Field);
+        Add(nameOf(*Field), Field->getType(), Offset);
         continue;
       }
       const clang::FieldDecl *Last = Field;
@@ -147,6 +157,20 @@ private:
       Info.kind = TypeKind::record;
       Info.fields = std::move(Fields);
     }
+  }
+
+  void checkCapture(const clang::FieldDecl &Field) const {
+    if (!U.Options.SingleSource || BehindPointer ||
+        !cast<clang::CXXRecordDecl>(Field.getParent())->isLambda())
+      return;
+    const std::string Start = "the kernel captures '" + nameOf(Field) + "'";
+    if (Field.getType()->isReferenceType())
+      U.error(Field.getLocation(), Start + " by reference, and a device cannot reach the host's "
+                                           "variables; capture it by value");
+    else if (!Field.getType().isTriviallyCopyableType(U.AST))
+      U.error(Field.getLocation(), Start +
+                                       ", which cannot be copied to a device; pass a buffer as an "
+                                       "argument, or capture a vkcc::view of it");
   }
 
   /// The type of a run of bit-fields, which has no C++ type.
@@ -172,7 +196,9 @@ uint32_t reflectParameter(Unit &U, const clang::ParmVarDecl &Parameter) {
   if (U.Options.InProgram && Ty->isReferenceType())
     Ty = U.AST.getPointerType(Ty.getNonReferenceType());
   const uint32_t Index = Types.reflect(Ty);
-  if (!U.Options.Cuda && !Ty.isTriviallyCopyableType(U.AST))
+  if (U.Options.SingleSource && U.failed())
+    return Index;
+  if ((!U.Options.Cuda || U.Options.SingleSource) && !Ty.isTriviallyCopyableType(U.AST))
     Types.refuse(Ty, "is not trivially copyable; pass its data as pointers and numbers");
   if (!Types.Problem.empty())
     U.error(Parameter.getLocation(), "kernel parameter '" + Parameter.getNameAsString() +

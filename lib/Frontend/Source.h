@@ -29,6 +29,9 @@ struct SourceOptions {
   /// The file is part of a whole CUDA program. Every error counts, -std is taken as it is, and all
   /// variables lie in buffers.
   bool InProgram = false;
+  /// The program's file is ordinary C++, read as CUDA is but without its names. Kernels come from
+  /// <vkcc/launch.hpp>.
+  bool SingleSource = false;
   /// Other files may use what this one defines, and define what it declares.
   bool Linkable = false;
   /// Ends the symbols of what is private to the file.

@@ -62,18 +62,6 @@ Words splitWords(StringRef Text) {
   return {Found.begin(), Found.end()};
 }
 
-Language languageOf(StringRef Path) {
-  const StringRef Extension = sys::path::extension(Path);
-  if (is_contained({".o", ".obj", ".a", ".lo", ".so"}, Extension) ||
-      sys::path::filename(Path).contains(".so."))
-    return Language::Binary;
-  if (Extension.equals_insensitive(".cu"))
-    return Language::Cuda;
-  if (is_contained({".cc", ".cpp", ".cxx", ".c++", ".C"}, Extension))
-    return Language::Cxx;
-  return Extension == ".c" ? Language::C : Language::Unknown;
-}
-
 /// vkcc's own runtime is linked in place of these.
 bool isOfRuntime(StringRef Library) {
   return is_contained({"cudart", "cudart_static", "cudadevrt", "cuda", "nvToolsExt"}, Library);
@@ -247,6 +235,18 @@ private:
 };
 
 } // namespace
+
+Language languageOf(StringRef Path) {
+  const StringRef Extension = sys::path::extension(Path);
+  if (is_contained({".o", ".obj", ".a", ".lo", ".so"}, Extension) ||
+      sys::path::filename(Path).contains(".so."))
+    return Language::Binary;
+  if (Extension.equals_insensitive(".cu"))
+    return Language::Cuda;
+  if (is_contained({".cc", ".cpp", ".cxx", ".c++", ".C"}, Extension))
+    return Language::Cxx;
+  return Extension == ".c" ? Language::C : Language::Unknown;
+}
 
 Expected<Job> parseArguments(ArrayRef<const char *> Arguments) {
   const auto Variable = [](const char *Name) { return sys::Process::GetEnv(Name).value_or(""); };

@@ -20,7 +20,7 @@ enum class Goal : uint8_t {
   Program,
   Run
 };
-enum class Language : uint8_t { Cuda, C, Cxx, Binary, Unknown };
+enum class Language : uint8_t { Cuda, C, Cxx, SingleSource, Binary, Unknown };
 enum class Runtime : uint8_t { Static, Shared, None };
 
 struct Input {
@@ -53,6 +53,11 @@ struct Job {
   Words Libraries, LibraryDirectories, Linker, ArchiveOptions, RunArguments;
 };
 
+/// By the file's name.
+Language languageOf(StringRef Path);
+
 Expected<Job> parseArguments(ArrayRef<const char *> Arguments);
+/// For vkcc-c++, which has g++'s command line.
+Expected<Job> parseCxxArguments(ArrayRef<const char *> Arguments);
 
 } // namespace vkcc::nvcc

@@ -30,6 +30,16 @@ Builds CUDA programs that run on any Vulkan device. It takes nvcc's options.
 Options that only tune NVIDIA's code are accepted. --vkcc-NAME passes vkcc's own --NAME.
 )";
 
+constexpr StringLiteral CxxHelpText = R"(usage: vkcc-c++ [OPTION...] FILE...
+
+Builds C++ programs that run the lambdas of <vkcc/launch.hpp> on any Vulkan device. It takes g++'s
+options, and these:
+
+  --check=KIND,...  --resource-usage   as in vkcc
+  --vkcc-NAME                          vkcc's own --NAME
+  -ccbin COMPILER                      the compiler that links, in place of g++
+)";
+
 void printEnvironment() {
   errs() << "#$ TOP=" << cudaRoot() << "\n#$ PATH=" << sys::Process::GetEnv("PATH").value_or("")
          << "\n#$ INCLUDES=" << commandText("-I" + cudaRoot() + "/include")
@@ -38,7 +48,11 @@ void printEnvironment() {
 
 class Builder {
 public:
-  explicit Builder(const Job &J) : J(J) {}
+  explicit Builder(const Job &J) : J(J) {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+    InitializeNativeTargetAsmParser();
+  }
   ~Builder() {
     if (J.KeepDirectory.empty() && !Scratch.empty())
       std::ignore = sys::fs::remove_directories(Scratch);
@@ -140,8 +154,8 @@ private:
       if (!is_contained(Options, "-MT"))
         append_range(Options, std::array<std::string, 2>{"-MQ", Target});
     }
-    if (Source.Is == Language::Cuda)
-      return compileCudaFile(J, Source.Path, Output, Options, Rules.str().str());
+    if (Source.Is == Language::Cuda || Source.Is == Language::SingleSource)
+      return compileCudaFile(J, Source, Output, Options, Rules.str().str());
     return runHostCompiler(J, Source, J.Wanted == Goal::Dependencies ? "/dev/null" : Output,
                            Options);
   }
@@ -170,10 +184,19 @@ int runDriver(ArrayRef<const char *> Arguments) {
   }
   if (J->Verbose)
     printEnvironment();
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  InitializeNativeTargetAsmParser();
   return Builder(*J).run();
+}
+
+int runCxxDriver(ArrayRef<const char *> Arguments) {
+  Expected<Job> J = parseCxxArguments(Arguments);
+  if (!J) {
+    complain(toString(J.takeError()));
+    return 1;
+  }
+  if (J->Wanted > Goal::Version)
+    return Builder(*J).run();
+  outs() << (J->Wanted == Goal::Help ? CxxHelpText : "vkcc-c++ " VKCC_VERSION "\n");
+  return 0;
 }
 
 } // namespace vkcc::nvcc

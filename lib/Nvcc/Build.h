@@ -7,5 +7,7 @@ namespace vkcc::nvcc {
 
 /// Returns the exit status.
 int runDriver(ArrayRef<const char *> Arguments);
+/// The same for vkcc-c++.
+int runCxxDriver(ArrayRef<const char *> Arguments);
 
 } // namespace vkcc::nvcc

@@ -122,8 +122,9 @@ std::optional<Request> deviceRequest(const Job &J, const std::string &File) {
   return std::move(*R);
 }
 
-bool compileCudaFile(const Job &J, const std::string &File, const std::string &Output,
+bool compileCudaFile(const Job &J, const Input &Given, const std::string &Output,
                      const Words &DependencyOptions, const std::string &DependencyFile) {
+  const std::string &File = Given.Path;
   if (J.Verbose)
     errs() << "#$ vkcc -arch compute_" << J.Architecture << ' ' << commandText({File, "-o", Output})
            << '\n';
@@ -137,7 +138,10 @@ bool compileCudaFile(const Job &J, const std::string &File, const std::string &O
   Common->push_back("-std=gnu++" + (J.Standard.empty()
                                         ? "17"
                                         : std::max<std::string>(J.Standard.substr(3), "14")));
-  Common->push_back("-D__CUDA_ARCH_LIST__=" + utostr(J.Architecture * 10UL));
+  R->Input.SingleSource = Given.Is == Language::SingleSource;
+  Common->push_back(R->Input.SingleSource
+                        ? "-U__CUDA_ARCH__"
+                        : "-D__CUDA_ARCH_LIST__=" + utostr(J.Architecture * 10UL));
   append_range(*Common, J.Preprocessor);
   SideOptions Sides = splitHostOptions(J);
   Sides.Host.insert(Sides.Host.begin(), Common->begin(), Common->end());

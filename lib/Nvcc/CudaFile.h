@@ -11,7 +11,7 @@ std::optional<Request> deviceRequest(const Job &J, const std::string &File);
 
 /// Writes an object, or with an earlier goal the preprocessed text. `Output` may be "-". The
 /// dependencies go to `DependencyFile` unless that is empty.
-bool compileCudaFile(const Job &J, const std::string &File, const std::string &Output,
+bool compileCudaFile(const Job &J, const Input &Given, const std::string &Output,
                      const Words &DependencyOptions, const std::string &DependencyFile);
 
 } // namespace vkcc::nvcc

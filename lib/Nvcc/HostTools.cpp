@@ -44,7 +44,8 @@ void append(Words &To, std::initializer_list<std::string> More) { append_range(T
 } // namespace
 
 bool complain(const Twine &Message) {
-  WithColor::error(errs(), "vkcc-nvcc") << Message << '\n';
+  const StringRef Name = program_invocation_short_name;
+  WithColor::error(errs(), Name == "vkcc-c++" ? Name : "vkcc-nvcc") << Message << '\n';
   return false;
 }
 

@@ -13,6 +13,11 @@ foreach(program picture porting ranking)
   vkcc_add_device_test(example-${program} ${everywhere} COMMAND ${program})
 endforeach()
 
+vkcc_add_device_test(example-group-sums ${everywhere} COMMAND
+  sh -c [[test "$("$0")" = "9 22"]] $<TARGET_FILE:group-sums>)
+vkcc_add_device_test(example-transpose ${everywhere} COMMAND
+  sh -c [[test "$("$0")" = "3 5 1 9 4 2 1 6 "]] $<TARGET_FILE:transpose>)
+
 if(TARGET mpi-stencil)
   vkcc_add_device_test(example-mpi-stencil COMMAND
     ${CMAKE_COMMAND} -E env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

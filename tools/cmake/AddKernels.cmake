@@ -34,8 +34,7 @@ endfunction()
 
 # A library that is never built puts the kernel files into compile_commands.json, for clangd.
 function(_vkcc_show_to_editors target)
-  list(FILTER ARGN EXCLUDE REGEX "\\.[cC][uU][hH]?$")
-  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS OR NOT ARGN)
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
     return()
   endif()
   set(library ${target}-kernel-sources)
@@ -46,6 +45,13 @@ function(_vkcc_show_to_editors target)
     target_compile_definitions(${library} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
   endif()
   target_sources(${library} PRIVATE ${ARGN})
+  list(FILTER ARGN INCLUDE REGEX "\\.[cC][uU][hH]?$")
+  if(ARGN)
+    set(as_cuda -xcuda --cuda-host-only -nocudainc -nocudalib -include vkcc/cuda/detail/editor.hpp
+      "-isystem$<TARGET_PROPERTY:vkcc::rt-vk,INTERFACE_INCLUDE_DIRECTORIES>/vkcc/cuda"
+      "-isystem$<TARGET_FILE_DIR:vkcc::vkcc-cudart-static>/../include")
+    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "${as_cuda}")
+  endif()
 endfunction()
 
 function(vkcc_add_kernels target)

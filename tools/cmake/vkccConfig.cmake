@@ -4,3 +4,4 @@ find_package(Threads QUIET)
 
 include("${CMAKE_CURRENT_LIST_DIR}/vkccTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddKernels.cmake")
+include(${CMAKE_CURRENT_LIST_DIR}/SingleSource.cmake)

@@ -66,12 +66,22 @@ template <class T> auto bit_xor(T *p, detail::plain<T> v) {
 }
 /// Stores `old >= limit ? 0 : old + 1`.
 template <class T> auto inc(T *p, detail::plain<T> limit) {
-  return detail::atomic_loop(p, [=](auto old) { return old >= limit ? 0 : old + 1; });
+#ifdef VKCC_DETAIL_DEVICE
+  if constexpr (detail::same<detail::plain<T>, unsigned>)
+    return detail::atomic_update(detail::op::increment, p, limit);
+  else
+#endif
+    return detail::atomic_loop(p, [=](auto old) { return old >= limit ? 0 : old + 1; });
 }
 /// Stores `old == 0 || old > limit ? limit : old - 1`.
 template <class T> auto dec(T *p, detail::plain<T> limit) {
-  return detail::atomic_loop(p,
-                             [=](auto old) { return old == 0 || old > limit ? limit : old - 1; });
+#ifdef VKCC_DETAIL_DEVICE
+  if constexpr (detail::same<detail::plain<T>, unsigned>)
+    return detail::atomic_update(detail::op::decrement, p, limit);
+  else
+#endif
+    return detail::atomic_loop(p,
+                               [=](auto old) { return old == 0 || old > limit ? limit : old - 1; });
 }
 /// Stores `desired` if the old value has the bits of `expected`.
 template <class T> auto cas(T *p, detail::plain<T> expected, detail::plain<T> desired) {

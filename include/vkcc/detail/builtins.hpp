@@ -30,7 +30,9 @@ enum class op : unsigned {
   bit_or,
   bit_xor,
   sub,
-  exchange
+  exchange,
+  increment, ///< these two wrap round at the operand, and take unsigned words
+  decrement
 };
 
 enum class scan : unsigned { reduce, inclusive, exclusive };
@@ -43,6 +45,14 @@ enum class memory : unsigned { global, local, shared, constant };
 
 /// As `Supply` in the reflection.
 enum class supply : unsigned { heap = 1, grid };
+
+enum class matrix_part : unsigned { a, b, sum };
+enum class matrix_element : unsigned { f16, bf16, f32, s8, u8, s32, none };
+/// Describes a matrix in one word, with a byte for each part.
+constexpr unsigned matrix_kind(unsigned rows, unsigned columns, matrix_part part,
+                               matrix_element element) {
+  return rows << 24 | columns << 16 | unsigned(part) << 8 | unsigned(element);
+}
 
 } // namespace vkcc::detail
 
@@ -64,6 +74,10 @@ void __vkcc_fence(vkcc::detail::order, vkcc::detail::scope) noexcept;
 void *__vkcc_dynamic_shared() noexcept;
 /// Ends the invocation, and reports the literal `message`.
 [[noreturn]] void __vkcc_report_failure(const char *message) noexcept;
+/// Reports the literal `message` unless `holds`. The invocation goes on.
+void __vkcc_check(bool holds, const char *message) noexcept;
+/// For the device library: reports the failure at `site`, and goes on.
+void __vkcc_report(unsigned site, unsigned, unsigned, unsigned) noexcept;
 
 /// Relaxed, for 32- and 64-bit integers, float and double. Both return the old value.
 template <class T> T __vkcc_atomic(vkcc::detail::op, T *address, T value) noexcept;
@@ -126,6 +140,35 @@ bool __vkcc_has_samplers() noexcept;
 /// and `channel` are constants.
 float __vkcc_sample(unsigned binding, unsigned slot, unsigned sampler, float x, float y, float z,
                     float level, unsigned channel) noexcept;
+
+/// Whether this version of the kernel may use the device's matrix units, through the functions
+/// below. A word stands for each matrix, and must never stay in memory. `kind` is a constant from
+/// `matrix_kind`. All lanes of a subgroup load, store and multiply together.
+bool __vkcc_has_matrices() noexcept;
+unsigned __vkcc_matrix_fill(unsigned kind, unsigned bits) noexcept;
+/// `stride` is in bytes. It and `first` are multiples of 16, or of a shorter row's length.
+unsigned __vkcc_matrix_load(unsigned kind, const void *first, unsigned stride,
+                            bool by_columns) noexcept;
+void __vkcc_matrix_store(unsigned kind, void *first, unsigned stride, bool by_columns,
+                         unsigned matrix) noexcept;
+unsigned __vkcc_matrix_mad(unsigned kind, unsigned a, unsigned b, unsigned sum) noexcept;
+/// The elements that this lane holds, in an order that only the device knows.
+unsigned __vkcc_matrix_length(unsigned kind) noexcept;
+unsigned __vkcc_matrix_element(unsigned kind, unsigned matrix, unsigned index) noexcept;
+unsigned __vkcc_matrix_with_element(unsigned kind, unsigned matrix, unsigned index,
+                                    unsigned bits) noexcept;
+/// The same, packed into words as the registers of PTX's `mma` are. `index` is a constant.
+unsigned __vkcc_matrix_word(unsigned kind, unsigned matrix, unsigned index) noexcept;
+unsigned __vkcc_matrix_with_word(unsigned kind, unsigned matrix, unsigned index,
+                                 unsigned word) noexcept;
+
+/// Arithmetic on the two halves in a word, from the device library.
+VKCC_DETAIL_ATTRIBUTE(const)
+unsigned __vkcc_add_halves(unsigned, unsigned) noexcept __asm__("library.f16x2_add");
+VKCC_DETAIL_ATTRIBUTE(const)
+unsigned __vkcc_multiply_halves(unsigned, unsigned) noexcept __asm__("library.f16x2_mul");
+VKCC_DETAIL_ATTRIBUTE(const)
+unsigned __vkcc_fma_halves(unsigned, unsigned, unsigned) noexcept __asm__("library.f16x2_fma");
 
 /// The 32-bit specialization constant `id`. Both arguments are constants.
 unsigned __vkcc_spec_constant(unsigned id, unsigned default_value) noexcept;

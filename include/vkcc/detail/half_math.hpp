@@ -55,6 +55,10 @@ template <int F> constexpr bool isnormal(basic_float16<F> x) {
 template <int F>
 basic_float16<F> fma(basic_float16<F> x, detail::plain<basic_float16<F>> y,
                      detail::plain<basic_float16<F>> z) {
+#ifdef VKCC_DETAIL_DEVICE
+  if constexpr (F == 10)
+    return half::from_bits(__vkcc_fma_halves(x.bits(), y.bits(), z.bits()));
+#endif
   // The product is exact. An inexact sum is made odd, so that it cannot be taken for a tie.
   const float product = float(x) * float(y), sum = __builtin_fmaf(x, y, z);
   const float part = sum - product, error = (product - (sum - part)) + (float(z) - part);

@@ -27,6 +27,10 @@ void vkcc_cuda_register(const vkcc_cuda_image *image, const vkcc_cuda_symbol *sy
                         size_t count);
 void vkcc_cuda_unregister(const vkcc_cuda_image *image, const vkcc_cuda_symbol *symbols,
                           size_t count);
+/* For the libraries on top of the runtime. Null if there is none. */
+vkcc_device *vkcc_cuda_current_device(void);
+/* For <vkcc/launch.hpp>. The kernel is null if none is registered there. */
+vkcc_status vkcc_cuda_find_kernel(const void *stub, const vkcc_kernel **kernel);
 /* Where the host finds a __managed__ variable. */
 void *vkcc_cuda_managed_address(void *placeholder);
 

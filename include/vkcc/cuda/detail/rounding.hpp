@@ -15,7 +15,7 @@ template <class Integer, class Real> constexpr Integer saturate(Real x) {
   if (sizeof(Integer) >= 4 && !__builtin_is_constant_evaluated())
     return Integer(x);
 #endif
-  constexpr Integer top = Integer(1) << (8 * sizeof(Integer) - 1);
+  constexpr auto top = Integer(1ULL << (8 * sizeof(Integer) - 1));
   constexpr Integer low = detail::is_unsigned<Integer> ? 0 : top, high = ~low;
   constexpr Integer nan = sizeof(Integer) > 4 || sizeof(Real) > 4 ? top : 0;
   return x >= Real(high) ? high : x > Real(low) ? Integer(x) : x == x ? low : nan;

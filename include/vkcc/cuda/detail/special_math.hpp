@@ -59,7 +59,7 @@ template <class T> T norm(int count, const T *values) {
 #define VKCC_CUDA_XY(T) T x, T y
 #define VKCC_CUDA_XYZ(T) T x, T y, T z
 #define VKCC_CUDA_XYZW(T) T x, T y, T z, T w
-#define VKCC_CUDA_LIST(T) int count, const T *values
+#define VKCC_CUDA_VALUES(T) int count, const T *values
 #define VKCC_CUDA_RESULTS(T) T x, T *sine, T *cosine
 
 /// A function of one argument, whose name without the `f` takes a float as a float.
@@ -77,8 +77,8 @@ VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm3d, VKCC_CUDA_XYZ, vkcc::norm3d(x, y, z))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm3d, VKCC_CUDA_XYZ, 1 / vkcc::norm3d(x, y, z))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm4d, VKCC_CUDA_XYZW, vkcc::norm4d(x, y, z, w))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm4d, VKCC_CUDA_XYZW, 1 / vkcc::norm4d(x, y, z, w))
-VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm, VKCC_CUDA_LIST, vkcc::cuda::norm(count, values))
-VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm, VKCC_CUDA_LIST, 1 / vkcc::cuda::norm(count, values))
+VKCC_CUDA_SPECIAL(VKCC_CUDA_1, norm, VKCC_CUDA_VALUES, vkcc::cuda::norm(count, values))
+VKCC_CUDA_SPECIAL(VKCC_CUDA_1, rnorm, VKCC_CUDA_VALUES, 1 / vkcc::cuda::norm(count, values))
 VKCC_CUDA_SPECIAL(VKCC_CUDA_VOID, sincospi, VKCC_CUDA_RESULTS,
                   void((*sine = vkcc::sinpi(x), *cosine = vkcc::cospi(x))))
 VKCC_CUDA_FUNCTION void sincospi(float x, float *sine, float *cosine) {
