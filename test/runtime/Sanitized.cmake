@@ -4,7 +4,7 @@
 # What links it gets the options too.
 function(vkcc_add_sanitized_runtime target)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/*/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(cudart|curand)/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/(blas|cublas|cudart|curand)/[^/]*$")
   add_library(${target} STATIC ${sources})
   add_dependencies(${target} rt-vk-exec)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/runtime/exec

@@ -109,7 +109,7 @@ TEST_P(Launches, CheckBounds) {
   shift(device, four, from, to, -1);
   EXPECT_FAILURE(KERNEL, "argument 'from', index -1", device.wait());
   shift(device, groups(1).workgroup(1), from, nullptr, 0);
-  EXPECT_FAILURE(KERNEL, "argument 'to', index 0", device.wait());
+  EXPECT_FAILURE(KERNEL, "argument 'to' is null", device.wait());
 }
 
 TEST(Launch, SplitsAGridOnEveryAxisAtOnce) {

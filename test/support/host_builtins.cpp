@@ -61,6 +61,10 @@ template <class T> T apply(op operation, T a, T b) {
     return from_bits<T>(to_bits(a) | to_bits(b));
   case op::bit_xor:
     return from_bits<T>(to_bits(a) ^ to_bits(b));
+  case op::increment:
+    return a >= b ? T(0) : static_cast<T>(wrapping(a) + 1);
+  case op::decrement:
+    return a == 0 || a > b ? b : static_cast<T>(wrapping(a) - 1);
   case op::exchange:
     break;
   }

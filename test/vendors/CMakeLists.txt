@@ -46,7 +46,8 @@ vkcc_test_module(vendor-modules waits.cu measured/waits.spv)
 find_file(VKCC_DRIVER_radv radeon_icd.x86_64.json PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
 find_program(VKCC_SPIRV_CROSS spirv-cross)
 
-set(probes fma32=1 fma64=1 rounding=1 conversion=1 exp2=1 denormals=1 fma-denormals=1 nearest=1
+set(probes halves=1 fma16=1 matrix-lanes=0
+  fma32=1 fma64=1 rounding=1 conversion=1 exp2=1 denormals=1 fma-denormals=1 nearest=1
   float-atomics=1 lane-order=1 loop-cap=0 warps=1 subgroup-size=0)
 list(JOIN probes , probes)
 set(radv VK_ICD_FILENAMES=${VKCC_DRIVER_radv} VKCC_PROBES=${probes})
@@ -73,4 +74,4 @@ vkcc_add_sweep(tiger-lake VKCC_DRIVER_anv ENVIRONMENT ${anv} VKCC_PRETEND_I915=0
 # lavapipe, less what Apple's GPUs lack, stands for the device.
 vkcc_add_sweep(metal VKCC_SPIRV_CROSS OPTIONS --metal ${VKCC_SPIRV_CROSS}
   ENVIRONMENT VK_ICD_FILENAMES=${VKCC_DRIVER_lavapipe} VKCC_PROBES=${probes},unmasked-loads=0
-  VKCC_DISABLE=float64,int64-atomics,float-atomics,clock,maximal-reconvergence)
+  VKCC_DISABLE=float64,int64-atomics,float-atomics,clock,maximal-reconvergence,matrices)

@@ -8,8 +8,8 @@ median() { sort -n "$1" | awk '{ times[NR] = $1 } END { print times[int((NR + 1)
 
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
-read -r cuda_batch cuda_wait < <("$1")
-read -r own_batch own_wait < <("$2")
+read -r cuda_batch cuda_wait cuda_up cuda_down < <("$1")
+read -r own_batch own_wait own_up own_down < <("$2")
 for _ in 1 2 3 4 5 6 7; do
   for side in 1 2; do
     start=$(date +%s%N)
@@ -22,4 +22,6 @@ row() { awk -v name="$1" -v cuda="$2" -v own="$3" 'BEGIN { printf "%-28s %9.2f %
 printf '%-28s %9s %9s %6s\n' '' CUDA vkcc ratio
 row 'launch in a batch, us' "$cuda_batch" "$own_batch"
 row 'launch and wait, us' "$cuda_wait" "$own_wait"
+row 'upload of 64 MiB, us' "$cuda_up" "$own_up"
+row 'download of 64 MiB, us' "$cuda_down" "$own_down"
 row 'start to exit, ms' "$(median "$work/1")" "$(median "$work/2")"

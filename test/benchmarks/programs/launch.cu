@@ -1,7 +1,9 @@
-// Prints the microseconds that a launch costs in a batch, and when each is waited for. With an
+// Prints the microseconds that a launch costs in a batch, and when each is waited for, and those
+// of copying 64 MiB from and to pageable memory. With an
 // argument it launches once and ends, for timing a whole program. compare.sh runs it.
 #include <chrono>
 #include <cstdio>
+#include <vector>
 
 __global__ void step(int *counter, int by) { *counter += by; }
 
@@ -31,10 +33,18 @@ int main(int argc, char **) {
   };
   if (argc == 1) {
     const double batched = best_microseconds(20000, launch);
-    std::printf("%.2f %.2f\n", batched, best_microseconds(2000, [&] {
-                  launch();
-                  cudaDeviceSynchronize();
-                }));
+    const double waited = best_microseconds(2000, [&] {
+      launch();
+      cudaDeviceSynchronize();
+    });
+    std::vector<char> host(64 << 20);
+    char *device = nullptr;
+    cudaMalloc(&device, host.size());
+    const auto copy = [&](void *to, const void *from) {
+      return best_microseconds(3, [&] { cudaMemcpy(to, from, host.size(), cudaMemcpyDefault); });
+    };
+    std::printf("%.2f %.2f %.0f %.0f\n", batched, waited, copy(device, host.data()),
+                copy(host.data(), device));
   }
   cudaMemcpy(&result, counter, sizeof result, cudaMemcpyDeviceToHost);
   return result != expected;

@@ -46,7 +46,8 @@ void load(const void *data, std::size_t size, std::string_view text, const Words
       convert(type, text);
     report({module, &entry}, noise);
     const Words flat = with_flat_workgroup(cut_kernel(entry.variant.words, entry.kernel), 64);
-    const Words moded = with_modes(flat, {{true, true, true}, {true, true, true}, true});
+    const FloatModes every{true, true, true};
+    const Words moded = with_modes(flat, {every, every, every, true});
     with_address_bias(with_masked_loads(moded), 1ULL << 63);
   }
 } catch (const Failure &refusal) {
