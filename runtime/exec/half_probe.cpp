@@ -9,7 +9,7 @@
 namespace vkcc::rt {
 namespace {
 
-constexpr std::size_t words_in_case = 6;
+constexpr std::size_t words_in_case = 7;
 
 double value_of(std::uint32_t half) {
   const int exponent = static_cast<int>(half >> 10 & 31);
@@ -46,7 +46,7 @@ Words half_operands() {
     // On and beside the points halfway between halves.
     const auto halfway = static_cast<float>((value_of(a) + value_of(a + 1)) / 2);
     const std::uint32_t single = std::bit_cast<std::uint32_t>(halfway) + k % 3 - 1;
-    operands.insert(operands.end(), {a, b, c, single, 0, 0});
+    operands.insert(operands.end(), {a, b, c, single, 0, 0, 0});
   }
   return operands;
 }
@@ -64,7 +64,8 @@ HalfVerdict judge_halves(const Words &results) {
     }
     const double narrow = rounded(std::bit_cast<float>(in[3]));
     verdict.exact &= same(value_of(out[3]), narrow) && same(std::bit_cast<float>(out[4]), narrow) &&
-                     same(std::bit_cast<float>(out[5]), value_of(in[0]));
+                     same(std::bit_cast<float>(out[5]), value_of(in[0])) &&
+                     same(std::bit_cast<float>(out[6]), value_of(out[1]));
   }
   return verdict;
 }

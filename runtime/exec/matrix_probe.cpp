@@ -27,11 +27,10 @@ struct Kind {
   /// The position, by rows, of one of a lane's elements.
   std::uint32_t position(std::uint32_t lane, std::uint32_t index) const {
     const std::uint32_t run = part == "sum" ? 2 : 32 / bits(), block = index / run;
-    const std::uint32_t across = lane / 4, along = lane % 4 * run + index % run;
-    if (part != "b")
-      return (across + block % 2 * 8) * columns + along + block / 2 * 4 * run;
-    const std::uint32_t blocks = rows / (4 * run);
-    return (along + block % blocks * 4 * run) * columns + across + block / blocks * 8;
+    const std::uint32_t blocks_in_line = (part == "b" ? rows : columns) / (4 * run);
+    const std::uint32_t line = lane / 4 + block / blocks_in_line * 8;
+    const std::uint32_t place = (block % blocks_in_line * 4 + lane % 4) * run + index % run;
+    return part == "b" ? place * columns + line : line * columns + place;
   }
 };
 

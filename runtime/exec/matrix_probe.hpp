@@ -1,5 +1,5 @@
-// Finds out whether lanes hold the elements of matrices as the registers of PTX's `mma` do. Vulkan
-// leaves that to the device.
+// Finds out whether lanes hold the elements of matrices that they hold in PTX's `mma`, in the order
+// that <vkcc/cuda/detail/fragments.hpp> expects. Vulkan leaves that to the device.
 #pragma once
 
 #include "module/spirv.hpp"

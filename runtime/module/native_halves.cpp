@@ -91,17 +91,27 @@ private:
     return operands[1];
   }
 
+  /// NVIDIA's driver drops a rounding whose result is widened again. So the result passes through
+  /// a minimum with the float's own bits, which are never the smaller.
+  void round(const Instruction &call) {
+    const std::uint32_t word = call.operand(0), single = call.operand(3);
+    const std::uint32_t pair =
+        define(spv::OpCompositeConstruct, pair_, {define(spv::OpFConvert, half_, {single}), zero_});
+    append(functions_, spv::OpExtInst,
+           Words{word, call.operand(1), glsl_, GLSLstd450UMin, define(spv::OpBitcast, word, {pair}),
+                 define(spv::OpBitcast, word, {single})});
+  }
+
   void replace(const Instruction &call) {
     const auto pair = [&](std::size_t index) {
       return define(spv::OpBitcast, pair_, {call.operand(3 + index)});
     };
     const Routine which = routines_.at(call.operand(2));
+    if (which == Routine::round)
+      return round(call);
     std::uint32_t value = 0;
     if (which == Routine::widen) {
       value = define(spv::OpCompositeExtract, half_, {pair(0), 0});
-    } else if (which == Routine::round) {
-      value = define(spv::OpCompositeConstruct, pair_,
-                     {define(spv::OpFConvert, half_, {call.operand(3)}), zero_});
     } else {
       value = which == Routine::fma
                   ? define(spv::OpExtInst, pair_, {glsl_, GLSLstd450Fma, pair(0), pair(1), pair(2)})

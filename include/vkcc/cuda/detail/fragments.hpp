@@ -58,20 +58,26 @@ template <class T, unsigned Rows, unsigned Columns, matrix_part Part> struct til
     }
   };
 
+  /// The device's own matrix has its blocks line by line. This is the place here of its word `i`.
+  static constexpr unsigned own_word(unsigned i) {
+    constexpr unsigned in_run = run * sizeof(T) / 4;
+    return start(i / in_run / along, i / in_run % along) / run * in_run + i % in_run;
+  }
+
   /// To and from the device's own matrix.
   unsigned handle() const {
     unsigned parts[words], matrix = __vkcc_matrix_fill(kind, 0);
     __builtin_memcpy(parts, x, sizeof x);
 #pragma unroll
     for (unsigned i = 0; i < words; ++i)
-      matrix = __vkcc_matrix_with_word(kind, matrix, i, parts[i]);
+      matrix = __vkcc_matrix_with_word(kind, matrix, i, parts[own_word(i)]);
     return matrix;
   }
   static tile of(unsigned matrix) {
     unsigned parts[words];
 #pragma unroll
     for (unsigned i = 0; i < words; ++i)
-      parts[i] = __vkcc_matrix_word(kind, matrix, i);
+      parts[own_word(i)] = __vkcc_matrix_word(kind, matrix, i);
     return __builtin_bit_cast(tile, parts);
   }
 
