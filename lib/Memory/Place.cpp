@@ -28,6 +28,18 @@ Value *partOf(IRBuilderBase &B, Value *Bits, uint64_t Offset, Type *Ty) {
   return Vector;
 }
 
+/// LLVM's own search gives up after six operations, and an index in a tile has more.
+unsigned trailingZeros(const Value *V, const DataLayout &Layout, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  const auto *Step = dyn_cast<BinaryOperator>(V);
+  if (!Step || Depth == MaxDepth ||
+      !is_contained({Instruction::Add, Instruction::Mul}, Step->getOpcode()))
+    return computeKnownBits(V, Layout).countMinTrailingZeros();
+  const unsigned Left = trailingZeros(Step->getOperand(0), Layout, Depth + 1);
+  const unsigned Right = trailingZeros(Step->getOperand(1), Layout, Depth + 1);
+  return Step->getOpcode() == Instruction::Add ? std::min(Left, Right) : Left + Right;
+}
+
 } // namespace
 
 unsigned Place::elementSize() const { return In ? sizeOf(P.M, In->Element) : 4; }
@@ -93,8 +105,8 @@ Place::Cell Place::locate(unsigned Offset, Type *Ty, Align Known, bool Atomic) {
       Here.Offset = Within;
       Value *Bytes = B.CreateAdd(Here.Low, Here.distance(B, 1));
       // The driver joins accesses only if the index shows their alignment.
-      const unsigned Zeros = std::clamp(
-          computeKnownBits(Bytes, P.M.getDataLayout()).countMinTrailingZeros(), Log2_64(Unit), 4U);
+      const unsigned Zeros =
+          std::clamp(trailingZeros(Bytes, P.M.getDataLayout()), Log2_64(Unit), 4U);
       Found.Where.Index =
           B.CreateAdd(B.CreateShl(B.CreateAShr(Bytes, Zeros), Zeros - Log2_64(Unit)), Fixed);
       Found.Shift = Size < Unit ? ShiftOf(Bytes) : nullptr;

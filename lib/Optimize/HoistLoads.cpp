@@ -70,7 +70,8 @@ private:
   struct Fetch {
     Instruction *Before;
     Value *Condition;
-    LoadInst *Load;
+    /// Those of one block stay in one, where they can be merged.
+    SmallVector<LoadInst *, 4> Loads;
   };
 
   bool canCompute(Value *V, const Instruction *At, unsigned Depth = 0) const {
@@ -123,29 +124,38 @@ private:
   void prepare(const Run &Loads) {
     IRBuilder<> B(Loads.Anchor);
     DenseMap<Value *, Value *> Copies;
+    const BasicBlock *Last = nullptr;
     for (const auto &[Load, Guards] : Loads.Loads) {
-      Value *Wanted = nullptr;
-      for (const auto &[Condition, Holds] : Guards) {
-        Value *Own = compute(B, Condition, Copies);
-        Own = Holds ? Own : B.CreateNot(Own);
-        Wanted = Wanted ? B.CreateLogicalAnd(Wanted, Own) : Own;
+      if (std::exchange(Last, Load->getParent()) != Load->getParent()) {
+        Value *Wanted = nullptr;
+        for (const auto &[Condition, Holds] : Guards) {
+          Value *Own = compute(B, Condition, Copies);
+          Own = Holds ? Own : B.CreateNot(Own);
+          Wanted = Wanted ? B.CreateLogicalAnd(Wanted, Own) : Own;
+        }
+        Fetches.push_back({Loads.Anchor, Wanted, {}});
       }
       Load->setOperand(0, compute(B, Load->getPointerOperand(), Copies));
-      Fetches.push_back({Loads.Anchor, Wanted, Load});
+      Fetches.back().Loads.push_back(Load);
     }
   }
 
   void move(const Fetch &Each) {
-    Type *Loaded = Each.Load->getType();
-    AllocaInst *Slot = createLocal(Kernel, Loaded);
     IRBuilder<> B(Each.Before);
-    B.CreateStore(PoisonValue::get(Loaded), Slot);
-    buildIf(B, Each.Condition, [&] {
-      B.CreateStore(
-          B.CreateAlignedLoad(Loaded, Each.Load->getPointerOperand(), Each.Load->getAlign()), Slot);
+    const auto Slots = map_to_vector(Each.Loads, [&](const LoadInst *Load) {
+      AllocaInst *Slot = createLocal(Kernel, Load->getType());
+      B.CreateStore(PoisonValue::get(Load->getType()), Slot);
+      return Slot;
     });
-    Each.Load->setOperand(0, Slot);
-    Each.Load->setAlignment(Slot->getAlign());
+    buildIf(B, Each.Condition, [&] {
+      for (const auto [Load, Slot] : zip(Each.Loads, Slots)) {
+        B.CreateStore(
+            B.CreateAlignedLoad(Load->getType(), Load->getPointerOperand(), Load->getAlign()),
+            Slot);
+        Load->setOperand(0, Slot);
+        Load->setAlignment(Slot->getAlign());
+      }
+    });
   }
 
   Function &Kernel;

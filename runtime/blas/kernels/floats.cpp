@@ -33,8 +33,10 @@ void multiply(Product<float> p) {
   VKCC_SHARED Tile<Size.columns, Size.depth> right[2];
   const Share<float> share(p, Size);
   const unsigned team = local_id(0) / 32;
-  const unsigned row = team % teams_down * 8 * rows + local_id(0) % 8 * 4;
-  const unsigned column = team / teams_down * 4 * columns + local_id(0) / 8 % 4 * 4;
+  // NVIDIA's GPUs read shared memory twice as fast if each four threads make a square.
+  const unsigned row = team % teams_down * 8 * rows + local_id(0) / 2 % 8 * 4;
+  const unsigned column =
+      team / teams_down * 4 * columns + (local_id(0) / 16 % 2 * 2 + local_id(0) % 2) * 4;
   Feed<float, Size.rows, Size.depth, AlongA, Size.threads> a(static_cast<const float *>(p.a) +
                                                                  share.matrix * p.stride_a,
                                                              p.lda, share.row, p.m, share.first);
