@@ -7,11 +7,14 @@
 #include "IR/Rewrite.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/CycleInfo.h"
 
 namespace vkcc {
 namespace {
+
+bool holdsBarrier(const BasicBlock &Block) { return builtinOf(&Block.front()) == Builtin::Barrier; }
 
 /// The barriers that some invocations may miss, each in a block of its own, dominators first.
 SmallVector<BasicBlock *> divergentBarriers(Function &F) {
@@ -34,7 +37,7 @@ SmallVector<BasicBlock *> divergentBarriers(Function &F) {
   }
   SmallVector<BasicBlock *> Found;
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
-    if (builtinOf(&Block->front()) == Builtin::Barrier && Partial.contains(Block))
+    if (holdsBarrier(*Block) && Partial.contains(Block))
       Found.push_back(Block);
   return Found;
 }
@@ -51,26 +54,97 @@ bool formChain(ArrayRef<BasicBlock *> Barriers, const BasicBlock *Exit,
   return true;
 }
 
-void leadReturnsThrough(Function &F, ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit,
-                        const DominatorTree &Dominators) {
-  // Each return goes to the first barrier that it misses, and from each barrier on to the next.
-  for (BasicBlock *Returning : SmallSetVector<BasicBlock *, 8>(from_range, predecessors(Exit)))
+/// Where an invocation that has returned goes from each of these blocks, which return or hold a
+/// barrier. Each leads to a barrier's block, or to the exit.
+using Detours = MapVector<BasicBlock *, BasicBlock *>;
+
+/// Each return goes to the first barrier that it misses, and from each barrier on to the next.
+Detours alongChain(ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit,
+                   const DominatorTree &Dominators) {
+  Detours Found;
+  for (BasicBlock *Returning : predecessors(Exit))
     if (const auto *Missed =
             find_if(Barriers,
                     [&](BasicBlock *Barrier) { return !Dominators.dominates(Barrier, Returning); });
         Missed != Barriers.end())
-      Returning->getTerminator()->replaceSuccessorWith(Exit, *Missed);
+      Found[Returning] = *Missed;
+  for (const auto [Index, Barrier] : enumerate(Barriers))
+    Found[Barrier] = Index + 1 == Barriers.size() ? Exit : Barriers[Index + 1];
+  return Found;
+}
 
-  IRBuilder<> B(F.getContext());
-  for (const auto [Index, Barrier] : enumerate(Barriers)) {
-    const BasicBlock *Regular = Dominators[Barrier]->getIDom()->getBlock();
-    B.SetInsertPoint(Barrier->begin());
-    PHINode *Alive = B.CreatePHI(B.getInt1Ty(), 2, "alive");
-    for (BasicBlock *From : predecessors(Barrier))
-      Alive->addIncoming(B.getInt1(From == Regular), From);
-    BasicBlock *Next = Index + 1 == Barriers.size() ? Exit : Barriers[Index + 1];
-    ReplaceInstWithInst(Barrier->getTerminator(),
-                        BranchInst::Create(Barrier->getSingleSuccessor(), Next, Alive));
+/// The barrier or the exit to which all ways from `Starts` come first, or null if they differ.
+BasicBlock *nextStop(ArrayRef<BasicBlock *> Starts, const BasicBlock *Exit) {
+  SmallSetVector<BasicBlock *, 32> Reached(from_range, Starts);
+  BasicBlock *Stop = nullptr;
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    if (BasicBlock *Block = Reached[Next]; Block != Exit && !holdsBarrier(*Block))
+      Reached.insert_range(successors(Block));
+    else if (std::exchange(Stop, Block))
+      return nullptr;
+  return Stop;
+}
+
+/// For a kernel whose barriers are uniform unless an invocation fails. The one that fails goes to
+/// the barriers that it would have come to, if no branch has a say in those.
+std::optional<Detours> afterFailures(Function &F, BasicBlock *Exit) {
+  const auto Fails = [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) { return builtinOf(&I) == Builtin::Fail; });
+  };
+  // The analysis sees the kernel without the edges to failures.
+  SmallVector<std::pair<Use *, BasicBlock *>> Hidden;
+  const llvm::scope_exit Restore([&] {
+    for (const auto &[Edge, Failing] : Hidden)
+      Edge->set(Failing);
+  });
+  MapVector<BasicBlock *, SmallVector<BasicBlock *>> Starts;
+  for (BasicBlock *Failing : make_filter_range(predecessors(Exit), Fails))
+    for (Use &Edge : make_early_inc_range(Failing->uses())) {
+      auto *Branch = dyn_cast<BranchInst>(Edge.getUser());
+      BasicBlock *Other = Branch && Branch->isConditional()
+                              ? Branch->getSuccessor(Branch->getSuccessor(0) == Failing)
+                              : Failing;
+      if (Fails(Other) || isa<PHINode>(Failing->front()))
+        return std::nullopt;
+      Hidden.emplace_back(&Edge, Failing);
+      Starts[Failing].push_back(Other);
+      Edge.set(Other);
+    }
+  if (Starts.empty() || !divergentBarriers(F).empty())
+    return std::nullopt;
+
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  Detours Found;
+  for (size_t Next = 0; Next != Starts.size(); ++Next) {
+    BasicBlock *Stop = nextStop(Starts.begin()[Next].second, Exit);
+    if (!Stop || Cycles.getCycle(Stop))
+      return std::nullopt;
+    Found[Starts.begin()[Next].first] = Stop;
+    if (Stop != Exit)
+      Starts.insert({Stop, {Stop->getSingleSuccessor()}});
+  }
+  return Found;
+}
+
+void leadReturnsThrough(const Detours &Ways, BasicBlock *Exit) {
+  // An invocation is alive at a barrier if it came by the ordinary way.
+  IRBuilder<> B(Exit->getContext());
+  DenseMap<BasicBlock *, PHINode *> Alive;
+  for (BasicBlock *Block : make_first_range(Ways))
+    if (holdsBarrier(*Block)) {
+      B.SetInsertPoint(Block->begin());
+      PHINode *Flag = Alive[Block] = B.CreatePHI(B.getInt1Ty(), 2, "alive");
+      Flag->addIncoming(B.getTrue(), Block->getSinglePredecessor());
+    }
+  for (const auto &[From, To] : Ways) {
+    if (PHINode *Flag = Alive.lookup(From))
+      ReplaceInstWithInst(From->getTerminator(),
+                          BranchInst::Create(From->getSingleSuccessor(), To, Flag));
+    else
+      From->getTerminator()->replaceSuccessorWith(Exit, To);
+    if (To != Exit)
+      Alive[To]->addIncoming(B.getFalse(), From);
   }
 }
 
@@ -123,7 +197,9 @@ void unifyBarriers(Program &P) {
     CycleInfo Cycles;
     Cycles.compute(*Kernel);
     if (!Entangled && formChain(Divergent, Exit, Dominators, Cycles))
-      leadReturnsThrough(*Kernel, Divergent, Exit, Dominators);
+      leadReturnsThrough(alongChain(Divergent, Exit, Dominators), Exit);
+    else if (const auto Ways = Entangled ? std::nullopt : afterFailures(*Kernel, Exit))
+      leadReturnsThrough(*Ways, Exit);
     else
       runInRounds(*Kernel, All, Exit);
     restoreSSA(*Kernel);
