@@ -1,6 +1,5 @@
 #include "Control/BooleanPhis.h"
 
-#include "Control/Rounds.h"
 #include "IR/Builtins.h"
 #include "IR/Rewire.h"
 #include "IR/Rewrite.h"
@@ -12,14 +11,6 @@ namespace {
 Instruction *endOfCode(BasicBlock &Block) {
   Instruction *Before = Block.getTerminator()->getPrevNode();
   return Before && belongsTo(builtinOf(Before), Family::Merge) ? Before : Block.getTerminator();
-}
-
-bool hasBooleanInNestedLoop(Function &F) {
-  const LoopInfo Loops((DominatorTree(F)));
-  return any_of(collect<PHINode>(F), [&](const PHINode *Phi) {
-    return Phi->getType()->isIntegerTy(1) && Loops.isLoopHeader(Phi->getParent()) &&
-           Loops.getLoopDepth(Phi->getParent()) > 1;
-  });
 }
 
 void widen(Function &F) {
@@ -46,12 +37,10 @@ void widen(Function &F) {
 } // namespace
 
 void widenBooleanPhis(Program &P) {
-  for (Function *F : P.definitions())
-    if (runsInRounds(*F) || any_of(instructions(*F), isSubgroupOperation) ||
-        hasBooleanInNestedLoop(*F)) {
-      widen(*F);
-      removeDeadCode(*F);
-    }
+  for (Function *F : P.definitions()) {
+    widen(*F);
+    removeDeadCode(*F);
+  }
 }
 
 } // namespace vkcc

@@ -1,5 +1,5 @@
-// Carries booleans from block to block as words, in kernels with subgroup operations, a loop of
-// rounds, or a boolean that goes round a nested loop. NVIDIA's driver crashes on some of those.
+// Carries booleans from block to block as words. NVIDIA's driver crashes on some phis of booleans,
+// and we know no rule for which.
 //
 // Requires structured control flow, and keeps it.
 #pragma once
