@@ -99,6 +99,7 @@ public:
     if (Accesses.empty())
       return;
     const SmallVector<Instruction *> Original = collectBackwards(Kernel);
+    keepLoops();
     layOut();
     addSites();
     start();
@@ -123,6 +124,16 @@ private:
         if (!Each.Variables.empty())
           Accesses.push_back(std::move(Each));
       }
+  }
+
+  /// Each watched access is long, so unrolling a loop with one would take minutes to compile.
+  void keepLoops() {
+    const LoopInfo Loops((DominatorTree(Kernel)));
+    SmallPtrSet<Loop *, 16> Kept;
+    for (const Watched &Each : Accesses)
+      for (Loop *L = Loops.getLoopFor(Each.At->getParent()); L && Kept.insert(L).second;
+           L = L->getParentLoop())
+        L->setLoopAlreadyUnrolled();
   }
 
   /// The granule is the largest that no access splits. Memory that is sized at launch comes last.
