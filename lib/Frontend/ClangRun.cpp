@@ -55,8 +55,9 @@ constexpr StringLiteral ProgramArguments =
     "-D__VKCC_PROGRAM__ -D__VKCC_FULL_PRELUDE__ -Qunused-arguments -Wno-unknown-warning-option "
     "-Wno-ignored-optimization-argument";
 
-// The device's side has given the warnings.
-constexpr StringLiteral HostArguments = "-D__VKCC_HOST__ -w -fno-strict-return";
+// The device's side has given the warnings. Programs that gcc builds come to rely on overflows
+// that it happens to leave alone.
+constexpr StringLiteral HostArguments = "-D__VKCC_HOST__ -w -fno-strict-return -fwrapv";
 
 bool ignoresHostErrors(const SourceOptions &Options) { return Options.Cuda && !Options.InProgram; }
 

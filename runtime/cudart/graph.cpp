@@ -58,10 +58,16 @@ void Graph::sort() {
   require(order.size() == nodes.size());
 }
 
-void Graph::run(Stream &stream) const {
+void Graph::reset_conditions(Stream &stream) const {
   for (const auto &condition : conditions)
     if (condition->initial)
       cudart::run(stream, Fill({condition->word->pointer(), 4, *condition->initial, 4, 1, 1}));
+  for (const auto &node : nodes)
+    for (const auto &inner : inner_graphs(node->work))
+      inner->reset_conditions(stream);
+}
+
+void Graph::run(Stream &stream) const {
   for (const Node *node : order)
     if (node->enabled)
       cudart::run(stream, node->work, Pageable::in_turn);

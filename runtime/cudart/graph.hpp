@@ -26,6 +26,8 @@ struct Graph {
   Node *copy_of(const Node &original) const;
   /// Fills in `order`, also of the child graphs. Throws if the dependencies form a circle.
   void sort();
+  /// Gives the conditions their initial values, those of inner graphs too. A launch starts with it.
+  void reset_conditions(Stream &stream) const;
   void run(Stream &stream) const;
 
   std::vector<std::shared_ptr<Node>> nodes;

@@ -483,6 +483,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
       if (const std::shared_ptr<Stream> last = std::exchange(own.last_stream, on).lock();
           last && last != on)
         on->wait_for(last->mark());
+      own.graph.reset_conditions(*on);
       own.graph.run(*on);
     });
   });
