@@ -1,5 +1,7 @@
 #include "Driver/Guard.h"
 
+#include "Support/Stack.h"
+
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/WithColor.h"
@@ -9,9 +11,6 @@
 
 namespace vkcc {
 namespace {
-
-/// clang and LLVM recurse over expressions and control flow. Only the pages in use cost memory.
-constexpr unsigned StackSize = 512U << 20;
 
 void reportFault(const char *Reason) {
   WithColor::error(errs(), "vkcc")

@@ -62,7 +62,7 @@ constexpr StringLiteral HostArguments = "-D__VKCC_HOST__ -w -fno-strict-return -
 bool ignoresHostErrors(const SourceOptions &Options) { return Options.Cuda && !Options.InProgram; }
 
 std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions &Options,
-                                                            Side Which) {
+                                                            Side Which, raw_ostream &Messages) {
   BumpPtrAllocator Memory;
   StringSaver Strings(Memory);
   const std::string Own = (sys::path::parent_path(Options.HeaderDirectory) + "/lib/vkcc").str();
@@ -103,7 +103,7 @@ std::unique_ptr<clang::CompilerInvocation> createInvocation(const SourceOptions 
   Arguments.append({"--", Options.File.c_str()});
 
   clang::DiagnosticOptions Printing;
-  clang::TextDiagnosticPrinter Printer(errs(), Printing);
+  clang::TextDiagnosticPrinter Printer(Messages, Printing);
   Printer.setPrefix("vkcc");
   clang::CreateInvocationOptions How;
   How.Diags = clang::CompilerInstance::createDiagnostics(*vfs::getRealFileSystem(), Printing,
@@ -146,7 +146,8 @@ ClangRun::~ClangRun() {
 
 bool ClangRun::run(const SourceOptions &Options, Side Which,
                    std::unique_ptr<clang::FrontendAction> What) {
-  std::shared_ptr<clang::CompilerInvocation> Invocation = createInvocation(Options, Which);
+  std::shared_ptr<clang::CompilerInvocation> Invocation =
+      createInvocation(Options, Which, Messages ? *Messages : errs());
   if (!Invocation)
     return false;
   if (Which == Side::Device) {
@@ -169,7 +170,10 @@ bool ClangRun::run(const SourceOptions &Options, Side Which,
   Compiler->createVirtualFileSystem(Files);
   if (ignoresHostErrors(Options))
     Errors = new HostErrors(*Compiler); // The compiler owns it.
-  Compiler->createDiagnostics(Errors);
+  clang::DiagnosticConsumer *Consumer = Errors;
+  if (Messages)
+    Consumer = new clang::TextDiagnosticPrinter(*Messages, Compiler->getDiagnosticOpts());
+  Compiler->createDiagnostics(Consumer);
   Compiler->addDependencyCollector(Included);
   if (!Compiler->createTarget())
     return false;

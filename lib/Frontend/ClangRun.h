@@ -17,6 +17,10 @@ public:
   using DependencyFileGenerator::DependencyFileGenerator;
   void finishedMainFile(clang::DiagnosticsEngine &) override {}
   void print(raw_ostream &OS) { outputDependencyFile(OS); }
+  void add(const Dependencies &Other) {
+    for (const std::string &File : Other.getDependencies())
+      addDependency(File);
+  }
 };
 
 enum class Side : uint8_t { Device, Host };
@@ -29,6 +33,8 @@ struct ClangRun {
   bool run(const SourceOptions &Options, Side Which, std::unique_ptr<clang::FrontendAction> What);
   bool failed() const { return Compiler->getDiagnostics().hasErrorOccurred(); }
 
+  /// Where the diagnostics go, if not to standard error.
+  raw_ostream *Messages = nullptr;
   /// Made by `run`, unless it is set.
   std::shared_ptr<Dependencies> Included;
   std::unique_ptr<clang::CompilerInstance> Compiler;

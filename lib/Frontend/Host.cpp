@@ -2,12 +2,15 @@
 
 #include "Frontend/Unit.h"
 #include "Frontend/Variables.h"
+#include "Support/Stack.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/CodeGen/BackendUtil.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 
 namespace vkcc {
 namespace {
@@ -210,16 +213,29 @@ private:
 
 } // namespace
 
-std::optional<std::string> compileHost(const SourceOptions &Options,
-                                       const std::shared_ptr<Dependencies> &Included,
-                                       HostHook Hook) {
-  LLVMContext Context;
-  clang::CodeGenerator *Generator = nullptr;
-  ClangRun Clang;
-  Clang.Included = Included;
-  if (!Clang.run(Options, Side::Host, std::make_unique<HostAction>(Context, Generator)) ||
-      Clang.failed())
+HostSide::HostSide(SourceOptions Given) : Options(std::move(Given)) {
+  Messages.enable_colors(true); // clang's options say whether it uses them.
+  Clang.Messages = &Messages;
+  Parser = llvm::thread(std::optional(StackSize), [this] {
+    Crashed = !CrashRecoveryContext().RunSafely([&] {
+      Parsed = Clang.run(Options, Side::Host, std::make_unique<HostAction>(Context, Generator));
+    });
+  });
+}
+
+HostSide::~HostSide() {
+  if (Parser.joinable())
+    Parser.join();
+}
+
+std::optional<std::string> HostSide::finish(Dependencies &Included, HostHook Hook) {
+  Parser.join();
+  if (Crashed)
+    report_fatal_error("the compiler crashed in host code");
+  const auto Print = scope_exit([&] { errs() << Text; });
+  if (!Parsed || Clang.failed())
     return std::nullopt;
+  Included.add(*Clang.Included);
   const std::vector<HostSymbol> Symbols = HostModule(Options, *Generator).finish();
   if (Clang.failed() || !Hook(*Generator->GetModule(), Symbols))
     return std::nullopt;

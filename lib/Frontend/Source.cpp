@@ -92,6 +92,7 @@ struct Source::State {
   SourceOptions Options;
   LLVMContext Context;
   ClangRun Clang;
+  std::optional<HostSide> Host;
   std::optional<Unit> Parsed;
   std::optional<Translation> Plain;
   std::optional<Translation> Marked;
@@ -126,18 +127,21 @@ bool Source::scanHost(ArrayRef<std::string> Arguments) {
          !Clang.failed();
 }
 
-std::optional<std::string> Source::compileHost(ArrayRef<std::string> Arguments, HostHook Hook) {
+void Source::startHost(ArrayRef<std::string> Arguments) {
+  Self->Host.emplace(withArguments(Self->Options, Arguments));
+}
+
+std::optional<std::string> Source::finishHost(HostHook Hook) {
   // The bounds may depend on `__CUDA_ARCH__`, so they are those that the device's side saw.
   StringMap<uint32_t> Bounds;
   for (const KernelSource &Kernel : Self->Parsed->Kernels)
     Bounds[symbolOf(*Kernel.Definition, Self->Options.UnitId)] = maxThreadsOf(*Kernel.Definition);
-  return vkcc::compileHost(withArguments(Self->Options, Arguments), Self->Clang.Included,
-                           [&](Module &M, ArrayRef<HostSymbol> Given) {
-                             std::vector<HostSymbol> Symbols = Given;
-                             for (HostSymbol &Each : Symbols)
-                               Each.MaxThreads = Bounds.lookup(Each.Symbol);
-                             return Hook(M, Symbols);
-                           });
+  return Self->Host->finish(*Self->Clang.Included, [&](Module &M, ArrayRef<HostSymbol> Given) {
+    std::vector<HostSymbol> Symbols = Given;
+    for (HostSymbol &Each : Symbols)
+      Each.MaxThreads = Bounds.lookup(Each.Symbol);
+    return Hook(M, Symbols);
+  });
 }
 
 bool Source::parse() {

@@ -72,10 +72,12 @@ public:
   /// IR/Marks.h.
   const Translation *translate(const Options &Opts);
 
-  /// These two read the file of a program again, as the host sees it, with `Arguments` for clang.
-  /// The first only finds its headers, and the second returns an object file.
+  /// These two read the file of a program as the host sees it, with `Arguments` for clang. The
+  /// first only finds its headers. The second goes on while the device's side is compiled.
   bool scanHost(ArrayRef<std::string> Arguments);
-  std::optional<std::string> compileHost(ArrayRef<std::string> Arguments, HostHook Hook);
+  void startHost(ArrayRef<std::string> Arguments);
+  /// The object file, or nothing after an error. Requires `startHost` and `parse`.
+  std::optional<std::string> finishHost(HostHook Hook);
 
   /// The Makefile rule that `-MD` asked for.
   std::string dependencies() const;

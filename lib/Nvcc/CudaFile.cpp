@@ -83,6 +83,7 @@ uint64_t unitId(const std::string &File, const std::string &Output, const Words 
 
 std::optional<std::string> compileObject(const Job &J, const Request &R, Source &File, uint64_t Id,
                                          const Words &HostOptions) {
+  File.startHost(HostOptions);
   const Translation *Input =
       timed(R.Passes, "parse", [&] { return File.parse(); }) ? File.translate(R.Passes) : nullptr;
   if (!Input)
@@ -91,7 +92,7 @@ std::optional<std::string> compileObject(const Job &J, const Request &R, Source 
   if (!Variants)
     return std::nullopt;
   return timed(R.Passes, "host", [&] {
-    return File.compileHost(HostOptions, [&](Module &M, ArrayRef<HostSymbol> Symbols) {
+    return File.finishHost([&](Module &M, ArrayRef<HostSymbol> Symbols) {
       Constant *Image = J.Relocatable ? embedUnit(M, Id, J.Architecture,
                                                   packUnit(*Input, R.Input.UnitId, R.Passes))
                                       : defineImage(M, *Variants, J.Architecture);
@@ -145,6 +146,7 @@ bool compileCudaFile(const Job &J, const Input &Given, const std::string &Output
   append_range(*Common, J.Preprocessor);
   SideOptions Sides = splitHostOptions(J);
   Sides.Host.insert(Sides.Host.begin(), Common->begin(), Common->end());
+  append_range(Sides.Host, DependencyOptions);
   Words &Device = R->Input.ClangArguments;
   append_range(Device, concat<const std::string>(*Common, Sides.Device, DependencyOptions));
 

@@ -81,7 +81,7 @@ void time_against_nvcc(const std::string &compiler, const char *goal) {
   fmt::print("{:<20}{:>8}{:>9}{:>7}{:>10}\n", goal, "vkcc, s", "nvcc, s", "ratio", "peak MiB");
   const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(VKCC_KERNELS),
                                               {});
-  double ours = 0, theirs = 0;
+  double ours = 0, theirs = 0, our_wait = 0, their_wait = 0;
   for (const std::filesystem::path &file : files) {
     const auto [vkcc, nvcc] = race({compiler, "-c", file, "-o", "compiled"},
                                    {VKCC_NVCC, goal, file, "-o", "compiled"}, 5);
@@ -89,9 +89,13 @@ void time_against_nvcc(const std::string &compiler, const char *goal) {
                nvcc.cpu_seconds, vkcc.cpu_seconds / nvcc.cpu_seconds, vkcc.peak_kib / 1024);
     ours += vkcc.cpu_seconds;
     theirs += nvcc.cpu_seconds;
+    our_wait += vkcc.seconds;
+    their_wait += nvcc.seconds;
   }
   std::filesystem::remove("compiled");
-  fmt::print("{:<20}{:>8.3f}{:>9.3f}{:>7.2f}\n\n", "all", ours, theirs, ours / theirs);
+  fmt::print("{:<20}{:>8.3f}{:>9.3f}{:>7.2f}\n", "all", ours, theirs, ours / theirs);
+  fmt::print("{:<20}{:>8.3f}{:>9.3f}{:>7.2f}\n\n", "all, by the clock", our_wait, their_wait,
+             our_wait / their_wait);
 }
 
 } // namespace

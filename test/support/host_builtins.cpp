@@ -208,6 +208,7 @@ float __vkcc_native_log2(float x) noexcept { return std::log2(x); }
 float __vkcc_native_sin(float x) noexcept { return std::sin(x); }
 float __vkcc_native_cos(float x) noexcept { return std::cos(x); }
 
+unsigned __vkcc_same_in_mask(unsigned value) noexcept { return value; }
 unsigned __vkcc_spec_constant(unsigned, unsigned default_value) noexcept { return default_value; }
 
 #define INSTANTIATE_FOR_NUMBER(T)                                                                  \

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -46,6 +47,7 @@ Result isolate(const std::function<int()> &body) {
   int ends[2];
   checked(pipe(ends), "pipe");
   std::fflush(nullptr);
+  const auto start = std::chrono::steady_clock::now();
   const auto child = static_cast<pid_t>(checked(fork(), "fork"));
   if (child == 0)
     be_child(body, ends[1]);
@@ -60,6 +62,7 @@ Result isolate(const std::function<int()> &body) {
   int status = 0;
   rusage usage{};
   checked(wait4(child, &status, 0, &usage), "wait4");
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   result.peak_kib = usage.ru_maxrss;
   result.cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime);
   result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;

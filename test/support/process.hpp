@@ -13,6 +13,7 @@ struct Result {
   std::string output; ///< standard output and standard error together
   long peak_kib = 0;  ///< of resident memory
   double cpu_seconds = 0;
+  double seconds = 0; ///< from its start to its end
 
   bool succeeded() const { return status == 0; }
 };
