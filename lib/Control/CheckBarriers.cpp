@@ -56,6 +56,13 @@ private:
   DenseMap<const Instruction *, Constant *> Known;
 };
 
+bool readsLocal(const Value *Condition) {
+  const auto *I = dyn_cast<Instruction>(Condition);
+  if (isa_and_present<CastInst, CmpInst>(I))
+    return readsLocal(I->getOperand(0));
+  return isa_and_present<LoadInst>(I) && isa<AllocaInst>(getUnderlyingObject(I->getOperand(0)));
+}
+
 class Checker {
 public:
   Checker(Program &P, Function &Kernel) : P(P), Dominators(Kernel) {
@@ -72,6 +79,9 @@ public:
     std::optional<unsigned> Skipper;
     for (const auto &[Branch, Toward] : guardsOf(Home)) {
       const BitVector *True = outcomes(Branch->getCondition());
+      // The condition may be a member that the optimiser will find to be constant.
+      if (!True && Skipper && readsLocal(Branch->getCondition()))
+        return;
       if (!True)
         continue;
       BitVector Leaving = Present;

@@ -1,8 +1,10 @@
 #include "Control/PairingRegions.h"
 
 #include "Analysis/Uniformity.h"
+#include "Control/Warps.h"
 #include "IR/Builtins.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/PostDominators.h"
 
@@ -64,6 +66,8 @@ private:
     if (!Divergence.isDivergent(Operand))
       return true;
     const auto *I = dyn_cast<Instruction>(Operand);
+    if (I && builtinOf(I) == Builtin::SameInMask)
+      return true;
     if (!I || Depth == MaxDepth || Loops.getLoopFor(I->getParent()) != Within)
       return false;
     const auto Same = [&](const Use &Inner) { return isSameInWarp(Inner, Within, Depth + 1); };
@@ -72,6 +76,25 @@ private:
     if (builtinOf(I) == Builtin::WarpShuffle)
       return match(I->getOperand(2), m_AllOnes()) && Same(I->getOperandUse(1));
     return isa<BinaryOperator, CmpInst, CastInst, SelectInst>(I) && all_of(I->operands(), Same);
+  }
+
+  /// Whether `Mask` names only lanes that were seen together after they had come through `Way`.
+  bool isTakenBehind(const Value *Mask, const BasicBlockEdge &Way,
+                     SmallPtrSetImpl<const Value *> &Assumed) const {
+    constexpr size_t MaxValues = 64;
+    const auto *I = dyn_cast<Instruction>(Mask);
+    if (!I || !Dominators.dominates(Way, I->getParent()) || Assumed.size() >= MaxValues)
+      return match(Mask, m_Zero());
+    if (!Assumed.insert(I).second)
+      return isa<PHINode>(I);
+    const auto Leave = scope_exit([&] { Assumed.erase(I); });
+    const auto Behind = [&](const Value *Part) { return isTakenBehind(Part, Way, Assumed); };
+    if (builtinOf(I) == Builtin::WarpBallot)
+      return Behind(I->getOperand(1));
+    if (I->getOpcode() == Instruction::And)
+      return any_of(I->operand_values(), Behind);
+    return isa<PHINode, SelectInst>(I) &&
+           all_of(drop_begin(I->operand_values(), isa<SelectInst>(I)), Behind);
   }
 
   /// The blocks that lanes on one side of a branch may run without the others, before an operation.
@@ -108,6 +131,11 @@ private:
       for (const unsigned Side : {0, 1}) {
         BlockSet Arm = armOf(*Branch, Side);
         set_intersect(Arm, Operations);
+        Arm.remove_if([&](const BasicBlock *Operation) {
+          SmallPtrSet<const Value *, 8> Assumed;
+          return isTakenBehind(maskOf(cast<CallInst>(Operation->front())),
+                               {Block, Branch->getSuccessor(Side)}, Assumed);
+        });
         if (Arm.empty())
           continue;
         Conditional.insert(Block);

@@ -4,10 +4,10 @@
 // they are. Mostly they are at the same operation. They may not be after a *split*: a branch that
 // lanes take differently, where
 //
-//   - one side has an operation before the two sides join, and
+//   - one side has an operation before the two sides join, whose mask may name lanes of the other
+//     side, as one that comes from an `__activemask()` behind the branch does not; and
 //   - the lanes on the other side can make up for it before any barrier. They can if they come to
-//   an
-//     operation that is conditional too, or to one after which they return.
+//     an operation that is conditional too, or to one after which they return.
 //
 // In any other case the lanes that are missing have returned, or the kernel would hang in CUDA.
 //

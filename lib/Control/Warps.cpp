@@ -111,6 +111,9 @@ void lowerWarps(Program &P) {
     else
       emulateWarps(*Kernel, Split);
   }
+  for (Function *Kernel : P.kernels())
+    for (CallInst *Hint : callsOf(*Kernel, Builtin::SameInMask))
+      replaceAndErase(*Hint, Hint->getArgOperand(0));
 }
 
 } // namespace vkcc

@@ -9,31 +9,35 @@ namespace cooperative_groups {
 /// Any group, whose kind is known when the kernel runs.
 class thread_group {
 public:
-  /// The lanes of a part of a warp, or 0 for the block.
-  explicit thread_group(unsigned lanes) : lanes_(lanes) {}
+  /// The block.
+  thread_group() = default;
+  /// A part of a warp.
+  explicit thread_group(unsigned lanes) : lanes_(lanes), is_block_(false) {}
 
   unsigned long long size() const {
-    return lanes_ == 0 ? vkcc::cuda::block_threads() : __popc(lanes_);
+    return is_block_ ? vkcc::cuda::block_threads() : __popc(lanes_);
   }
   unsigned long long num_threads() const { return size(); }
   unsigned long long thread_rank() const {
-    return lanes_ == 0 ? __vkcc_local_index() : __popc(lanes_ & vkcc::cuda::lanes_below());
+    return is_block_ ? __vkcc_local_index() : __popc(lanes_ & vkcc::cuda::lanes_below());
   }
   void sync() const {
-    if (lanes_ == 0)
+    if (is_block_)
       __syncthreads();
     else
       __syncwarp(lanes_);
   }
   unsigned lanes() const { return lanes_; }
+  bool is_block() const { return is_block_; }
 
 private:
-  unsigned lanes_;
+  unsigned lanes_ = 0;
+  /// The compiler can tell this where it cannot tell the lanes, and so knows which barrier is
+  /// meant.
+  bool is_block_ = true;
 };
 
 struct thread_block : thread_group {
-  thread_block() : thread_group(0) {}
-
   static unsigned size() { return vkcc::cuda::block_threads(); }
   static unsigned num_threads() { return size(); }
   static unsigned thread_rank() { return __vkcc_local_index(); }
@@ -262,7 +266,7 @@ thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
 }
 VKCC_CUDA_FUNCTION thread_group tiled_partition(const thread_group &parent, unsigned size) {
   VKCC_DETAIL_REQUIRE(size <= 32 && __popc(size) == 1, "a tile has 1, 2, 4, 8, 16 or 32 threads");
-  if (parent.lanes() != 0)
+  if (!parent.is_block())
     return thread_group(__match_any_sync(parent.lanes(), unsigned(parent.thread_rank()) / size));
   const unsigned left = thread_block::size() - (__vkcc_local_index() & -32);
   return thread_group(details::tile_lanes(size) & (left < 32 ? (1U << left) - 1 : ~0U));

@@ -111,6 +111,8 @@ void __vkcc_warp_sync(unsigned mask) noexcept;
 unsigned __vkcc_warp_ballot(bool, unsigned mask) noexcept;
 /// For 32- and 64-bit integers, float and double. A lane that is not here gives 0.
 template <class T> T __vkcc_warp_shuffle(T, unsigned lane, unsigned mask) noexcept;
+/// Its operand. A branch on it does not part the lanes that any warp operation behind it names.
+unsigned __vkcc_same_in_mask(unsigned) noexcept;
 
 /// The driver's own instructions, at the precision that Vulkan gives them. `fma` may be unfused.
 /// The first six take float or double, the others float.

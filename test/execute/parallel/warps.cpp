@@ -28,3 +28,26 @@ LANE_TEST(warps_loop_apart) {
     sum += __vkcc_warp_shuffle(sum, (own() + round + 1) % 32, all);
   SAME(sum);
 }
+
+/// Lanes leave the region that pairs from within branches, and must be together again later.
+LANE_TEST(warps_join_after_pairing) {
+  const unsigned eight = 0xffU << (own() & 24);
+  unsigned sum = lane[0], steps = 0;
+  const auto pass_on = [&] {
+    sum += __vkcc_warp_shuffle(sum, own() ^ 1, eight);
+    __vkcc_warp_sync(eight);
+  };
+  if (lane[1] % 3 == 0) {
+    pass_on();
+    for (unsigned i = 0; i < sum % 4; ++i)
+      steps = steps * 3 + 1;
+  } else if (lane[1] % 3 == 1) {
+    pass_on();
+  } else {
+    for (unsigned round = 0; round < 3 + lane[2] % 2; ++round)
+      if (round == lane[3] % 3)
+        pass_on();
+  }
+  vkcc::barrier();
+  SAME(sum, steps, __vkcc_warp_ballot(true, all));
+}

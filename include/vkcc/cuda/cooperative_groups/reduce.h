@@ -21,8 +21,13 @@ VKCC_CUDA_OPERATOR(bit_xor, a ^ b)
 
 namespace details {
 
+template <class Group> unsigned common_size(const Group &group) { return group.size(); }
+VKCC_CUDA_FUNCTION unsigned common_size(const coalesced_group &group) {
+  return __vkcc_same_in_mask(group.size());
+}
+
 template <class Group, class T, class Op> T scan_lanes(const Group &group, T value, Op op) {
-  for (unsigned reach = 1; reach < group.size(); reach *= 2) {
+  for (unsigned reach = 1; reach < common_size(group); reach *= 2) {
     const T earlier = group.shfl_up(value, reach);
     if (group.thread_rank() >= reach)
       value = op(value, earlier);
@@ -94,7 +99,7 @@ auto reduce(const thread_block_tile<Size, Parent> &tile, T value, Op op) {
 template <class T, class Op> T reduce(const coalesced_group &group, T value, Op op) {
   const unsigned rank = group.thread_rank();
   const bool whole = group.size() == 32;
-  for (unsigned reach = 1, bit = 16; reach < group.size(); reach *= 2, bit /= 2) {
+  for (unsigned reach = 1, bit = 16; reach < details::common_size(group); reach *= 2, bit /= 2) {
     const unsigned from = whole ? rank ^ bit : rank >= reach ? rank - reach : rank;
     const T other = group.shfl(value, from);
     if (from != rank)

@@ -22,7 +22,7 @@ template <class T> auto shuffle(unsigned mask, T value, unsigned from) {
 template <class T> unsigned match(unsigned mask, T value) {
   unsigned words[(sizeof(T) + 3) / 4] = {}, peers = 0;
   __builtin_memcpy(words, &value, sizeof(T));
-  for (unsigned left = __vkcc_warp_ballot(true, mask); left != 0;) {
+  for (unsigned left = __vkcc_warp_ballot(true, mask); __vkcc_same_in_mask(left) != 0;) {
     bool equal = true;
     for (const unsigned word : words)
       equal &= __vkcc_warp_shuffle(word, __builtin_ctz(left), mask) == word;
@@ -47,7 +47,8 @@ inline unsigned nth_lane(unsigned mask, unsigned index) {
 /// link to the member before it, and doubles the link's reach in every round.
 template <class T, class Combine> T scan_members(unsigned members, T value, Combine combine) {
   int link = 31 - __builtin_clzg(members & lanes_below(), 32);
-  for (int reach = 1; reach < __builtin_popcount(members); reach *= 2) {
+  const unsigned count = __vkcc_same_in_mask(__builtin_popcount(members));
+  for (unsigned reach = 1; reach < count; reach *= 2) {
     const unsigned from = link < 0 ? lane() : link;
     const T earlier = T(shuffle(members, value, from));
     if (link >= 0)
@@ -57,8 +58,14 @@ template <class T, class Combine> T scan_members(unsigned members, T value, Comb
   return value;
 }
 
+/// The order in which it combines is not fixed.
 template <class T, class Combine> T reduce_members(unsigned members, T value, Combine combine) {
-  return T(shuffle(members, scan_members(members, value, combine), 31 - __builtin_clz(members)));
+  if (__vkcc_same_in_mask(members) != ~0U)
+    return T(shuffle(members, scan_members(members, value, combine), 31 - __builtin_clz(members)));
+#pragma unroll
+  for (unsigned bit = 16; bit != 0; bit /= 2)
+    value = combine(value, T(shuffle(~0U, value, lane() ^ bit)));
+  return value;
 }
 
 } // namespace vkcc::cuda
