@@ -128,3 +128,18 @@ BENCHMARK(coulomb) {
   };
   problem.expect(potential, reference, 1e-13, 4096);
 }
+
+BENCHMARK(fractions) {
+  const int n = problem.size(1 << 22, 1000), terms = 200;
+  const auto in = problem.random<float>(n, 60, 100);
+  const auto out = problem.output<int>(n);
+  problem.launch({divide_up(n, 256)}, {256}, in, out, terms, n);
+  const auto reference = [=](int i) {
+    float value = in[i];
+    int wholes = 0;
+    for (int term = 0; term < terms; ++term)
+      wholes += int(value = in[i] + in[i] / value);
+    return wholes;
+  };
+  problem.expect(out, reference, 0.02, 8192);
+}

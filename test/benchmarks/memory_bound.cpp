@@ -199,3 +199,37 @@ BENCHMARK(bfs) {
       reached[edges[e]] = levels[edges[e]] < 0;
   problem.expect(next, [=](int i) { return reached[i]; });
 }
+
+BENCHMARK(permute) {
+  const long rows = problem.size(100, 7), columns = problem.size(120, 5), depth = 48;
+  const long n = problem.size(128, 3) * rows * columns * depth;
+  const auto in = problem.random<short>(n, -9999, 9999), out = problem.output<short>(n);
+  problem.launch({divide_up(int(n), 256)}, {256}, in, out, rows, columns, depth, n);
+  problem.expect(out, [=](int i) {
+    const long plane = rows * columns, cell = i / depth % plane;
+    return in[(i / depth - cell + cell % rows * columns + cell / rows) * depth + i % depth];
+  });
+  problem.moves_everything();
+}
+
+BENCHMARK(running_sum) {
+  const int rows = problem.size(4096, 21), columns = 4096;
+  const auto matrix = problem.random<int>(rows * columns, 0, 100);
+  problem.launch({columns / 64}, {64}, matrix, rows);
+  std::vector<int> sums(matrix.size());
+  for (std::size_t i = columns; i < sums.size(); ++i)
+    sums[i] = sums[i - columns] + matrix[i - columns];
+  problem.expect(matrix, [=](int i) { return sums[i]; });
+}
+
+BENCHMARK(bucket_sums) {
+  const int n = problem.size(1 << 24, 1000), buckets = 6;
+  const auto keys = problem.random<int>(n, -1, buckets), values = problem.random<int>(n, 0, 100);
+  const auto sums = problem.zeros<int>(buckets);
+  problem.launch({problem.size(2048, 3)}, {256}, keys, values, sums, n);
+  std::array<int, buckets> totals{};
+  for (int i = 0; i < n; ++i)
+    if (keys[i] >= 0)
+      totals[keys[i]] += values[i];
+  problem.expect(sums, [=](int i) { return totals[i]; });
+}

@@ -47,8 +47,8 @@ find_file(VKCC_DRIVER_radv radeon_icd.x86_64.json PATHS /usr/share/vulkan/icd.d 
 find_program(VKCC_SPIRV_CROSS spirv-cross)
 
 set(probes halves=1 fma16=1 matrix-lanes=0
-  fma32=1 fma64=1 rounding=1 conversion=1 exp2=1 denormals=1 fma-denormals=1 nearest=1
-  float-atomics=1 lane-order=1 loop-cap=0 warps=1 subgroup-size=0)
+  fma32=1 fma64=1 rounding=1 conversion=1 clamping=0 exp2=1 denormals=1 fma-denormals=1
+  nearest=1 float-atomics=1 lane-order=1 wide-addresses=0 loop-cap=0 warps=1 subgroup-size=0)
 list(JOIN probes , probes)
 set(radv VK_ICD_FILENAMES=${VKCC_DRIVER_radv} VKCC_PROBES=${probes})
 set(anv VK_ICD_FILENAMES=${VKCC_DRIVER_anv} VKCC_PROBES=${probes}
