@@ -11,6 +11,9 @@ enum { VKCC_ABI_VERSION = 3 };
 #define VKCC_CHECKSUM_PREFIX "vkcc.checksum:"
 /* The OpName of a float Fma that may be a product and a sum instead. */
 #define VKCC_MAD_NAME "mad"
+/* The names of the additions that a host may redo in 64 bits; docs/abi.md says how. */
+#define VKCC_ADDRESS_NAME "address.sum"
+#define VKCC_NEIGHBOUR_NAME "address.neighbour"
 
 /* The OpName of a matrix type is this prefix and then "a", "b" or "sum", and perhaps ".signed". */
 #define VKCC_MATRIX_PREFIX "vkcc.matrix."
@@ -42,8 +45,13 @@ enum {
   VKCC_SPEC_KEEPS_DENORMALS = 13,
   VKCC_SPEC_FMA_FLUSHES = 14,
   VKCC_SPEC_LOCAL_INDEX = 15, /* a VKCC_INDEX_ value */
-  VKCC_SPEC_FIRST_USER = 32
+  VKCC_SPEC_CASTS_CLAMP = 16,
+  VKCC_SPEC_FIRST_USER = 32,
+  VKCC_SPEC_FIXED = 65536,      /* a bit for each of the kernel's fixable words that is given */
+  VKCC_SPEC_FIRST_FIXED = 65537 /* their values */
 };
+
+enum { VKCC_MOST_FIXED = 32 };
 
 /* How a kernel finds its flat position in the workgroup. */
 enum {

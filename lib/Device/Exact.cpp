@@ -8,6 +8,9 @@
 #include "Routines.h"
 #include "SoftFloat.h"
 
+/// The number of workgroups in a dispatch, which is never the largest.
+unsigned __vkcc_dispatch_size(unsigned Axis) noexcept; // NOLINT(bugprone-reserved-identifier)
+
 using namespace vkcc::device;
 
 namespace {
@@ -43,6 +46,9 @@ template <class T> bool farFromOverflow(T X) {
 
 template <class... Bools> bool all(Bools... Conditions) { return (int(Conditions) & ...); }
 
+/// X, unrelated to X for the driver, which would start the slow path's work before the branch.
+template <class T> T hidden(T X) { return IsFloat<T> && __vkcc_dispatch_size(0) == ~0U ? 1 : X; }
+
 template <class T> T divide(T A, T B) {
   T Reciprocal = roughReciprocal(B);
   T Guess = A * Reciprocal;
@@ -51,12 +57,11 @@ template <class T> T divide(T A, T B) {
   auto Least = leastSize<T>();
   // The reciprocal of an extreme float is flushed or infinite, which the other tests catch, or it
   // loses no more than `Slack` allows for.
-  bool GoodDivisor = IsFloat<T> && isFused<T>() ? !fmaFlushes<T>() || abs(B) >= LeastNormal<T>
-                                                : all(size(B) >= Least, farFromOverflow(B));
+  bool GoodDivisor = (IsFloat<T> && isFused<T>()) || all(size(B) >= Least, farFromOverflow(B));
   if (all(Result == mad(Error, 1 + Slack<T>, Guess), size(A) >= Least, size(Guess) >= Least,
           GoodDivisor, isFused<T>() || farFromOverflow(A))) [[likely]]
     return Result;
-  return slowDivide(A, B);
+  return slowDivide(hidden(A), hidden(B));
 }
 
 template <class T> T squareRoot(T X) {

@@ -101,7 +101,14 @@ template <class T> T residual(T C, T A, T B) {
 
 /// 1 / X, for 2^MinExponent <= |X| < 2^(MaxExponent - 2), with a relative error below 2^-21 for
 /// float and 2^-37 for double.
-inline float roughReciprocal(float X) { return __vkcc_native_divide(1.0F, X); }
+inline float roughReciprocal(float X) {
+  // The driver with that fault spends five instructions on denormals in a division, and none here.
+  if (fmaFlushes<float>()) {
+    float Root = __vkcc_native_rsqrt(abs(X));
+    return copySign(Root, X) * Root;
+  }
+  return __vkcc_native_divide(1.0F, X);
+}
 
 // The driver's double instructions promise no more than its float ones, and cost far more. So the
 // first guess comes from the float with the same leading fraction bits.
@@ -123,7 +130,7 @@ inline double roughRsqrt(double X) {
 }
 
 /// 1 / X, in the range of roughReciprocal, as precise as the driver's float division.
-inline float reciprocal(float X) { return roughReciprocal(X); }
+inline float reciprocal(float X) { return __vkcc_native_divide(1.0F, X); }
 
 inline double reciprocal(double X) {
   double R = roughReciprocal(X);

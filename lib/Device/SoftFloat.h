@@ -166,7 +166,7 @@ public:
   /// The dividend must be below twice the divisor.
   LongDivision(Word<F> Dividend, Word<F> Divisor)
       : Remainder(Dividend), Divisor(Divisor),
-        Reciprocal(roughReciprocal(approximate<F::FractionBits>(Divisor))) {}
+        Reciprocal(reciprocal(approximate<F::FractionBits>(Divisor))) {}
 
   void step(int Bits) {
     float Ratio = approximate<F::FractionBits + 1>(Remainder) * Reciprocal;

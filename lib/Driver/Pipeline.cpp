@@ -14,6 +14,7 @@
 #include "Control/BooleanPhis.h"
 #include "Control/CheckBarriers.h"
 #include "Control/Convergence.h"
+#include "Control/DelayBreaks.h"
 #include "Control/Irreducible.h"
 #include "Control/Spins.h"
 #include "Control/Structurize.h"
@@ -23,6 +24,7 @@
 #include "Control/WrapCounters.h"
 #include "IR/Builtins.h"
 #include "IR/Rewrite.h"
+#include "Legalize/AddressSums.h"
 #include "Legalize/Atomics.h"
 #include "Legalize/ClampCasts.h"
 #include "Legalize/Clock.h"
@@ -41,6 +43,7 @@
 #include "Memory/DynamicLocals.h"
 #include "Memory/LowerMemory.h"
 #include "Memory/MemoryTests.h"
+#include "Memory/Neighbours.h"
 #include "Memory/RelativePointers.h"
 #include "Memory/SharedScratch.h"
 #include "Memory/Supplies.h"
@@ -49,9 +52,11 @@
 #include "Memory/WriteMarks.h"
 #include "Narrowing/Narrow.h"
 #include "Optimize/Apart.h"
+#include "Optimize/AtomicLoops.h"
 #include "Optimize/Counters.h"
 #include "Optimize/DescribeBarriers.h"
 #include "Optimize/EarlyLoads.h"
+#include "Optimize/FixableArguments.h"
 #include "Optimize/Optimize.h"
 #include "Optimize/PromoteInLoops.h"
 #include "Optimize/Vectorize.h"
@@ -122,9 +127,11 @@ constexpr PipelineStep OptimizeSteps[] = {
     {"answer-memory-tests", answerMemoryTests, Inlined},
     {"allow-relative-pointers", allowRelativePointers, Inlined},
     {"optimize", optimize, Inlined},
+    {"replace-atomic-loops", replaceAtomicLoops, Inlined},
     {"narrow-counters", narrowCounters, Inlined},
     // Again, for the members of structs that the optimiser has taken apart.
     {"expose-pointers", exposePointerArguments, Inlined},
+    {"find-fixable-arguments", findFixableArguments, Inlined},
     // Loads move while each division is still one instruction, and loops are small.
     {"expand-copies", expandCopies, Inlined},
     {"promote-in-loops", promoteInLoops, Inlined},
@@ -135,6 +142,7 @@ constexpr PipelineStep OptimizeSteps[] = {
 
 /// Brings in the device library. It comes only now, so it is neither narrowed nor reassociated.
 constexpr PipelineStep ExpandSteps[] = {
+    {"expand-clamped-casts", expandClampedCasts, Inlined},
     {"expand-operations", expandOperations, Inlined},
     // Again, for the copies in the library.
     {"expand-copies", expandCopies, Inlined},
@@ -164,6 +172,9 @@ constexpr PipelineStep MemorySteps[] = {
     {"add-sampler-versions", addSamplerVersions, Inlined},
     {"add-float-atomic-versions", addFloatAtomicVersions, Inlined},
     {"lower-memory", lowerMemory, Inlined, Lowered},
+    // Equal bases and indices must be the same values.
+    {"simplify-values", simplifyValues, Lowered},
+    {"mark-neighbours", markNeighbours, Lowered},
 };
 
 /// Brings invocations together. Reports come last: a failure is an early return, which barriers
@@ -185,7 +196,9 @@ constexpr PipelineStep LegalizeSteps[] = {
     {"guard-drivers", guardDrivers, Legal},
     {"simplify-values", simplifyValues, Legal},
     {"share-calls", shareCalls, Legal},
+    {"lower-address-sums", lowerAddressSums, Legal},
     {"make-reducible", makeReducible, Legal},
+    {"delay-breaks", delayBreaks, Legal},
     {"structurize", structurize, Legal, Structured},
     {"widen-boolean-phis", widenBooleanPhis, Structured},
 };

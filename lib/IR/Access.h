@@ -35,6 +35,7 @@ struct Access {
   unsigned SmallSize = 0;
   Sharing Shared = Sharing::None;
 
+  static constexpr unsigned IndexOperand = 3;
   static constexpr unsigned NumOperands = 8;
 
   static Access of(const CallInst &Call);

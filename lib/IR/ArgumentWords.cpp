@@ -1,5 +1,7 @@
 #include "IR/ArgumentWords.h"
 
+#include "IR/Rewrite.h"
+
 #include <vkcc/abi.h>
 
 namespace vkcc {
@@ -9,12 +11,20 @@ Value *pushWord(IRBuilderBase &B, unsigned Offset) {
 }
 
 Value *argumentWord(Program &P, IRBuilderBase &B, unsigned Offset) {
-  if (!P.info(*B.GetInsertBlock()->getParent()).spilled)
-    return pushWord(B, VKCC_PUSH_ARGUMENTS + Offset);
-  CallInst *Load =
-      wordOfSlot(P, B, SpillSlot, B.getInt32(Offset / 4)).call(B, Builtin::Load, B.getInt32Ty());
-  Load->setDoesNotAccessMemory();
-  return Load;
+  const abi::Kernel &Info = P.info(*B.GetInsertBlock()->getParent());
+  Value *Passed = nullptr;
+  if (Info.spilled) {
+    Passed =
+        wordOfSlot(P, B, SpillSlot, B.getInt32(Offset / 4)).call(B, Builtin::Load, B.getInt32Ty());
+    cast<CallInst>(Passed)->setDoesNotAccessMemory();
+  } else {
+    Passed = pushWord(B, VKCC_PUSH_ARGUMENTS + Offset);
+  }
+  const size_t Index = find(Info.fixable, Offset) - Info.fixable.begin();
+  if (Index == Info.fixable.size())
+    return Passed;
+  Value *Fixed = B.CreateIsNotNull(B.CreateAnd(specConstant(B, VKCC_SPEC_FIXED, 0), 1U << Index));
+  return B.CreateSelect(Fixed, specConstant(B, VKCC_SPEC_FIRST_FIXED + Index, 0), Passed);
 }
 
 std::pair<Value *, Value *> slotWords(Program &P, IRBuilderBase &B, int Slot) {

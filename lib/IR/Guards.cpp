@@ -12,9 +12,13 @@ Value *isGuarding(IRBuilderBase &B, unsigned Guard) {
       B.CreateAnd(specConstant(B, VKCC_SPEC_CAUTIOUS, VKCC_GUARD_ALL), VKCC_GUARD_ALL | Guard));
 }
 
-Value *guardedFalse(IRBuilderBase &B, unsigned Guard, unsigned Number) {
+Value *hiddenFalse(IRBuilderBase &B, unsigned Number) {
   Value *Groups = callBuiltin(B, Builtin::DispatchSize, B.getInt32Ty(), {B.getInt32(0)});
-  Value *Impossible = B.CreateICmpEQ(Groups, B.getInt32(UINT32_MAX - Number));
+  return B.CreateICmpEQ(Groups, B.getInt32(UINT32_MAX - Number));
+}
+
+Value *guardedFalse(IRBuilderBase &B, unsigned Guard, unsigned Number) {
+  Value *Impossible = hiddenFalse(B, Number);
   return B.CreateAnd(isGuarding(B, Guard), Impossible);
 }
 

@@ -11,4 +11,7 @@ Value *isGuarding(IRBuilderBase &B, unsigned Guard);
 /// False, though a driver that needs the guard cannot tell, nor conclude it from another `Number`.
 Value *guardedFalse(IRBuilderBase &B, unsigned Guard, unsigned Number);
 
+/// The same on every driver.
+Value *hiddenFalse(IRBuilderBase &B, unsigned Number = 0);
+
 } // namespace vkcc

@@ -5,6 +5,8 @@
 
 #include "llvm/IR/Verifier.h"
 
+#include <vkcc/abi.h>
+
 namespace vkcc {
 namespace {
 
@@ -59,7 +61,9 @@ Problem checkInlined(const Instruction &I) {
   const Function *Callee = Call->getCalledFunction();
   if (!Callee)
     return "a call is indirect";
-  return Callee->isDeclaration() || isFromLibrary(*Callee) ? nullptr : "a call is not inlined";
+  return Callee->isDeclaration() || isFromLibrary(*Callee) || Callee->getName() == VKCC_ADDRESS_NAME
+             ? nullptr
+             : "a call is not inlined";
 }
 
 Problem checkLowered(const Instruction &I) {

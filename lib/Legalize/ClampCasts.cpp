@@ -1,15 +1,16 @@
 #include "Legalize/ClampCasts.h"
 
+#include "IR/Guards.h"
 #include "IR/Rewrite.h"
+
+#include <vkcc/abi.h>
 
 #include <cmath>
 
 namespace vkcc {
 namespace {
 
-Value *clamp(IRBuilderBase &B, const Options &Opts, Value *X, Type *To, bool Signed) {
-  if (X->getType()->getScalarType()->is16bitFPTy())
-    X = B.CreateFPExt(X, X->getType()->getWithNewType(B.getFloatTy()));
+Value *compareWithLimits(IRBuilderBase &B, const Options &Opts, Value *X, Type *To, bool Signed) {
   const unsigned Width = std::max(To->getScalarSizeInBits(), 32U);
   Type *Integer = To->getWithNewBitWidth(Width);
   Value *Result = Signed ? B.CreateFPToSI(X, Integer) : B.CreateFPToUI(X, Integer);
@@ -33,7 +34,36 @@ Value *clamp(IRBuilderBase &B, const Options &Opts, Value *X, Type *To, bool Sig
   return B.CreateTrunc(Result, To);
 }
 
+Value *clamp(IRBuilderBase &B, const Options &Opts, Value *X, Type *To, bool Signed) {
+  if (X->getType()->getScalarType()->is16bitFPTy())
+    X = B.CreateFPExt(X, X->getType()->getWithNewType(B.getFloatTy()));
+  if (!X->getType()->isFloatTy() || To->getIntegerBitWidth() > 32 || Opts.narrows())
+    return compareWithLimits(B, Opts, X, To, Signed);
+  return B.CreateTrunc(B.CreateIntrinsic(B.getInt32Ty(),
+                                         Signed ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
+                                         {X}),
+                       To);
+}
+
 } // namespace
+
+void expandClampedCasts(Program &P) {
+  for (Function *F : P.definitions())
+    for (IntrinsicInst *Call : collect<IntrinsicInst>(*F)) {
+      const bool Signed = Call->getIntrinsicID() == Intrinsic::fptosi_sat;
+      if (!P.Opts.Cuda || (!Signed && Call->getIntrinsicID() != Intrinsic::fptoui_sat))
+        continue;
+      IRBuilder<> B(Call);
+      Value *X = Call->getArgOperand(0);
+      Type *To = Call->getType();
+      // The driver would not clamp an operand that it knew.
+      Value *Hidden = B.CreateFAdd(X, B.CreateUIToFP(hiddenFalse(B), X->getType()));
+      Value *Plain = Signed ? B.CreateFPToSI(Hidden, To) : B.CreateFPToUI(Hidden, To);
+      Value *Clamped = compareWithLimits(B, P.Opts, X, To, Signed);
+      Value *Needless = B.CreateIsNotNull(specConstant(B, VKCC_SPEC_CASTS_CLAMP, 0));
+      replaceAndErase(*Call, B.CreateSelect(Needless, Plain, Clamped));
+    }
+}
 
 void clampCasts(Program &P) {
   if (!P.Opts.Cuda)

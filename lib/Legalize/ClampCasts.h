@@ -12,6 +12,10 @@
 
 namespace vkcc {
 
+/// Leaves those from float to 32 bits as LLVM's saturating casts, which mean the same.
 void clampCasts(Program &P);
+
+/// Expands those, with a way round the comparisons for a device whose own casts clamp.
+void expandClampedCasts(Program &P);
 
 } // namespace vkcc

@@ -74,11 +74,62 @@ bool isSmallProduct(const Instruction &I) {
          });
 }
 
-void hideWidth(Instruction &Product) {
-  IRBuilder<> B(&Product);
-  Value *Groups = callBuiltin(B, Builtin::DispatchSize, B.getInt32Ty(), {B.getInt32(0)});
-  Product.setOperand(0, B.CreateSelect(B.CreateICmpEQ(Groups, B.getInt32(-1)), B.getInt32(-1),
-                                       Product.getOperand(0)));
+void hideOperand(Instruction &I) {
+  IRBuilder<> B(&I);
+  I.setOperand(
+      0, B.CreateSelect(hiddenFalse(B), Constant::getAllOnesValue(I.getType()), I.getOperand(0)));
+}
+
+/// Whether the driver may take `I` for a sign-extended word that is shifted left by 31.
+bool mayShiftSignedWord(const Instruction &I) {
+  using namespace PatternMatch;
+  if (!I.getType()->isIntegerTy(64))
+    return false;
+  return match(&I, m_Shl(m_Value(), m_SpecificInt(31))) ||
+         match(&I, m_c_Mul(m_Value(), m_SpecificInt(1U << 31))) ||
+         (I.getOpcode() == Instruction::Shl && !isa<Constant>(I.getOperand(0)) &&
+          !isa<Constant>(I.getOperand(1)) &&
+          !computeKnownBits(I.getOperand(0), I.getDataLayout()).isNonNegative());
+}
+
+void shiftByWords(Instruction &I) {
+  IRBuilder<> B(&I);
+  const bool Known = isa<Constant>(I.getOperand(0)) || isa<Constant>(I.getOperand(1));
+  Value *Long = I.getOperand(isa<Constant>(I.getOperand(0)) && I.getOpcode() == Instruction::Mul);
+  Value *Pair =
+      B.CreateInsertElement(Constant::getNullValue(FixedVectorType::get(B.getInt32Ty(), 2)),
+                            B.CreateShl(B.CreateTrunc(Long, B.getInt32Ty()), 31), B.getInt32(0));
+  Pair = B.CreateInsertElement(Pair, B.CreateTrunc(B.CreateLShr(Long, 1), B.getInt32Ty()),
+                               B.getInt32(1));
+  Value *Shifted = B.CreateBitCast(Pair, I.getType());
+  if (!Known)
+    Shifted = B.CreateSelect(B.CreateICmpEQ(I.getOperand(1), B.getInt64(31)), Shifted,
+                             B.Insert(I.clone()));
+  replaceAndErase(I, Shifted);
+}
+
+/// The value whose bits `V` shifts by 8, with any masks on the way, or null.
+Value *shiftedByByte(Value *V, unsigned Opcode) {
+  using namespace PatternMatch;
+  const auto Unmasked = [](Value *Masked) {
+    Value *Inner = nullptr;
+    while (match(Masked, m_And(m_Value(Inner), m_ConstantInt())))
+      Masked = Inner;
+    return Masked;
+  };
+  Value *Shifted = nullptr;
+  return match(Unmasked(V), m_BinOp(Opcode, m_Value(Shifted), m_SpecificInt(8))) ? Unmasked(Shifted)
+                                                                                 : nullptr;
+}
+
+/// Whether the driver may take `I` for a swap of the two bytes of a 16-bit number.
+bool maySwapBytes(const Instruction &I) {
+  if (!is_contained({Instruction::Or, Instruction::Add, Instruction::Xor}, I.getOpcode()))
+    return false;
+  return any_of(seq(2U), [&](unsigned Left) {
+    const Value *Raised = shiftedByByte(I.getOperand(Left), Instruction::Shl);
+    return Raised && Raised == shiftedByByte(I.getOperand(1 - Left), Instruction::LShr);
+  });
 }
 
 void skipFence(CallInst &Fence) {
@@ -100,8 +151,10 @@ void guardDrivers(Program &P) {
       } else if (is_contained({Builtin::Update, Builtin::Exchange}, builtinOf(I))) {
         if (I->getType()->isIntegerTy(64))
           hideDouble(*cast<CallInst>(I));
-      } else if (isSmallProduct(*I)) {
-        hideWidth(*I);
+      } else if (isSmallProduct(*I) || maySwapBytes(*I)) {
+        hideOperand(*I);
+      } else if (mayShiftSignedWord(*I)) {
+        shiftByWords(*I);
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
       } else if (I->isBinaryOp() ||

@@ -10,7 +10,9 @@
 //
 // A double is also negated by flipping its sign bit, since NVIDIA spends an addition on it. And
 // a product of two small numbers that is compared gets an operand of unknown width: NVIDIA's driver
-// would make a test for overflow in 8 or 16 bits of it, and then fail on that.
+// would make a test for overflow in 8 or 16 bits of it, and then fail on that. A swap of two bytes
+// gets one too, since that driver leaves it out before a 16-bit store. It also takes a
+// sign-extended word that is shifted left by 31 for a product with -2^31, so that is done by words.
 //
 // Requires legal integers.
 #pragma once

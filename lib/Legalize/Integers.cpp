@@ -141,9 +141,10 @@ private:
     }
     if (widthOf(V) <= 32)
       return {widthOf(V) == 1 ? wordOf(B, V) : B.CreateBitCast(V, B.getInt32Ty())};
-    Value *Pair = B.CreateBitCast(V, wordPair(F.getContext()));
-    return {B.CreateExtractElement(Pair, B.getInt32(0)),
-            B.CreateExtractElement(Pair, B.getInt32(1))};
+    Value *Vector = B.CreateBitCast(V, FixedVectorType::get(B.getInt32Ty(), wordCount(V)));
+    return map_to_vector<2>(seq(wordCount(V)), [&](unsigned Index) {
+      return B.CreateExtractElement(Vector, B.getInt32(Index));
+    });
   }
 
   /// With the excess bits, and any further words, copies of the sign or zero.
@@ -159,10 +160,10 @@ private:
     if (Parts.size() == 1)
       return Ty->isIntegerTy(1) ? B.CreateIsNotNull(Parts.front())
                                 : B.CreateBitCast(Parts.front(), Ty);
-    Value *Pair = Constant::getNullValue(wordPair(F.getContext()));
+    Value *Vector = Constant::getNullValue(FixedVectorType::get(B.getInt32Ty(), Parts.size()));
     for (const auto [Index, Part] : enumerate(Parts))
-      Pair = B.CreateInsertElement(Pair, Part, B.getInt32(Index));
-    return B.CreateBitCast(Pair, Ty);
+      Vector = B.CreateInsertElement(Vector, Part, B.getInt32(Index));
+    return B.CreateBitCast(Vector, Ty);
   }
 
   bool isSignedWord(const Value *V) const {

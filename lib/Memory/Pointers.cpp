@@ -46,6 +46,16 @@ Value *scaled(IRBuilderBase &B, Value *Word, int64_t Factor) {
 }
 
 void addWords(IRBuilderBase &B, Pointer &To, Value *Low, Value *High) {
+  if (match(Low, m_Zero()) && match(High, m_Zero()))
+    return;
+  // A variable's tag must stay a constant.
+  if (!isa<Constant>(To.High)) {
+    Value *Sum = callBuiltin(B, Builtin::AddressSum, FixedVectorType::get(B.getInt32Ty(), 2),
+                             {To.Low, To.High, Low, High});
+    To.Low = B.CreateExtractElement(Sum, B.getInt32(0));
+    To.High = B.CreateExtractElement(Sum, B.getInt32(1));
+    return;
+  }
   Value *Sum = B.CreateAdd(To.Low, Low);
   Value *Carry = B.CreateZExt(B.CreateICmpULT(Sum, Low), B.getInt32Ty());
   To.High = B.CreateAdd(B.CreateAdd(To.High, High), Carry);

@@ -1,11 +1,13 @@
 #include "Optimize/EarlyLoads.h"
 
+#include "Analysis/Evolution.h"
 #include "IR/Builtins.h"
 #include "IR/Rewrite.h"
 #include "Optimize/Aliasing.h"
 #include "Optimize/Lookahead.h"
 
 #include "llvm/Analysis/LoopIterator.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -47,7 +49,7 @@ public:
   Batcher(Loop &L, const LoopInfo &Loops) : L(L), Ahead(L), Order(&L) { Order.perform(&Loops); }
 
   /// Returns whether there is anything to gain.
-  bool plan(const DominatorTree &Dominators) {
+  bool plan(const DominatorTree &Dominators, ScalarEvolution &Evolution) {
     if (!Ahead.knowsEnd())
       return false;
     unsigned Cost = 0;
@@ -75,6 +77,7 @@ public:
     if (Loads.empty() || Loads.size() > MaxLoads)
       return false;
     Count = bit_floor(std::min({MaxIterations, MaxWords / Words, std::max(MaxCost / Cost, 2U)}));
+    erase_if(Updated, [&](LoadInst *Load) { return movesOn(*Load, Evolution); });
     if (!Updated.empty())
       Count = std::min(Count, MaxUpdates);
     return Count > 1;
@@ -156,6 +159,15 @@ private:
     return isSteadyLoad(I, Others);
   }
 
+  /// Whether the iterations of a batch are sure to reach different elements.
+  bool movesOn(LoadInst &Load, ScalarEvolution &Evolution) const {
+    const auto *Walk = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Load.getPointerOperand()));
+    const auto *Step = Walk && Walk->getLoop() == &L
+                           ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution))
+                           : nullptr;
+    return Step && !Step->isZero() && Step->getAPInt().isSignedIntN(32);
+  }
+
   Value *addressesDiffer(IRBuilderBase &B, LoadInst &Load,
                          MutableArrayRef<Lookahead::Iteration> Iterations) {
     Value *Differ = B.getTrue();
@@ -213,7 +225,7 @@ private:
   Lookahead Ahead;
   LoopBlocksRPO Order;
   SmallVector<LoadInst *> Loads;
-  /// Those of `Loads` whose element the iteration then writes.
+  /// Those of `Loads` whose element the iteration then writes, and a later one may read.
   SmallVector<LoadInst *> Updated;
   unsigned Count = 0;
 };
@@ -224,15 +236,16 @@ void batchLoads(Program &P) {
   if (P.Opts.OptLevel < 2 || P.Opts.CheckBounds)
     return;
   for (Function *Kernel : P.kernels()) {
-    DominatorTree Dominators(*Kernel);
-    LoopInfo Loops(Dominators);
+    LoopEvolution Known(*Kernel);
+    DominatorTree &Dominators = Known.Dominators;
+    LoopInfo &Loops = Known.Loops;
     std::deque<Batcher> Planned;
     for (Loop *L : Loops.getLoopsInPreorder())
       if (L->isInnermost() && L->getLoopLatch() &&
           hasUnrollTransformation(L) != TM_SuppressedByUser &&
           (L->getLoopPreheader() ||
            InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false)) &&
-          !Planned.emplace_back(*L, Loops).plan(Dominators))
+          !Planned.emplace_back(*L, Loops).plan(Dominators, Known.Evolution))
         Planned.pop_back();
     for (Batcher &Each : Planned)
       Each.apply();

@@ -1,6 +1,7 @@
 vkcc_add_layer(vkcc
   USES Support IR
-  SOURCES LowerPtx.cpp Machine.cpp Matrices.cpp Memory.cpp Parser.cpp Routines.cpp)
+  SOURCES AsyncCopies.cpp Barriers.cpp LowerPtx.cpp Machine.cpp Matrices.cpp Memory.cpp Parser.cpp
+    Routines.cpp)
 
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/../Device/ptx.bc)
 cmake_path(NORMAL_PATH bitcode)

@@ -30,6 +30,7 @@ void lowerLoad(Machine &M, const Statement &S, Words &W);
 void lowerStore(Machine &M, const Statement &S, Words &W);
 void lowerAtomic(Machine &M, const Statement &S, Words &W);
 void lowerAsyncCopy(Machine &M, const Statement &S, Words &W);
+void lowerBarrier(Machine &M, const Statement &S, Words &W);
 void lowerMatrixProduct(Machine &M, const Statement &S, Words &W);
 void lowerMatrixMove(Machine &M, const Statement &S, Words &W);
 void lowerFence(Machine &M, const Statement &S, Words &W);

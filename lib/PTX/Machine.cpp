@@ -65,6 +65,19 @@ std::optional<Kind> Words::takeKind() {
   return std::nullopt;
 }
 
+StringRef Words::takeSpace() {
+  return take({"global", "shared", "shared::cta", "shared::cluster", "local", "const"})
+      .split(':')
+      .first;
+}
+
+unsigned Words::takeCacheHints() {
+  const unsigned Policies = !take({"L2::cache_hint"}).empty();
+  erase_if(Left,
+           [](StringRef Word) { return Word.starts_with("L1::") || Word.starts_with("L2::"); });
+  return Policies;
+}
+
 void Machine::fail(const Twine &Message) {
   if (Problem.empty())
     Problem = Message.str();
@@ -148,6 +161,9 @@ Value *Machine::specialRegister(StringRef Name) {
     Value *Clock = callBuiltin(B, Builtin::Clock, B.getInt64Ty());
     return Name == "%clock_hi" ? B.CreateLShr(Clock, 32) : Clock;
   }
+  if (is_contained({"%globaltimer", "%globaltimer_lo", "%globaltimer_hi"}, Name))
+    return B.CreateLShr(callBuiltin(B, Builtin::Timer, B.getInt64Ty()),
+                        Name.ends_with("hi") ? 32 : 0);
   // Each mask is that of lane 0, shifted up; or the complement of such a one.
   for (const auto &[Mask, First, Inverted] :
        {std::tuple("%lanemask_eq", 1, false), std::tuple("%lanemask_ge", -1, false),

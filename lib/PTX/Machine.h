@@ -27,6 +27,10 @@ public:
   StringRef take(std::initializer_list<StringRef> Choices);
   /// Removes the first word that is a type.
   std::optional<Kind> takeKind();
+  /// Likewise for a state space. All kinds of shared memory give "shared".
+  StringRef takeSpace();
+  /// Removes all hints for the caches, and returns the number of operands that they add.
+  unsigned takeCacheHints();
 
   SmallVector<StringRef, 4> Left;
 };

@@ -11,23 +11,11 @@ namespace {
 using detail::order;
 using detail::scope;
 
-StringRef takeSpace(Words &W) {
-  return W.take({"global", "shared", "shared::cta", "local", "const"}).split(':').first;
-}
-
 std::optional<scope> takeScope(Words &W) {
   const StringRef Word = W.take({"cta", "cluster", "gpu", "gl", "sys"});
   if (Word.empty())
     return std::nullopt;
   return Word == "cta" ? scope::work_group : Word == "sys" ? scope::system : scope::device;
-}
-
-/// Returns the number of operands that the hints add.
-unsigned takeCacheHints(Words &W) {
-  const unsigned Policies = !W.take({"L2::cache_hint"}).empty();
-  erase_if(W.Left,
-           [](StringRef Word) { return Word.starts_with("L1::") || Word.starts_with("L2::"); });
-  return Policies;
 }
 
 void fence(IRBuilderBase &B, order Order, scope Scope) {
@@ -38,9 +26,9 @@ void fence(IRBuilderBase &B, order Order, scope Scope) {
 /// The words that loads, stores and atomics share.
 struct Access {
   Access(Machine &M, const Statement &S, Words &W)
-      : M(M), InShared(takeSpace(W) == "shared"),
+      : M(M), InShared(W.takeSpace() == "shared"),
         Order(W.take({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"})),
-        Scope(takeScope(W).value_or(scope::device)), Policies(takeCacheHints(W)) {
+        Scope(takeScope(W).value_or(scope::device)), Policies(W.takeCacheHints()) {
     if (const StringRef Vector = W.take({"v2", "v4", "v8"}); !Vector.empty())
       Count = Vector[1] - '0';
     if (const std::optional<Kind> Given = W.takeKind(); Given && *Given != Kind::Pred)
@@ -219,44 +207,12 @@ void lowerAtomic(Machine &M, const Statement &S, Words &W) {
       M.write(To, Bits, How.Type);
 }
 
-/// The copy is made at once, so there is nothing to wait for.
-void lowerAsyncCopy(Machine &M, const Statement &S, Words &W) {
-  if (W.take({"async"}).empty())
-    return M.unsupported(S);
-  if (!W.take({"commit_group", "wait_group", "wait_all"}).empty())
-    return;
-  if (W.take({"ca", "cg"}).empty() || takeSpace(W) != "shared" || takeSpace(W) != "global")
-    return M.unsupported(S);
-  const unsigned Policies = takeCacheHints(W);
-  M.refuseNarrowing(S);
-  if (!M.hasOperands(S, 3 + Policies, 4 + Policies))
-    return;
-  IRBuilderBase &B = M.B;
-  Value *To = M.address(S.Operands[0], /*InShared=*/true);
-  Value *From = M.address(S.Operands[1], /*InShared=*/false);
-  Value *Size = M.read(S.Operands[2], Kind::U32);
-  const auto *Known = dyn_cast<ConstantInt>(Size);
-  if (Known && !is_contained({4UL, 8UL, 16UL}, Known->getZExtValue()))
-    return M.fail("'cp.async' copies 4, 8 or 16 bytes");
-  const Align Aligned(Known ? Known->getZExtValue() : 4);
-  if (S.Operands.size() == 3 + Policies) {
-    B.CreateMemCpy(To, Aligned, From, Aligned, Size);
-    return;
-  }
-  // Either how many bytes there are to read, or whether to read none. Zeros fill the rest.
-  Value *Given = M.readAsItIs(S.Operands[3]);
-  Value *Read = Given->getType()->isIntegerTy(1) ? B.CreateSelect(Given, B.getInt32(0), Size)
-                                                 : M.read(S.Operands[3], Kind::U32);
-  buildIf(B, B.CreateICmpEQ(Read, Size), [&] { B.CreateMemCpy(To, Aligned, From, Aligned, Size); });
-  buildIf(B, B.CreateICmpNE(Read, Size), [&] {
-    B.CreateMemSet(To, B.getInt8(0), Size, Aligned);
-    B.CreateMemCpy(To, Aligned, From, Aligned, Read);
-  });
-}
-
 void lowerFence(Machine &M, const Statement &S, Words &W) {
-  W.take({"sc", "acq_rel", "acquire", "release"});
-  if (const std::optional<scope> Scope = takeScope(W); !Scope)
+  W.take({"sc", "acq_rel", "acquire", "release"}), W.take({"mbarrier_init"});
+  // Asynchronous copies are plain ones, and need no fence of their own.
+  if (!W.take({"proxy"}).empty() && !W.take({"async"}).empty())
+    W.takeSpace();
+  else if (const std::optional<scope> Scope = takeScope(W); !Scope)
     M.unsupported(S);
   else if (M.hasOperands(S, 0, 0))
     fence(M.B, order::seq_cst, *Scope);
@@ -265,7 +221,7 @@ void lowerFence(Machine &M, const Statement &S, Words &W) {
 /// An address in shared memory is an offset. Any other is the pointer itself.
 void lowerAddressConversion(Machine &M, const Statement &S, Words &W) {
   const bool ToSpace = !W.take({"to"}).empty();
-  const StringRef Where = takeSpace(W);
+  const StringRef Where = W.takeSpace();
   if (Where.empty() || W.take({"u64", Where == "shared" ? "u32" : "u64"}).empty())
     return M.unsupported(S);
   if (!M.hasOperands(S, 2, 2))
@@ -275,7 +231,7 @@ void lowerAddressConversion(Machine &M, const Statement &S, Words &W) {
 }
 
 void lowerSpaceTest(Machine &M, const Statement &S, Words &W) {
-  const size_t Where = StringRef("glsc").find(takeSpace(W).take_front());
+  const size_t Where = StringRef("glsc").find(W.takeSpace().take_front());
   if (S.Words.size() != 1 || !W.Left.empty())
     return M.unsupported(S);
   if (M.hasOperands(S, 2, 2))

@@ -15,6 +15,7 @@ constexpr Requirement Ballot{Capability::GroupNonUniformBallot, "subgroup-ballot
 constexpr Requirement Shuffle{Capability::GroupNonUniformShuffle, "subgroup-shuffle"};
 constexpr Requirement Arithmetic{Capability::GroupNonUniformArithmetic, "subgroup-arithmetic"};
 constexpr Requirement Clock{Capability::ShaderClockKHR, "clock", "SPV_KHR_shader_clock"};
+constexpr Requirement Timer{Capability::ShaderClockKHR, "timer", "SPV_KHR_shader_clock"};
 
 constexpr uint32_t SharedMemory = static_cast<uint32_t>(Semantics::AcquireRelease) |
                                   static_cast<uint32_t>(Semantics::WorkgroupMemory);
@@ -105,6 +106,10 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
     define(Call, Op::OpFDiv, {Arg(0), Arg(1)});
     keepExact(Call);
     break;
+  case Builtin::Neighbour:
+    define(Call, Op::OpIAdd, {Arg(0), Arg(1)});
+    Out.name(id(&Call), VKCC_NEIGHBOUR_NAME);
+    break;
   case Builtin::MulHigh: {
     const Id Pair = Out.unique(Op::OpTypeStruct, Id::None, {Decls.wordType(), Decls.wordType()});
     define(Call, Op::OpCompositeExtract, {Out.op(Op::OpUMulExtended, Pair, {Arg(0), Arg(1)}), 1});
@@ -112,8 +117,9 @@ bool FunctionEmitter::emitBuiltin(CallInst &Call) {
   }
 
   case Builtin::ClockWords:
-    require(Clock);
-    define(Call, Op::OpReadClockKHR, {Decls.word(Scope::Subgroup)});
+    require(constantOperand(Call, 0) ? Timer : Clock);
+    define(Call, Op::OpReadClockKHR,
+           {Decls.word(constantOperand(Call, 0) ? Scope::Device : Scope::Subgroup)});
     break;
   case Builtin::DispatchInvocation:
     emitInput(Call, spv::BuiltIn::LocalInvocationId, constantOperand(Call, 0));

@@ -71,6 +71,7 @@ void FunctionEmitter::emit(Function &F) {
       if (const Access Where = Access::of(cast<CallInst>(I)); Where.isIn(Space::Private))
         Locals.insert(Where.Variable);
   }
+  HasLocals = !Locals.empty();
   const auto Declare = [&](Type *Ty, Id Variable) {
     constexpr auto Class = spv::StorageClass::Function;
     Out.instruction(Op::OpVariable, {Decls.pointerType(Class, Decls.type(Ty)), Variable, Class});
@@ -173,7 +174,8 @@ void FunctionEmitter::emitPhi(PHINode &Phi) {
   Operands Args;
   for (const auto [Incoming, Block] : zip(Phi.incoming_values(), Phi.blocks())) {
     // Poison arrives only on paths that do not use the value, so no register need be set for it.
-    Args.push_back(isa<PoisonValue>(Incoming)
+    // But NVIDIA's driver then loses a value that is also stored in a local array.
+    Args.push_back(isa<PoisonValue>(Incoming) && !HasLocals
                        ? Out.unique(Op::OpUndef, Decls.type(Phi.getType()), {})
                        : id(Incoming));
     Args.push_back(id(Block));

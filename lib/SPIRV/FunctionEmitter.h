@@ -72,6 +72,7 @@ private:
   /// The latest sample and all four of its channels, for the calls that want the others.
   std::pair<const CallInst *, Id> LastSample{};
   const DILocation *LastLine = nullptr;
+  bool HasLocals = false;
 };
 
 } // namespace vkcc::spirv

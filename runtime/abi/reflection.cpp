@@ -122,7 +122,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
     reports, report_binding, report_id, sites, shared_size, dynamic_shared, private_size, features,
     narrowed_float64, narrowed_int64, capabilities, extensions, ids, shared_per_invocation, apart,
     alternatives, limits, wide, direct, system_atomics, symbol, waits, scratch_size,
-    shared_scratch_size, any_subgroup_size, shadow_size, shadow_factor)
+    shared_scratch_size, any_subgroup_size, shadow_size, shadow_factor, fixable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reflection, mode, fast_math, denormals,
                                                 only_without_float64, types, constants, variables,
                                                 kernels, tables)

@@ -194,6 +194,8 @@ struct Kernel {
   /// shared memory.
   std::uint32_t shadow_size = 0;
   std::uint32_t shadow_factor = 0;
+  /// Where the argument block has words that the kernel runs faster with as constants.
+  std::vector<std::uint32_t> fixable{};
   std::string symbol{}; ///< what a linker and a CUDA program know it by
 };
 

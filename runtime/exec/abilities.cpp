@@ -28,6 +28,8 @@ Abilities abilities_of(std::shared_ptr<Context> context, const Probes &probes) {
     features.erase("forward-progress");
   if (vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
     features.erase("host-atomics");
+  if (limits.timestampPeriod != 1)
+    features.erase("timer");
 
   abilities.info = {
       .name = vulkan.properties.deviceName,

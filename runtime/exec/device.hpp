@@ -18,6 +18,10 @@ public:
   bool has(std::string_view feature) const;
   Allocator &allocator() const { return *allocator_; }
   Log &log() const { return *log_; }
+  /// A CPU driver takes too long over a kernel to compile it again for other arguments.
+  bool fixes_arguments() const {
+    return settings_.fix_arguments.value_or(info().kind != VKCC_DEVICE_CPU);
+  }
 
   const std::shared_ptr<Queue> &default_queue() const { return default_queue_; }
   std::shared_ptr<Queue> add_queue();

@@ -38,8 +38,8 @@ Groups fit_workgroup(const std::uint64_t *threads, std::uint32_t invocations) {
 
 Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
                const vkcc_grid &grid, std::span<const vkcc_arg> args)
-    : device_(&device), module_(kernel.module) {
-  Program &program = device.program(kernel);
+    : device_(&device), module_(kernel.module), program_(&device.program(kernel)) {
+  Program &program = *program_;
   entry_ = {kernel.module->shared_from_this(), &program.entry()};
   descriptors_ = entry_->variant.reflection.mode.pointers == abi::Pointers::descriptor;
   block_.resize(entry_->kernel.arguments_size);
@@ -51,13 +51,21 @@ Launch::Launch(Device &device, Variables &variables, const vkcc_kernel &kernel,
     const Groups workgroup = choose_workgroup(grid);
     entry_ = {entry_, &choose_version(program, workgroup)};
     set_groups(grid, workgroup);
-    const Constants values = constants(grid, workgroup);
+    constants_ = constants(grid, workgroup);
     const std::uint64_t free_shared = device.info().max_shared_bytes - round_up(dynamic_shared_, 4);
-    entry_ = {entry_, &program.leanest(*entry_, values, free_shared)};
+    entry_ = {entry_, &program.leanest(*entry_, constants_, free_shared)};
     limit_groups(workgroup);
-    if (indirect_.buffer || std::ranges::count(groups_, 0U) == 0)
-      pipeline_ = program.pipeline(*entry_, values);
+    if (copied_.empty())
+      choose_pipeline();
   });
+}
+
+void Launch::choose_pipeline() {
+  if (!indirect_.buffer && std::ranges::count(groups_, 0U) != 0)
+    return;
+  if (!entry_->kernel.fixable.empty() && device_->fixes_arguments())
+    program_->fix_arguments(*entry_, block_, constants_);
+  pipeline_ = program_->pipeline(*entry_, constants_);
 }
 
 const Entry &Launch::choose_version(const Program &program, const Groups &workgroup) const {
@@ -221,16 +229,19 @@ void Launch::run(Queue &queue) const {
   for (const Target &target : targets_)
     if (target.reduction && target.size != 0)
       target.buffer->fill(queue, target.offset, target.size, target.reduction->identity);
-  if (!pipeline_)
-    return;
   if (copied_.empty())
     return dispatch(queue);
   Launch complete = *this;
-  within(in_kernel(*entry_), [&] { complete.copy_constants(); });
+  within(in_kernel(*entry_), [&] {
+    complete.copy_constants();
+    complete.choose_pipeline();
+  });
   complete.dispatch(queue);
 }
 
 void Launch::dispatch(Queue &queue) const {
+  if (!pipeline_)
+    return;
   const abi::Kernel &kernel = entry_->kernel;
   Dispatch dispatch{.pipeline = pipeline_,
                     .reporter = kernel.reports ? entry_ : nullptr,

@@ -61,6 +61,7 @@ private:
   Groups choose_workgroup(const vkcc_grid &grid) const;
   void set_groups(const vkcc_grid &grid, const Groups &workgroup);
   Constants constants(const vkcc_grid &grid, const Groups &workgroup) const;
+  void choose_pipeline();
 
   void dispatch(Queue &queue) const;
   Use use_of(const Slot &slot, const Target &target) const;
@@ -70,9 +71,12 @@ private:
 
   Device *device_;
   const Module *module_; ///< kept alive by `entry_`
+  Program *program_;     ///< likewise
   std::shared_ptr<const Entry> entry_;
   bool descriptors_ = false;
-  std::shared_ptr<const Pipeline> pipeline_; ///< null for an empty grid
+  Constants constants_;
+  /// Null for an empty grid, and until the block has the values of `copied_`.
+  std::shared_ptr<const Pipeline> pipeline_;
   std::vector<std::byte> block_;
   std::vector<Target> targets_; ///< one for each slot
   /// The constants that travel in the block, each with the index of its parameter. A recorded

@@ -7,6 +7,7 @@
 #include "probes/arithmetic64.h"
 #include "probes/atomics32.h"
 #include "probes/atomics64.h"
+#include "probes/clamping.h"
 #include "probes/conversion.h"
 #include "probes/exp2.h"
 #include "probes/fma32.h"
@@ -78,6 +79,36 @@ public:
       expected.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(values.back())));
     }
     return run(probe_conversion, values) == expected;
+  }
+
+  std::uint32_t clamping() {
+    struct Case {
+      float x;
+      std::int32_t as_signed;
+      std::uint32_t as_unsigned;
+    };
+    constexpr std::array cases{Case{NAN, 0, 0},
+                               Case{-NAN, 0, 0},
+                               Case{INFINITY, INT32_MAX, UINT32_MAX},
+                               Case{-INFINITY, INT32_MIN, 0},
+                               Case{0x1p31F, INT32_MAX, 1U << 31},
+                               Case{0x1p32F, INT32_MAX, UINT32_MAX},
+                               Case{-0x1p40F, INT32_MIN, 0},
+                               Case{-2.5F, -2, 0}};
+    std::vector<std::uint32_t> values;
+    std::vector<std::uint32_t> expected;
+    for (std::uint32_t k = 0; k < lanes; ++k) {
+      const Case &each = cases[k % cases.size()];
+      values.insert(values.end(), {std::bit_cast<std::uint32_t>(each.x), 0});
+      expected.insert(expected.end(),
+                      {static_cast<std::uint32_t>(each.as_signed), each.as_unsigned});
+    }
+    return run(probe_clamping, values) == expected;
+  }
+
+  /// This is about speed, which was measured once.
+  std::uint32_t wide_addresses() {
+    return allocator_.context()->driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
   }
 
   std::uint32_t exp2() {
@@ -257,6 +288,7 @@ constexpr std::array all_probes{
     Probe{"matrix-lanes", &Probes::matrix_lanes, &Prober::matrix_lanes, UINT32_MAX},
     Probe{"rounding", &Probes::exact_rounding, &Prober::rounding, 1},
     Probe{"conversion", &Probes::exact_conversion, &Prober::conversion, 1},
+    Probe{"clamping", &Probes::casts_clamp, &Prober::clamping, 1},
     Probe{"exp2", &Probes::precise_exp2, &Prober::exp2, 1},
     Probe{"denormals", &Probes::keeps_denormals, &Prober::denormals, 1},
     Probe{"fma-denormals", &Probes::fma_keeps_denormals, &Prober::fma_denormals, 1},
@@ -265,6 +297,7 @@ constexpr std::array all_probes{
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
     Probe{"warps", &Probes::warps, &Prober::warps, 2},
     Probe{"lane-order", &Probes::lane_order, &Prober::lane_order, 1},
+    Probe{"wide-addresses", &Probes::wide_addresses, &Prober::wide_addresses, 1},
     Probe{"loop-cap", &Probes::loops_capped, &Prober::loop_cap, 1}};
 
 using Answers = std::map<std::string_view, std::uint32_t>;
@@ -285,6 +318,13 @@ bool add_answer(Answers &answers, const std::string &item) {
   return false;
 }
 
+std::string probe_names() {
+  std::string names;
+  for (const Probe &probe : all_probes)
+    names += text(names.empty() ? " " : ", ", probe.name);
+  return names;
+}
+
 Answers overrides(const Settings &settings, Probes &probes) {
   Answers answers;
   for (const std::string &item : settings.probes)
@@ -292,12 +332,7 @@ Answers overrides(const Settings &settings, Probes &probes) {
         is_fault_name(name) && item == name + "=0")
       probes.ignored_faults.insert(name);
     else if (!add_answer(answers, item))
-      refuse("cannot override a probe with '", item,
-             "'; write subgroup-size=N, or NAME=0 or NAME=1 for fma16, fma32, fma64, halves, "
-             "rounding, exp2, "
-             "conversion, denormals, fma-denormals, nearest, float-atomics, warps, lane-order, "
-             "matrix-lanes and "
-             "loop-cap");
+      refuse("cannot override a probe with '", item, "'; write NAME=VALUE for", probe_names());
   if (std::ranges::count(settings.disable, "fma") != 0)
     answers["fma16"] = answers["fma32"] = answers["fma64"] = 0;
   if (std::ranges::count(settings.disable, "rounding") != 0)

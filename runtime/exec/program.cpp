@@ -144,6 +144,12 @@ const Entry &Program::leanest(const Entry &best, const Constants &constants,
   return *chosen;
 }
 
+void Program::fix_arguments(const Entry &entry, std::span<const std::byte> block,
+                            Constants &constants) {
+  const std::scoped_lock lock(mutex_);
+  arguments_[&entry].fix(entry.kernel, block, constants);
+}
+
 std::shared_ptr<const Pipeline> Program::pipeline(const Entry &entry, const Constants &constants) {
   const std::scoped_lock lock(mutex_);
   auto &pipelines = pipelines_[&entry];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exec/log.hpp"
+#include "exec/steady_arguments.hpp"
 #include "exec/tailor.hpp"
 
 #include <algorithm>
@@ -29,6 +30,8 @@ public:
   /// `best`, or a plainer version where the driver spills much less with that. `constants` are as
   /// below, and `free_shared` is the shared memory left beside the launch's own.
   const Entry &leanest(const Entry &best, const Constants &constants, std::uint64_t free_shared);
+  /// Adds the arguments in `block` that have kept their values to `constants`.
+  void fix_arguments(const Entry &entry, std::span<const std::byte> block, Constants &constants);
   /// Builds it at first use. `constants` start with the workgroup's size.
   std::shared_ptr<const Pipeline> pipeline(const Entry &entry, const Constants &constants);
 
@@ -46,6 +49,7 @@ private:
   const Entry *emulated_ = nullptr;
   std::mutex mutex_;
   std::map<const Entry *, std::map<Constants, std::shared_ptr<const Pipeline>>> pipelines_;
+  std::map<const Entry *, SteadyArguments> arguments_;
 };
 
 } // namespace vkcc::rt

@@ -5,6 +5,7 @@
 #include "module/matrices.hpp"
 #include "module/native_halves.hpp"
 #include "module/split_mads.hpp"
+#include "module/wide_addresses.hpp"
 
 #include <algorithm>
 
@@ -116,6 +117,10 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
     fail(VKCC_ERROR_UNSUPPORTED, device.info.name,
          " does not round floating-point results to the nearest; compile with -ffast-math to "
          "accept that");
+  if (probes.wide_addresses && device.features.contains("int64") &&
+      device.context->address_bias == 0)
+    words = with_wide_addresses(
+        words, std::ranges::count(constants, Constants::value_type{VKCC_SPEC_INTERIOR, 1}) != 0);
   if (faults.has(Fault::unmasked_loads))
     words = with_masked_loads(words);
   if (device.context->address_bias != 0)
@@ -134,6 +139,7 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
        {VKCC_SPEC_LOOPS_CAPPED, faults.has(Fault::fence_is_barrier)},
        {VKCC_SPEC_CHECK_LOOPS, faults.has(Fault::loop_cap)},
        {VKCC_SPEC_CAUTIOUS, faults.guards()},
+       {VKCC_SPEC_CASTS_CLAMP, probes.casts_clamp},
        {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
        {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
        {VKCC_SPEC_FMA_FLUSHES, fma_flushes},

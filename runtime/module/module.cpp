@@ -153,6 +153,9 @@ Entry::Entry(Variant &owner, const abi::Kernel &main, const abi::Kernel &reflect
   require(std::ranges::count(kernel.workgroup, 0U) % 3 == 0, "a workgroup size is zero");
   require(std::ranges::is_sorted(kernel.ids, {}, [](const auto &ids) { return ids[1]; }),
           "ids are out of order");
+  require(kernel.fixable.size() <= VKCC_MOST_FIXED &&
+              std::ranges::all_of(kernel.fixable, [&](std::uint32_t at) { return inside(at, 4); }),
+          "a fixable word lies outside its argument block");
   check_bindings(kernel);
   std::uint32_t written = 0;
   for (const abi::Parameter &parameter : kernel.parameters) {

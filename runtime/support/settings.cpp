@@ -55,6 +55,8 @@ Settings::Settings(const vkcc_device_options *given) {
   time_kernels = print_times || options.time_kernels != 0;
   verbose = number(0, "VKCC_VERBOSE", 0) != 0;
   statistics = number(0, "VKCC_STATISTICS", 0) != 0;
+  if (!variable("VKCC_FIX_ARGUMENTS").empty())
+    fix_arguments = number(0, "VKCC_FIX_ARGUMENTS", 0) != 0;
   trace_file = variable("VKCC_TRACE");
 }
 

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,8 @@ struct Settings {
   bool print_times;
   bool verbose;
   bool statistics;
-  std::filesystem::path trace_file; ///< empty for none
+  std::optional<bool> fix_arguments; ///< unset to leave it to the device
+  std::filesystem::path trace_file;  ///< empty for none
 };
 
 } // namespace vkcc::rt

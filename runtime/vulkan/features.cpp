@@ -103,6 +103,8 @@ const std::array rows{
   Row{"bfloat16-matrices", {"matrices"}, "", never_core, "VK_KHR_shader_bfloat16", bfloat16_matrices, {}},
   Row{"clock", {}, "", never_core, "VK_KHR_shader_clock",
       VKCC_FLAG(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR, shaderSubgroupClock), {}},
+  Row{"timer", {"clock"}, "", never_core, "VK_KHR_shader_clock", // if it counts nanoseconds
+      VKCC_FLAG(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR, shaderDeviceClock), {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
   Row{"whole-warps", {"warps"}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // likewise
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
@@ -205,7 +207,7 @@ void disable_feature(Features &features, std::string_view name) {
     refuse(
         "cannot disable '", name,
         "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
-        "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, warps, "
+        "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, timer, warps, "
         "whole-warps, matrices, samplers, forward-progress, apart, small-buffers, host-addresses, "
         "host-import and host-atomics");
 }

@@ -17,11 +17,13 @@ struct Probes {
   std::uint32_t matrix_lanes = 0;
   std::uint32_t exact_rounding = 0;
   std::uint32_t exact_conversion = 0; ///< from unsigned to float
+  std::uint32_t casts_clamp = 0;      ///< from float to 32-bit integers, with 0 for a NaN
   std::uint32_t precise_exp2 = 0;
   std::uint32_t float_atomics = 0;
   std::uint32_t subgroup_size = 0; ///< how many lanes really run together
   std::uint32_t warps = 0;         ///< how many of CUDA's warps a subgroup holds, up to two
   std::uint32_t lane_order = 0; ///< subgroups hold consecutive invocations, if one is partial too
+  std::uint32_t wide_addresses = 0; ///< are faster to compute with 64-bit integers
   std::uint32_t loops_capped = 1;
   std::uint32_t keeps_denormals = 0;     ///< of float, when it is asked to
   std::uint32_t fma_keeps_denormals = 0; ///< as well, if `keeps_denormals`

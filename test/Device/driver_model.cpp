@@ -101,6 +101,8 @@ std::uint32_t __vkcc_mul_high(std::uint32_t a, std::uint32_t b) noexcept {
   return std::uint64_t(a) * b >> 32;
 }
 
+unsigned __vkcc_dispatch_size(unsigned) noexcept { return 1; }
+
 unsigned __vkcc_spec_constant(unsigned id, unsigned default_value) noexcept {
   if (id == VKCC_SPEC_SOFT_FMA32 || id == VKCC_SPEC_SOFT_FMA64 || id == VKCC_SPEC_SOFT_ROUNDING)
     return !current.fused;

@@ -28,6 +28,18 @@ vkcc_add_fuzz_slice(narrow-int64 lavapipe 1 20)
 vkcc_add_fuzz_slice(narrow-float64 lavapipe 1 20)
 vkcc_add_fuzz_slice(narrow-both lavapipe 21 20)
 
+# NVIDIA's driver gets each of these wrong without a workaround; see docs/architecture.md.
+foreach(seed 201931 205948 400149 1003482)
+  vkcc_add_device_test(fuzz.${seed} DRIVERS lavapipe26
+    COMMAND vkcc-fuzz --first ${seed} --count 1 --reduce 0 --directory ${seed})
+endforeach()
+
+# LLVM makes 128-bit integers of vectors in these.
+foreach(seed 1003507 1004348)
+  vkcc_add_device_test(fuzz.${seed} DRIVERS lavapipe26
+    COMMAND vkcc-fuzz --first ${seed} --count 1 --reduce 0 --directory ${seed})
+endforeach()
+
 # In this program the driver finds an address to be a constant, and no lane loads from it.
 vkcc_add_device_test(fuzz.constant-address DRIVERS lavapipe26
   COMMAND vkcc-fuzz --first 130734 --count 1 --reduce 0 --directory constant-address)

@@ -49,3 +49,31 @@ LANE_TEST(division_by_constants) {
   const i64 y = lane.get<i64>(1);
   SAME(x / 7, x % 1000000007, x / 10000000000ULL, y / 3, y % -1000, y / 86400000000LL);
 }
+
+LANE_TEST(signed_halves_shifted_to_the_top) {
+  const u64 word = lane.get<i32>(0);
+  const u32 half = lane.get<i16>(1);
+  u64 sum = 0;
+  for (u32 by = 29; by < 29 + 4; ++by)
+    sum = sum * 3 + (word << by);
+  SAME(word << 31, word * (u64{1} << 31), word << lane[2] % 2 * 31, sum, half << 15, half << 16);
+}
+
+VKCC_KERNEL void swapped_bytes_are_stored(const u16 *in, const u32 *words, u16 *out) {
+  VKCC_SHARED u16 passed[64];
+  const u32 id = vkcc::global_id(0), half = in[id];
+  const auto rotate = [](u16 x, u32 by) { return u16(x << by | x >> (16 - by)); };
+  out[id] = __builtin_bswap16(in[id]);
+  out[64 + id] = u16((half << 8) + (half >> 8));
+  out[128 + id] = __builtin_bswap16(u16(words[id]));
+  out[192 + id] = u16(((words[id] & 0xFF) << 8) ^ (words[id] >> 8 & 0xFF));
+  out[256 + id] = u16(__builtin_bswap32(words[id]) >> 16);
+  out[320 + id] = rotate(u16(half * 3), 8);
+  out[384 + id] = rotate(in[id], words[id] % 16);
+  passed[id] = __builtin_bswap16(u16(half + 1));
+  vkcc::barrier();
+  out[448 + id] = passed[63 - id];
+}
+TEST(swapped_bytes_are_stored) {
+  LAUNCH(swapped_bytes_are_stored, 1, 64)(noise<u16>(64), noise<u32>(64), zeros<u16>(512));
+}
