@@ -2,4 +2,4 @@ vkcc_add_layer(vkcc
   USES Support IR
   SOURCES ClangRun.cpp CudaSyntax.cpp EntryPoints.cpp Exports.cpp Generate.cpp Host.cpp
     HostErrors.cpp Kernels.cpp Labels.cpp Linkage.cpp MarkCode.cpp MarkSyntax.cpp PtxTarget.cpp
-    Reflect.cpp Roles.cpp Source.cpp TypeShapes.cpp Values.cpp Variables.cpp)
+    Reflect.cpp Roles.cpp ShortMacros.cpp Source.cpp TypeShapes.cpp Values.cpp Variables.cpp)

@@ -2,7 +2,9 @@
 
 #include "Frontend/CudaSyntax.h"
 #include "Frontend/HostErrors.h"
+#include "Frontend/MessagePrinter.h"
 #include "Frontend/PtxTarget.h"
+#include "Frontend/ShortMacros.h"
 #include "IR/Marks.h"
 
 #include "clang/Basic/DiagnosticFrontend.h"
@@ -155,6 +157,8 @@ bool ClangRun::run(const SourceOptions &Options, Side Which,
     if (const StringRef Directory = sys::path::parent_path(Options.File); !Directory.empty())
       Invocation->getLangOpts().MacroPrefixMap.emplace((Directory + "/").str(), "");
   }
+  // clang would time its passes with timers that only its own driver sets up.
+  Invocation->getCodeGenOpts().TimePasses = false;
   Invocation->getFrontendOpts().SkipFunctionBodies = Which == Side::Host;
   if (Options.Cuda)
     enableCuda(*Invocation);
@@ -171,8 +175,8 @@ bool ClangRun::run(const SourceOptions &Options, Side Which,
   if (ignoresHostErrors(Options))
     Errors = new HostErrors(*Compiler); // The compiler owns it.
   clang::DiagnosticConsumer *Consumer = Errors;
-  if (Messages)
-    Consumer = new clang::TextDiagnosticPrinter(*Messages, Compiler->getDiagnosticOpts());
+  if (Messages || !Errors)
+    Consumer = new MessagePrinter(Messages ? *Messages : errs(), Compiler->getDiagnosticOpts());
   Compiler->createDiagnostics(Consumer);
   Compiler->addDependencyCollector(Included);
   if (!Compiler->createTarget())
@@ -182,6 +186,7 @@ bool ClangRun::run(const SourceOptions &Options, Side Which,
   if (!What->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
     return false;
   Action = std::move(What);
+  hideShortMacros(Compiler->getPreprocessor(), Options.HeaderDirectory + "/vkcc");
   if (Errors) {
     searchFirst(Compiler->getPreprocessor(), Options.HeaderDirectory + "/vkcc/cuda");
     skipMissingHeaders(Compiler->getPreprocessor());

@@ -11,9 +11,8 @@
 // A broken function loses its body. Its errors are printed if a kernel turns out to call it.
 #pragma once
 
+#include "Frontend/MessagePrinter.h"
 #include "Frontend/Unit.h"
-
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 
 namespace vkcc {
 
@@ -69,7 +68,7 @@ private:
   clang::CompilerInstance &Compiler;
   std::string Rendered;
   raw_string_ostream Stream{Rendered};
-  clang::TextDiagnosticPrinter Printer;
+  MessagePrinter Printer;
   bool Settled = false;
 
   std::vector<Fault> Faults;
