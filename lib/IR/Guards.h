@@ -14,4 +14,7 @@ Value *guardedFalse(IRBuilderBase &B, unsigned Guard, unsigned Number);
 /// The same on every driver.
 Value *hiddenFalse(IRBuilderBase &B, unsigned Number = 0);
 
+/// Whether the driver may find `V` to be a constant, once it has the specialization constants.
+bool isFixedLater(const Value *V);
+
 } // namespace vkcc

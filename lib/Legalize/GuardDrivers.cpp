@@ -80,35 +80,65 @@ void hideOperand(Instruction &I) {
       0, B.CreateSelect(hiddenFalse(B), Constant::getAllOnesValue(I.getType()), I.getOperand(0)));
 }
 
-/// Whether the driver may take `I` for a sign-extended word that is shifted left by 31.
-bool mayShiftSignedWord(const Instruction &I) {
-  using namespace PatternMatch;
-  if (!I.getType()->isIntegerTy(64))
-    return false;
-  return match(&I, m_Shl(m_Value(), m_SpecificInt(31))) ||
-         match(&I, m_c_Mul(m_Value(), m_SpecificInt(1U << 31))) ||
-         (I.getOpcode() == Instruction::Shl && !isa<Constant>(I.getOperand(0)) &&
-          !isa<Constant>(I.getOperand(1)) &&
-          !computeKnownBits(I.getOperand(0), I.getDataLayout()).isNonNegative());
+/// A product or a shift of 64 bits, and which operand is the one that it scales.
+struct Scaling {
+  BinaryOperator *Operation;
+  unsigned Scaled;
+};
+
+/// The scalings that end in `I`, by factors that the driver may come to know.
+SmallVector<Scaling, 2> scalingsOf(Instruction &I) {
+  constexpr size_t MaxSteps = 4;
+  SmallVector<Scaling, 2> Steps;
+  auto *Step = I.getType()->isIntegerTy(64) ? dyn_cast<BinaryOperator>(&I) : nullptr;
+  while (Step && Steps.size() != MaxSteps) {
+    const bool Multiplies = Step->getOpcode() == Instruction::Mul;
+    if ((Multiplies || Step->getOpcode() == Instruction::Shl) && isFixedLater(Step->getOperand(1)))
+      Steps.push_back({Step, 0});
+    else if (Multiplies && isFixedLater(Step->getOperand(0)))
+      Steps.push_back({Step, 1});
+    else
+      break;
+    Step = dyn_cast<BinaryOperator>(Step->getOperand(Steps.back().Scaled));
+  }
+  // Any count may become known when the driver unrolls a loop.
+  if (Step && Steps.empty() && Step->getOpcode() == Instruction::Shl)
+    Steps.push_back({Step, 0});
+  return Steps;
 }
 
-void shiftByWords(Instruction &I) {
-  IRBuilder<> B(&I);
-  const bool Known = isa<Constant>(I.getOperand(0)) || isa<Constant>(I.getOperand(1));
-  Value *Long = I.getOperand(isa<Constant>(I.getOperand(0)) && I.getOpcode() == Instruction::Mul);
+Value *scalesBy2To31(IRBuilderBase &B, ArrayRef<Scaling> Steps) {
+  if (const BinaryOperator *Only = Steps.front().Operation; Steps.size() == 1 && Only->isShift())
+    return B.CreateICmpEQ(Only->getOperand(1), B.getInt64(31));
+  Value *Factor = B.getInt64(1);
+  for (const auto [Operation, Scaled] : Steps)
+    Factor = B.CreateBinOp(Operation->getOpcode(), Factor, Operation->getOperand(1 - Scaled));
+  return B.CreateICmpEQ(Factor, B.getInt64(1U << 31));
+}
+
+/// Shifts by words where the driver may take `I` for a sign-extended word times 2^31.
+void guardScaling(Instruction &I) {
+  const SmallVector<Scaling, 2> Steps = scalingsOf(I);
+  if (Steps.empty())
+    return;
+  Value *Long = Steps.back().Operation->getOperand(Steps.back().Scaled);
+  if (isa<Constant>(Long) || (none_of(I.operand_values(), IsaPred<Constant>) &&
+                              computeKnownBits(Long, I.getDataLayout()).isNonNegative()))
+    return;
+  Builder B(&I);
+  Value *Trapped = scalesBy2To31(B, Steps);
+  if (Trapped == B.getFalse())
+    return;
   Value *Pair =
       B.CreateInsertElement(Constant::getNullValue(FixedVectorType::get(B.getInt32Ty(), 2)),
                             B.CreateShl(B.CreateTrunc(Long, B.getInt32Ty()), 31), B.getInt32(0));
   Pair = B.CreateInsertElement(Pair, B.CreateTrunc(B.CreateLShr(Long, 1), B.getInt32Ty()),
                                B.getInt32(1));
-  Value *Shifted = B.CreateBitCast(Pair, I.getType());
-  if (!Known)
-    Shifted = B.CreateSelect(B.CreateICmpEQ(I.getOperand(1), B.getInt64(31)), Shifted,
-                             B.Insert(I.clone()));
-  replaceAndErase(I, Shifted);
+  replaceAndErase(I,
+                  B.CreateSelect(Trapped, B.CreateBitCast(Pair, I.getType()), B.Insert(I.clone())));
 }
 
-/// The value whose bits `V` shifts by 8, with any masks on the way, or null.
+/// The value that `V` shifts, with any masks on the way, if the count may be 8; or null.
 Value *shiftedByByte(Value *V, unsigned Opcode) {
   using namespace PatternMatch;
   const auto Unmasked = [](Value *Masked) {
@@ -118,8 +148,15 @@ Value *shiftedByByte(Value *V, unsigned Opcode) {
     return Masked;
   };
   Value *Shifted = nullptr;
-  return match(Unmasked(V), m_BinOp(Opcode, m_Value(Shifted), m_SpecificInt(8))) ? Unmasked(Shifted)
-                                                                                 : nullptr;
+  Value *Count = nullptr;
+  if (!match(Unmasked(V), m_BinOp(Opcode, m_Value(Shifted), m_Value(Count))))
+    return nullptr;
+  // Rotations of whole words stay one instruction.
+  const bool MayBeByte =
+      !isa<Constant>(Count) &&
+      (Opcode == Instruction::Shl ||
+       computeKnownBits(V, cast<Instruction>(V)->getDataLayout()).countMaxActiveBits() <= 16);
+  return MayBeByte || match(Count, m_SpecificInt(8)) ? Unmasked(Shifted) : nullptr;
 }
 
 /// Whether the driver may take `I` for a swap of the two bytes of a 16-bit number.
@@ -142,6 +179,10 @@ void skipFence(CallInst &Fence) {
 } // namespace
 
 void guardDrivers(Program &P) {
+  // Backwards and first, since a guard hides what leads to it.
+  for (Function *F : P.definitions())
+    for (Instruction *I : collectBackwards(*F))
+      guardScaling(*I);
   for (Function *F : P.definitions())
     for (Instruction *I : collect(*F)) {
       if (builtinOf(I) == Builtin::Fence) {
@@ -153,8 +194,6 @@ void guardDrivers(Program &P) {
           hideDouble(*cast<CallInst>(I));
       } else if (isSmallProduct(*I) || maySwapBytes(*I)) {
         hideOperand(*I);
-      } else if (mayShiftSignedWord(*I)) {
-        shiftByWords(*I);
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
       } else if (I->isBinaryOp() ||

@@ -2,6 +2,7 @@
 
 #include "Analysis/Evolution.h"
 #include "IR/Access.h"
+#include "IR/Guards.h"
 #include "IR/Rewrite.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -28,18 +29,6 @@ struct Group {
   Value *Index;
   SmallVector<Member, 4> Members;
 };
-
-bool isFixedLater(const Value *V, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 6;
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || builtinOf(I) == Builtin::SpecConstant)
-    return true;
-  if (isa<SelectInst>(I) && builtinOf(I->getOperand(1)) == Builtin::SpecConstant)
-    return isFixedLater(I->getOperand(0), Depth);
-  return Depth != MaxDepth && isa<BinaryOperator, CastInst, ICmpInst>(I) &&
-         all_of(I->operand_values(),
-                [&](const Value *Each) { return isFixedLater(Each, Depth + 1); });
-}
 
 class Finder {
 public:

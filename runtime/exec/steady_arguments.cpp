@@ -15,8 +15,7 @@ void SteadyArguments::fix(const abi::Kernel &kernel, std::span<const std::byte> 
     std::memcpy(&value, &block[kernel.fixable[i]], sizeof value);
     if (i == values_.size()) {
       values_.push_back(value);
-      // As a factor, NVIDIA's driver would get its sign wrong.
-      steady_ |= value != 1U << 31 ? 1U << i : 0;
+      steady_ |= 1U << i;
     }
     differing |= value != values_[i] ? 1U << i : 0;
   }

@@ -77,3 +77,20 @@ VKCC_KERNEL void swapped_bytes_are_stored(const u16 *in, const u32 *words, u16 *
 TEST(swapped_bytes_are_stored) {
   LAUNCH(swapped_bytes_are_stored, 1, 64)(noise<u16>(64), noise<u32>(64), zeros<u16>(512));
 }
+
+// On a GPU these arguments become constants.
+VKCC_KERNEL void traps_in_arguments(const i32 *in, const u16 *halves, i64 *out, u16 *swapped,
+                                    i32 up, i32 down, i32 most, i32 width, i32 height, u32 top,
+                                    u32 count) {
+  for (u32 i = vkcc::global_id(0); i < count; i += 16) {
+    const u32 half = halves[i];
+    swapped[i] = u16(half << up | half >> down);
+    out[i] = in[i] * (most + i64{1});
+    out[count + i] = i64{in[i]} * width * height;
+    out[2 * count + i] = in[i] * i64{top};
+  }
+}
+TEST(traps_in_arguments) {
+  LAUNCH(traps_in_arguments, 1, 16)(noise<i32>(64), noise<u16>(64), zeros<i64>(192), zeros<u16>(64),
+                                    8, 8, 0x7FFFFFFF, 1 << 16, 1 << 15, 1U << 31, 64);
+}
