@@ -53,11 +53,18 @@ public:
         syncWarpBefore(*I);
     stopAtLatches(Kernel);
     SmallVector<BasicBlock *> Stops;
+    SmallVector<BasicBlock *> Yields;
     SmallVector<BasicBlock *> Barriers;
     for (CallInst *Call : collectBackwards<CallInst>(Kernel))
-      if (isWarpOperation(*Call) || builtinOf(Call) == Builtin::Barrier)
+      if (builtinOf(Call) == Builtin::Yield) {
+        Yields.push_back(isolate(*syncWarpBefore(*Call)));
+        Call->eraseFromParent();
+      } else if (isWarpOperation(*Call) || builtinOf(Call) == Builtin::Barrier) {
         (isWarpOperation(*Call) ? Stops : Barriers).push_back(isolate(*Call));
+      }
     sortByProgress(Kernel, Stops);
+    const unsigned FirstYield = Stops.size() + 1;
+    append_range(Stops, Yields);
     const unsigned Operations = Stops.size();
     append_range(Stops, Barriers);
     for (BasicBlock *Stop : Stops)
@@ -67,7 +74,7 @@ public:
     B.SetInsertPoint(Loop.Start);
     start();
     B.SetInsertPoint(Loop.Again);
-    meet(Loop, Operations);
+    meet(Loop, FirstYield, Operations);
     restoreSSA(Kernel);
   }
 
@@ -181,16 +188,21 @@ private:
     return B.CreateSelect(B.CreateIsNull(read(field(Set, Completed))), Otherwise, Complete);
   }
 
-  /// Stops 1 to `Operations` are those of warps, in order; barriers follow.
-  void meet(const Rounds &Loop, unsigned Operations) {
+  /// Stops 1 to `Operations` are those of warps, in order and with the yields last; barriers
+  /// follow.
+  void meet(const Rounds &Loop, unsigned FirstYield, unsigned Operations) {
     Value *Set = setOf(Loop.Number);
     Value *InWarp = B.CreateICmpULT(B.CreateSub(Loop.Stop, B.getInt32(1)), B.getInt32(Operations));
     // A lane that waits for a mask comes after those that need nobody, and before the barriers.
     Value *Masked =
         Split ? B.CreateAnd(InWarp, B.CreateIsNotNull(B.CreateLoad(Word, Mask))) : nullptr;
-    Value *Rank = Split ? B.CreateSelect(B.CreateOr(Masked, B.CreateNot(InWarp)),
-                                         B.CreateAdd(Loop.Stop, B.getInt32(Operations)), Loop.Stop)
-                        : Loop.Stop;
+    Value *Rank = Loop.Stop;
+    if (FirstYield <= Operations)
+      Rank = B.CreateSelect(B.CreateICmpULT(Rank, B.getInt32(FirstYield)), Rank,
+                            B.getInt32(FirstYield));
+    if (Split)
+      Rank = B.CreateSelect(B.CreateOr(Masked, B.CreateNot(InWarp)),
+                            B.CreateAdd(Loop.Stop, B.getInt32(Operations)), Rank);
     buildIf(B, B.CreateIsNotNull(Loop.Stop), [&] {
       update(field(Set, Status), AtomicRMWInst::Or,
              B.CreateSelect(InWarp, B.getInt32(Alive | Busy), B.getInt32(Alive)));

@@ -88,7 +88,8 @@ void lowerWarps(Program &P) {
   for (Function *Kernel : P.kernels()) {
     if (P.Opts.Cuda)
       syncVolatiles(*Kernel);
-    const bool Spins = Kernel->hasFnAttribute(SpinsAttribute);
+    const bool Yields = !callsOf(*Kernel, Builtin::Yield).empty();
+    const bool Spins = Yields || Kernel->hasFnAttribute(SpinsAttribute);
     if (!Spins && none_of(instructions(*Kernel), isWarpOperation)) {
       if (hasWrappingCounters(*Kernel))
         addVersion(P, *Kernel, Trait::NativeWarps);
@@ -101,6 +102,10 @@ void lowerWarps(Program &P) {
     Function &Native = addVersion(P, *Kernel, Trait::NativeWarps);
     if (Spins)
       Native.addFnAttr(WholeWarpsAttribute);
+    if (Yields)
+      Native.addFnAttr(IndependentLanesAttribute);
+    for (CallInst *Yield : callsOf(Native, Builtin::Yield))
+      Yield->eraseFromParent();
     const bool Split = pairWarpOperations(Native);
     for (CallInst *Call : collect<CallInst>(Native))
       if (isWarpOperation(*Call))
@@ -109,7 +114,7 @@ void lowerWarps(Program &P) {
     if (hasTrait(*Kernel, Trait::Apart) || hasTrait(*Kernel, Trait::NativeMatrices))
       eraseVersion(P, *Kernel);
     else
-      emulateWarps(*Kernel, Split);
+      emulateWarps(*Kernel, Split || Yields);
   }
   for (Function *Kernel : P.kernels())
     for (CallInst *Hint : callsOf(*Kernel, Builtin::SameInMask))

@@ -5,7 +5,8 @@
 //
 // In CUDA code, volatile accesses to shared memory count as a use: that is how programs rely on the
 // lanes of a warp running in step. So does a loop that waits for another warp (see Spins.h), and
-// the second entry point then needs a whole subgroup for each warp.
+// the second entry point then needs a whole subgroup for each warp. A wait at an `mbarrier` may be
+// for a lane of the same warp, and so needs a device whose lanes make progress apart.
 //
 // Requires lowered memory and no switch. Ensures that no warp builtin is left.
 #pragma once
@@ -29,7 +30,8 @@ CallInst *syncWarpBefore(Instruction &I);
 /// barriers go on once nobody else can.
 ///
 /// If lanes may be `Split` among operations, as PairingRegions.h describes, then each set of lanes
-/// that has the same kind of operation and the same mask goes first, once it is complete.
+/// that has the same kind of operation and the same mask goes first, once it is complete. Lanes
+/// that yield go after all others that can, but before a set that is not complete.
 void emulateWarps(Function &Kernel, bool Split);
 
 } // namespace vkcc

@@ -11,6 +11,8 @@ using detail::order;
 
 constexpr unsigned PhaseBit = 11;
 constexpr unsigned Phase = 1U << PhaseBit;
+/// The count of a barrier whose own did not fit. The kernel has failed, and every wait ends.
+constexpr unsigned Broken = 1U << 30;
 
 void fence(IRBuilderBase &B, order Order) {
   callBuiltin(B, Builtin::Fence, B.getVoidTy(),
@@ -31,12 +33,13 @@ Value *load(IRBuilderBase &B, Value *At) {
 
 void initialize(Machine &M, Value *At, Value *Count) {
   IRBuilderBase &B = M.B;
-  callBuiltin(B, Builtin::Check, B.getVoidTy(),
-              {B.CreateICmpULT(Count, B.getInt32(Phase)),
-               B.CreateGlobalString("an 'mbarrier' counts at most 2047 arrivals in a phase; let "
-                                    "each thread arrive once")});
+  Value *Fits = B.CreateICmpULT(Count, B.getInt32(Phase));
   B.CreateAlignedStore(Count, At, Align(8));
-  B.CreateAlignedStore(Count, countAt(B, At), Align(4));
+  B.CreateAlignedStore(B.CreateSelect(Fits, Count, B.getInt32(Broken)), countAt(B, At), Align(4));
+  callBuiltin(
+      B, Builtin::Check, B.getVoidTy(),
+      {Fits, B.CreateGlobalString("an 'mbarrier' counts at most 2047 arrivals in a phase; let "
+                                  "each thread arrive once")});
 }
 
 void lowerArrival(Machine &M, const Statement &S, Words &W, bool Drops, bool InShared) {
@@ -59,11 +62,13 @@ void lowerTest(Machine &M, const Statement &S, Words &W, bool InShared) {
   if (!M.hasOperands(S, 3, 4))
     return;
   IRBuilderBase &B = M.B;
-  Value *Now = load(B, M.address(S.Operands[1], InShared));
+  Value *At = M.address(S.Operands[1], InShared);
   Value *Awaited = B.CreateShl(M.read(S.Operands[2], Kind::U32), ByParity ? PhaseBit : 0);
+  Value *Ended = B.CreateIsNotNull(B.CreateAnd(B.CreateXor(load(B, At), Awaited), Phase));
+  Ended = B.CreateOr(Ended, B.CreateICmpSGE(load(B, countAt(B, At)), B.getInt32(Phase)));
   fence(B, order::acquire);
-  M.write(S.Operands[0], B.CreateIsNotNull(B.CreateAnd(B.CreateXor(Now, Awaited), Phase)),
-          Kind::Pred);
+  buildIf(B, B.CreateNot(Ended), [&] { callBuiltin(B, Builtin::Yield, B.getVoidTy()); });
+  M.write(S.Operands[0], Ended, Kind::Pred);
 }
 
 } // namespace

@@ -104,6 +104,34 @@ __global__ void phases(int *data) {
 #endif
 }
 
+/// One lane produces for the others of its warp.
+__global__ void hand_over() {
+#if __CUDA_ARCH__ >= 800
+  __shared__ Barrier full, empty;
+  __shared__ int value;
+  if (threadIdx.x == 0) {
+    init(&full, threads);
+    init(&empty, threads);
+  }
+  __syncthreads();
+  int sum = 0;
+  if (threadIdx.x == 5) {
+    for (int i = 0; i < 5; ++i) {
+      empty.arrive_and_wait();
+      value = i * i;
+      (void)full.arrive();
+    }
+  } else {
+    for (int i = 0; i < 5; ++i) {
+      (void)empty.arrive();
+      full.arrive_and_wait();
+      sum += value;
+    }
+  }
+  assert(__shfl_xor_sync(~0U, sum, 1) == (threadIdx.x == 4 ? 0 : 30));
+#endif
+}
+
 __global__ void read_timer(unsigned long long *time) {
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(*time));
 }
@@ -117,6 +145,7 @@ int main(int argc, char **) {
   rotate<<<2, threads>>>(total);
   copy<<<1, threads>>>(data);
   phases<<<1, 1>>>(data);
+  hand_over<<<1, threads>>>();
   OK(cudaMemcpy(&sum, total, sizeof sum, cudaMemcpyDefault));
   assert(sum == 2 * 64 * 3);
   if (argc > 1)
