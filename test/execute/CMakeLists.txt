@@ -37,7 +37,7 @@ vkcc_add_device_test(execute.biased DRIVERS lavapipe26
           $<TARGET_FILE:vkcc-execute> --variant O2 basic/ memory/ reports/)
 # As on NVIDIA's, where the runtime redoes the sums of addresses, and fixes arguments.
 vkcc_add_device_test(execute.like-nvidia DRIVERS lavapipe26
-  COMMAND ${CMAKE_COMMAND} -E env VKCC_PROBES=wide-addresses=1,unmasked-loads=0 VKCC_FIX_ARGUMENTS=1
+  COMMAND ${CMAKE_COMMAND} -E env VKCC_PROBES=wide-addresses=1 VKCC_FIX_ARGUMENTS=1
           $<TARGET_FILE:vkcc-execute> --variant O2 basic/ memory/ library/strings driver_traps)
 vkcc_add_device_test(execute.by-lanes DRIVERS lavapipe26
   COMMAND ${CMAKE_COMMAND} -E env VKCC_PROBES=lane-order=0
