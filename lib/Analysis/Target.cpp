@@ -55,6 +55,9 @@ public:
   bool hasBranchDivergence(const Function *) const override { return true; }
 
   InstructionUniformity getInstructionUniformity(const Value *V) const override {
+    // Only Control/Yields.h sees this builtin, and it asks about the lanes of one warp.
+    if (builtinOf(V) == Builtin::Yield)
+      return InstructionUniformity::AlwaysUniform;
     return differsBetweenInvocations(V) ? InstructionUniformity::NeverUniform
                                         : InstructionUniformity::Default;
   }

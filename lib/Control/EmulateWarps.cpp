@@ -58,7 +58,7 @@ public:
     for (CallInst *Call : collectBackwards<CallInst>(Kernel))
       if (builtinOf(Call) == Builtin::Yield) {
         Yields.push_back(isolate(*syncWarpBefore(*Call)));
-        Call->eraseFromParent();
+        replaceAndErase(*Call, Call->getArgOperand(0));
       } else if (isWarpOperation(*Call) || builtinOf(Call) == Builtin::Barrier) {
         (isWarpOperation(*Call) ? Stops : Barriers).push_back(isolate(*Call));
       }

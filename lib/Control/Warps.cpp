@@ -4,6 +4,7 @@
 #include "Control/RecomputeShuffles.h"
 #include "Control/Spins.h"
 #include "Control/WrapCounters.h"
+#include "Control/Yields.h"
 #include "IR/Access.h"
 #include "IR/Rewrite.h"
 #include "IR/Versions.h"
@@ -77,6 +78,20 @@ void applyMask(CallInst &Ballot) {
     Each->set(Masked);
 }
 
+/// Returns whether lanes may come to different operations.
+bool addNativeVersion(Program &P, Function &Kernel, bool Spins) {
+  Function &Native = addVersion(P, Kernel, Trait::NativeWarps);
+  if (Spins)
+    Native.addFnAttr(WholeWarpsAttribute);
+  for (CallInst *Yield : callsOf(Native, Builtin::Yield))
+    replaceAndErase(*Yield, Yield->getArgOperand(0));
+  const bool Split = pairWarpOperations(Native);
+  for (CallInst *Call : collect<CallInst>(Native))
+    if (isWarpOperation(*Call))
+      replaceAndErase(*Call, useSubgroup(*Call));
+  return Split;
+}
+
 } // namespace
 
 CallInst *syncWarpBefore(Instruction &I) {
@@ -99,22 +114,14 @@ void lowerWarps(Program &P) {
       recomputeShuffles(*Kernel);
     for (CallInst *Ballot : callsOf(*Kernel, Builtin::WarpBallot))
       applyMask(*Ballot);
-    Function &Native = addVersion(P, *Kernel, Trait::NativeWarps);
-    if (Spins)
-      Native.addFnAttr(WholeWarpsAttribute);
-    if (Yields)
-      Native.addFnAttr(IndependentLanesAttribute);
-    for (CallInst *Yield : callsOf(Native, Builtin::Yield))
-      Yield->eraseFromParent();
-    const bool Split = pairWarpOperations(Native);
-    for (CallInst *Call : collect<CallInst>(Native))
-      if (isWarpOperation(*Call))
-        replaceAndErase(*Call, useSubgroup(*Call));
+    bool Split = Yields;
+    if (!Yields || !mayWaitForOwnWarp(*Kernel))
+      Split |= addNativeVersion(P, *Kernel, Spins);
     // Beside the cost of emulation, those versions would gain little.
     if (hasTrait(*Kernel, Trait::Apart) || hasTrait(*Kernel, Trait::NativeMatrices))
       eraseVersion(P, *Kernel);
     else
-      emulateWarps(*Kernel, Split || Yields);
+      emulateWarps(*Kernel, Split);
   }
   for (Function *Kernel : P.kernels())
     for (CallInst *Hint : callsOf(*Kernel, Builtin::SameInMask))

@@ -5,8 +5,8 @@
 //
 // In CUDA code, volatile accesses to shared memory count as a use: that is how programs rely on the
 // lanes of a warp running in step. So does a loop that waits for another warp (see Spins.h), and
-// the second entry point then needs a whole subgroup for each warp. A wait at an `mbarrier` may be
-// for a lane of the same warp, and so needs a device whose lanes make progress apart.
+// the second entry point then needs a whole subgroup for each warp. A kernel whose lanes may wait
+// for their own warp (see Yields.h) has no second one.
 //
 // Requires lowered memory and no switch. Ensures that no warp builtin is left.
 #pragma once

@@ -89,8 +89,6 @@ void nestVersions(Program &P) {
       Each.features.emplace_back("warps");
     if (Version.hasFnAttribute(WholeWarpsAttribute))
       Each.features.emplace_back("whole-warps");
-    if (Version.hasFnAttribute(IndependentLanesAttribute))
-      Each.features.emplace_back("independent-lanes");
     const auto First = std::ranges::find(Kernels, sourceName(Version), &abi::Kernel::name);
     if (First == Kernels.end())
       Kernels.push_back(std::move(Each));

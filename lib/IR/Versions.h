@@ -22,8 +22,6 @@ enum class Trait : uint8_t {
 
 /// Of a version with `NativeWarps` that cannot have two warps in one subgroup.
 constexpr StringLiteral WholeWarpsAttribute = "vkcc-whole-warps";
-/// Of one in which a lane may wait for another of its warp.
-constexpr StringLiteral IndependentLanesAttribute = "vkcc-independent-lanes";
 
 bool hasTrait(const Function &Kernel, Trait Which);
 

@@ -64,11 +64,11 @@ void lowerTest(Machine &M, const Statement &S, Words &W, bool InShared) {
   IRBuilderBase &B = M.B;
   Value *At = M.address(S.Operands[1], InShared);
   Value *Awaited = B.CreateShl(M.read(S.Operands[2], Kind::U32), ByParity ? PhaseBit : 0);
-  Value *Ended = B.CreateIsNotNull(B.CreateAnd(B.CreateXor(load(B, At), Awaited), Phase));
+  Value *Now = load(B, At);
+  Value *Ended = B.CreateIsNotNull(B.CreateAnd(B.CreateXor(Now, Awaited), Phase));
   Ended = B.CreateOr(Ended, B.CreateICmpSGE(load(B, countAt(B, At)), B.getInt32(Phase)));
   fence(B, order::acquire);
-  buildIf(B, B.CreateNot(Ended), [&] { callBuiltin(B, Builtin::Yield, B.getVoidTy()); });
-  M.write(S.Operands[0], Ended, Kind::Pred);
+  M.write(S.Operands[0], callBuiltin(B, Builtin::Yield, B.getInt1Ty(), {Ended, Now}), Kind::Pred);
 }
 
 } // namespace

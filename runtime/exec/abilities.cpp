@@ -26,9 +26,6 @@ Abilities abilities_of(std::shared_ptr<Context> context, const Probes &probes) {
   if (probes.loops_capped || (vulkan.properties.vendorID != nvidia &&
                               vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU))
     features.erase("forward-progress");
-  // Those of NVIDIA's GPUs that have halves, from Volta on, also schedule each lane by itself.
-  if (vulkan.driver_id != VK_DRIVER_ID_NVIDIA_PROPRIETARY || !features.contains("float16"))
-    features.erase("independent-lanes");
   if (vulkan.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
     features.erase("host-atomics");
   if (limits.timestampPeriod != 1)

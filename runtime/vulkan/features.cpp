@@ -107,7 +107,6 @@ const std::array rows{
       VKCC_FLAG(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR, shaderDeviceClock), {}},
   Row{"warps", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // if the probes agree
   Row{"whole-warps", {"warps"}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // likewise
-  Row{"independent-lanes", {"whole-warps"}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for NVIDIA
   Row{"forward-progress", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for some vendors
   Row{"host-atomics", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // for a CPU
   Row{"apart", {}, "", VK_API_VERSION_1_1, nullptr, {}, {}}, // only so that it can be disabled
@@ -209,8 +208,7 @@ void disable_feature(Features &features, std::string_view name) {
         "cannot disable '", name,
         "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
         "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, timer, warps, "
-        "whole-warps, independent-lanes, matrices, samplers, forward-progress, apart, "
-        "small-buffers, host-addresses, "
+        "whole-warps, matrices, samplers, forward-progress, apart, small-buffers, host-addresses, "
         "host-import and host-atomics");
 }
 

@@ -2,6 +2,10 @@
 // RUN: vkcc-nvcc -arch=sm_90 --vkcc-verify-each %s -o %t && %t
 // RUN: vkcc-nvcc -arch=sm_80 %s -o %t && %t
 // RUN: vkcc-nvcc -arch=sm_75 %s -o %t && env VKCC_DISABLE=clock %t untimed
+//
+// Only emulated warps can run a kernel whose lanes wait for each other.
+// RUN: vkcc -arch=sm_90 %s -k copy --emit=json -o - | grep '"warps"'
+// RUN: vkcc -arch=sm_90 %s -k hand_over --emit=json -o - | not grep '"warps"'
 #include "../programs/Inputs/show.h"
 
 #include <cassert>
