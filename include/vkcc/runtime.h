@@ -72,10 +72,11 @@ typedef struct vkcc_device_options {
   const char *probes;          /* overrides, as "fma32=0,loop-cap=1"; adds to VKCC_PROBES */
   const char *cache_directory; /* "" for no cache; else VKCC_CACHE_DIR; else ~/.cache/vkcc */
   vkcc_message_handler handler;
-  void *user;            /* passed to the handler */
-  uint32_t timeout_ms;   /* of each wait; else VKCC_TIMEOUT_MS; else none */
-  uint32_t printf_bytes; /* per batch of launches; else VKCC_PRINTF_BYTES; else 1 MiB */
-  int time_kernels;      /* collect the times that vkcc_device_get_times returns */
+  void *user;             /* passed to the handler */
+  uint32_t timeout_ms;    /* of each wait; else VKCC_TIMEOUT_MS; else none */
+  uint32_t printf_bytes;  /* per batch of launches; else VKCC_PRINTF_BYTES; else 1 MiB */
+  int time_kernels;       /* collect the times that vkcc_device_get_times returns */
+  size_t parallel_queues; /* how many queues may work side by side; else 4 */
 } vkcc_device_options;
 
 /* The runtime owns every `_info` struct, and later releases may add fields at their ends. */

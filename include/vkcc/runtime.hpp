@@ -145,6 +145,7 @@ struct DeviceOptions {
   std::uint32_t timeout_ms = 0;
   std::uint32_t printf_bytes = 0;
   bool time_kernels = false;
+  std::size_t parallel_queues = 0;
 };
 
 /// A device, which also serves as its own default queue.
@@ -216,7 +217,7 @@ private:
         sizeof plain,           options.device.c_str(),  options.disable.c_str(),
         options.probes.c_str(), options.cache_directory, *handler ? forward : nullptr,
         handler.get(),          options.timeout_ms,      options.printf_bytes,
-        options.time_kernels};
+        options.time_kernels,   options.parallel_queues};
     return {detail::result_of<vkcc_device *>(vkcc_device_create, &plain),
             [handler](vkcc_device *device) { vkcc_device_destroy(device); }};
   }

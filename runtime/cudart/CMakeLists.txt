@@ -3,7 +3,7 @@
 vkcc_add_layer(cuda-vk
   SOURCES capture.cpp copy.cpp copy_api.cpp device.cpp device_api.cpp error.cpp graph.cpp
     graph_api.cpp launch.cpp memory.cpp memory_api.cpp per_thread.cpp pool_api.cpp registry.cpp
-    stream.cpp stream_api.cpp work.cpp
+    stream.cpp stream_api.cpp new_stream_api.cpp work.cpp
     array.cpp array_api.cpp array_copy_api.cpp sampled_copies.cpp texture.cpp texture_api.cpp
     texture_memory.cpp)
 # Its symbols stay visible in the static library. Where several parts of a process link that, the

@@ -13,13 +13,18 @@
 #include <unistd.h>
 
 namespace vkcc::cudart {
+
+[[gnu::weak]] extern const bool makes_streams; // NOLINT(readability-redundant-declaration)
+
 namespace {
 
 using DeviceHandle = Owned<vkcc_device, vkcc_device_destroy>;
 
 /// `index` is librt-vk's, or empty for its choice.
 DeviceHandle open(const std::string &index) {
-  const vkcc_device_options options{.struct_size = sizeof options, .device = index.c_str()};
+  const vkcc_device_options options{.struct_size = sizeof options,
+                                    .device = index.c_str(),
+                                    .parallel_queues = &makes_streams ? 0U : 1U};
   vkcc_device *made = nullptr;
   if (const vkcc_status status = vkcc_device_create(&options, &made); status != VKCC_SUCCESS)
     fail(status == VKCC_ERROR_NO_DEVICE ? cudaErrorNoDevice : cudaErrorInitializationError,

@@ -6,6 +6,8 @@
 
 namespace {
 
+[[gnu::used]] const bool *const needs_queues = &vkcc::cudart::makes_streams;
+
 template <class Result, class... Parameters>
 std::tuple<Result, Parameters...> signature_of(Result (*)(Parameters...));
 

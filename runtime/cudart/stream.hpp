@@ -135,4 +135,8 @@ bool &default_is_per_thread();
 /// Ends the thread that starts the work which no wait has started.
 void stop_flushing();
 
+/// Exists only in a program that links the code for new streams or per-thread ones. Any other needs
+/// one of the device's queues, and starts sooner: NVIDIA's driver takes 30 ms for each.
+extern const bool makes_streams;
+
 } // namespace vkcc::cudart

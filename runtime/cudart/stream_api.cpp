@@ -7,8 +7,6 @@ using namespace vkcc::cudart;
 
 namespace {
 
-constexpr int greatest_priority = -5;
-
 /// For a call that looks at a stream's progress.
 std::shared_ptr<Stream> stream_to_watch(cudaStream_t handle) {
   std::shared_ptr<Stream> stream = stream_of(handle);
@@ -26,31 +24,6 @@ std::shared_ptr<Marker> marker_of(cudaEvent_t handle) {
 }
 
 } // namespace
-
-cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
-  return api([&] {
-    current_device();
-    offer(least, 0);
-    offer(greatest, greatest_priority);
-  });
-}
-
-cudaError_t cudaStreamCreate(cudaStream_t *stream) {
-  return cudaStreamCreateWithPriority(stream, cudaStreamDefault, 0);
-}
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
-  return cudaStreamCreateWithPriority(stream, flags, 0);
-}
-
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
-  return api([&] {
-    const std::shared_ptr<Device> device = current_device();
-    require(stream && flags <= cudaStreamNonBlocking);
-    the<Handles<Stream>>().add(
-        stream, device->add_stream(flags, std::clamp(priority, greatest_priority, 0)));
-  });
-}
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api([&] {

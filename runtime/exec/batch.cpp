@@ -63,7 +63,9 @@ Batch::Batch(std::shared_ptr<Allocator> allocator, const Log &log, const Setting
   fence_.create(doing, vkCreateFence, device_, &fence);
 }
 
-void Batch::begin(std::uint64_t number, bool follows_work) {
+void Batch::reset() {
+  if (is_reset_)
+    return;
   constexpr std::string_view doing = "starting a command buffer";
   check(vkResetFences(device_, 1, fence_.address()), doing);
   check(vkResetCommandPool(device_, pool_, 0), doing);
@@ -72,6 +74,12 @@ void Batch::begin(std::uint64_t number, bool follows_work) {
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vkBeginCommandBuffer(commands_, &info), doing);
+  is_reset_ = true;
+}
+
+void Batch::begin(std::uint64_t number, bool follows_work) {
+  reset();
+  is_reset_ = false;
   number_ = number;
   command_count_ = descriptor_count_ = query_count_ = last_stage_ = transferred_ = 0;
   if (follows_work || context_.shared)

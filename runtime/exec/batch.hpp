@@ -44,6 +44,8 @@ class Batch {
 public:
   Batch(std::shared_ptr<Allocator> allocator, const Log &log, const Settings &settings);
 
+  /// Does the slow part of `begin` ahead of time.
+  void reset();
   /// `follows_work` says that the device may still be running earlier commands.
   void begin(std::uint64_t number, bool follows_work);
 
@@ -119,6 +121,7 @@ private:
   Owned<VkQueryPool, vkDestroyQueryPool> queries_;
   Range report_;
 
+  bool is_reset_ = false;
   std::uint64_t number_ = 0;
   std::uint32_t command_count_ = 0;
   std::uint32_t descriptor_count_ = 0;

@@ -56,22 +56,24 @@ void Queue::require_working() const {
     fail(VKCC_ERROR_DEVICE_LOST, "the device was lost");
 }
 
+Queue::Batches::iterator Queue::next_batch() {
+  // Another thread may still be looking at a spare batch's fence.
+  const auto spare =
+      std::ranges::find_if(spare_, [](const auto &batch) { return batch.use_count() == 1; });
+  return spare != spare_.end()
+             ? spare
+             : spare_.insert(spare, std::make_shared<Batch>(allocator_, *log_, settings_));
+}
+
 Batch &Queue::open(Lock &lock) {
   require_working();
   while (!open_ && running_.size() >= most_running)
     wait(lock, running_.front()->number());
   if (open_)
     return *open_;
-  // Another thread may still be looking at a spare batch's fence.
-  const auto spare =
-      std::ranges::find_if(spare_, [](const auto &batch) { return batch.use_count() == 1; });
-  std::shared_ptr<Batch> batch;
-  if (spare == spare_.end()) {
-    batch = std::make_shared<Batch>(allocator_, *log_, settings_);
-  } else {
-    batch = std::move(*spare);
-    spare_.erase(spare);
-  }
+  const auto spare = next_batch();
+  std::shared_ptr<Batch> batch = std::move(*spare);
+  spare_.erase(spare);
   batch->begin(last_ + 1, !running_.empty());
   ++last_;
   open_ = std::move(batch);
@@ -298,8 +300,11 @@ bool Queue::reached(Ticket ticket) {
 void Queue::wait(Ticket ticket) {
   Lock lock(mutex_);
   require_working();
-  if (open_ && open_->number() <= ticket)
+  if (open_ && open_->number() <= ticket) {
     submit();
+    // While the device works.
+    (*next_batch())->reset();
+  }
   wait(lock, ticket);
 }
 

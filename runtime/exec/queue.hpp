@@ -82,6 +82,10 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   template <class Command> Ticket record(const Command &command);
+  using Batches = std::vector<std::shared_ptr<Batch>>;
+
+  /// The spare one that `open` will take.
+  Batches::iterator next_batch();
   Batch &open(Lock &lock);
   void submit(VkSemaphore signal = VK_NULL_HANDLE);
   void wait(Lock &lock, Ticket ticket);
@@ -105,7 +109,7 @@ private:
   Ticket reached_ = 0;
   std::shared_ptr<Batch> open_;
   std::deque<std::shared_ptr<Batch>> running_;
-  std::vector<std::shared_ptr<Batch>> spare_;
+  Batches spare_;
   std::shared_ptr<KernelFailure> kernel_failure_;
   /// This queue's events that are not reached yet, and the other queues' that its batches wait for.
   std::deque<std::shared_ptr<Event>> events_;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstddef>
 #include <cstdlib>
+#include <cstring>
 
 namespace vkcc::rt {
 namespace {
@@ -37,9 +39,11 @@ std::filesystem::path default_cache_directory() {
 } // namespace
 
 Settings::Settings(const vkcc_device_options *given) {
-  if (given && given->struct_size < sizeof *given)
+  if (given && given->struct_size < offsetof(vkcc_device_options, parallel_queues))
     refuse("struct_size must be sizeof(vkcc_device_options)");
-  const vkcc_device_options options = given ? *given : vkcc_device_options{};
+  vkcc_device_options options{};
+  if (given)
+    std::memcpy(&options, given, std::min(given->struct_size, sizeof options));
   device = or_empty(options.device);
   if (device.empty())
     device = variable("VKCC_DEVICE");
@@ -51,6 +55,7 @@ Settings::Settings(const vkcc_device_options *given) {
   timeout = std::chrono::milliseconds(number(options.timeout_ms, "VKCC_TIMEOUT_MS", 0));
   printf_bytes =
       std::min(number(options.printf_bytes, "VKCC_PRINTF_BYTES", 1U << 20), most_printf_bytes);
+  parallel_queues = options.parallel_queues != 0 ? options.parallel_queues : 4;
   print_times = number(0, "VKCC_TIME_KERNELS", 0) != 0;
   time_kernels = print_times || options.time_kernels != 0;
   verbose = number(0, "VKCC_VERBOSE", 0) != 0;

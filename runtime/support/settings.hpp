@@ -25,6 +25,7 @@ struct Settings {
   void *user;
   std::chrono::milliseconds timeout; ///< zero for none
   std::uint32_t printf_bytes;
+  std::size_t parallel_queues;
   bool time_kernels;
   bool print_times;
   bool verbose;

@@ -12,7 +12,6 @@ namespace vkcc::rt {
 namespace {
 
 constexpr std::uint32_t newest_version = VK_API_VERSION_1_3;
-constexpr std::uint32_t most_hardware_queues = 4;
 
 /// Null if no driver is installed.
 std::shared_ptr<VkInstance_T> create_instance() {
@@ -145,7 +144,7 @@ Context::Context(const Settings &settings) : owned_instance_(create_instance()) 
   features = supported_features(vulkan.physical_device, version);
   settle_features(settings);
   read_properties();
-  create_device();
+  create_device(settings.parallel_queues);
 }
 
 Context::Context(const Settings &settings, const vkcc_vulkan_device &adopted,
@@ -245,10 +244,10 @@ void Context::read_properties() {
       features.emplace(name);
 }
 
-void Context::create_device() {
+void Context::create_device(std::size_t most_queues) {
   const std::vector<float> priorities(
-      std::min(most_hardware_queues,
-               queue_families(vulkan.physical_device)[vulkan.queue_family].queueCount),
+      std::min<std::size_t>(most_queues,
+                            queue_families(vulkan.physical_device)[vulkan.queue_family].queueCount),
       1);
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = vulkan.queue_family,

@@ -101,7 +101,7 @@ public:
 private:
   void settle_features(const Settings &settings);
   void read_properties();
-  void create_device();
+  void create_device(std::size_t most_queues);
 
   std::shared_ptr<VkInstance_T> owned_instance_;
   std::shared_ptr<VkDevice_T> owned_device_;

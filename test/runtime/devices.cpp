@@ -40,6 +40,24 @@ TEST(Devices, RefuseUnknownOptions) {
   EXPECT_FAILURE(INVALID_ARGUMENT, "cannot override", Device({.probes = "fma32=2"}));
 }
 
+TEST(Devices, TakeAsManyQueuesAsAsked) {
+  const auto queues_for = [](const vkcc_device_options &options) {
+    Driver driver;
+    driver.queue_families = {{.queueFlags = VK_QUEUE_COMPUTE_BIT, .queueCount = 8}};
+    vkcc_device *device = nullptr;
+    EXPECT_NE(vkcc_device_create(&options, &device), VKCC_SUCCESS);
+    return driver.queue_count;
+  };
+  constexpr std::size_t size = sizeof(vkcc_device_options);
+  EXPECT_EQ(queues_for({.struct_size = size}), 4);
+  EXPECT_EQ(queues_for({.struct_size = size, .parallel_queues = 1}), 1);
+  EXPECT_EQ(queues_for({.struct_size = size, .parallel_queues = 99}), 8);
+  // A program that was built before the field existed.
+  EXPECT_EQ(queues_for({.struct_size = offsetof(vkcc_device_options, parallel_queues),
+                        .parallel_queues = 1}),
+            4);
+}
+
 TEST(Devices, DoNotEnableADisabledFeature) {
   REQUIRE_FEATURE("float64");
   const Driver driver;

@@ -48,6 +48,7 @@ VkResult call(PFN_vkEnumerateDeviceExtensionProperties real, VkPhysicalDevice de
 VkResult call(PFN_vkCreateDevice real, VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
               const VkAllocationCallbacks *allocator, VkDevice *device) {
   driver->queue_family = info->pQueueCreateInfos->queueFamilyIndex;
+  driver->queue_count = info->pQueueCreateInfos->queueCount;
   if (!driver->queue_families.empty())
     return VK_ERROR_INITIALIZATION_FAILED;
   std::vector names(info->ppEnabledExtensionNames,

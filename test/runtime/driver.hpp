@@ -34,6 +34,7 @@ public:
   int live_objects = 0;
   int dedicated_allocations = 0;
   std::uint32_t queue_family = UINT32_MAX;
+  std::uint32_t queue_count = 0;
   VkInstanceCreateFlags instance_flags = 0;
   std::vector<std::string> extensions;
   VkPhysicalDeviceFeatures features{};
