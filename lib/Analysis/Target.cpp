@@ -23,17 +23,20 @@ bool isOnlyAccessed(const Value *Pointer) {
   });
 }
 
-bool indexesLocalArray(const Loop &L) {
+/// The bytes of the local arrays that the loop indexes, and that could be in registers.
+uint64_t indexedBytes(const Loop &L) {
   SmallSetVector<const AllocaInst *, 4> Indexed;
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block)
       if (isa<GetElementPtrInst>(I) && !L.hasLoopInvariantOperands(&I))
         if (const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(&I)))
           Indexed.insert(Local);
-  return any_of(Indexed, [](const AllocaInst *Local) {
-    return Local->getDataLayout().getTypeAllocSize(Local->getAllocatedType()) <= MaxRegisterBytes &&
-           !Local->hasMetadata(StackMetadata) && isOnlyAccessed(Local);
-  });
+  uint64_t Sum = 0;
+  for (const AllocaInst *Local : Indexed)
+    if (const uint64_t Size = Local->getDataLayout().getTypeAllocSize(Local->getAllocatedType());
+        Size <= MaxRegisterBytes && !Local->hasMetadata(StackMetadata) && isOnlyAccessed(Local))
+      Sum += Size;
+  return Sum;
 }
 
 bool differsBetweenInvocations(const Value *V) {
@@ -50,13 +53,14 @@ bool differsBetweenInvocations(const Value *V) {
 
 class Device final : public TargetTransformInfoImplCRTPBase<Device> {
 public:
-  explicit Device(const DataLayout &Layout) : TargetTransformInfoImplCRTPBase(Layout) {}
+  Device(const DataLayout &Layout, const ValueSet *Same)
+      : TargetTransformInfoImplCRTPBase(Layout), Same(Same) {}
 
   bool hasBranchDivergence(const Function *) const override { return true; }
 
   InstructionUniformity getInstructionUniformity(const Value *V) const override {
     // Only Control/Yields.h sees this builtin, and it asks about the lanes of one warp.
-    if (builtinOf(V) == Builtin::Yield)
+    if (builtinOf(V) == Builtin::Yield || (Same && Same->contains(V)))
       return InstructionUniformity::AlwaysUniform;
     return differsBetweenInvocations(V) ? InstructionUniformity::NeverUniform
                                         : InstructionUniformity::Default;
@@ -66,15 +70,24 @@ public:
 
   void getUnrollingPreferences(Loop *L, ScalarEvolution &, TTI::UnrollingPreferences &Wanted,
                                OptimizationRemarkEmitter *) const override {
-    Wanted.Threshold = indexesLocalArray(*L) ? UnrollLimitForLocals : UnrollLimit;
+    const bool Fit =
+        indexedBytes(*L) != 0 && indexedBytes(*L->getOutermostLoop()) <= MaxRegisterBytes;
+    Wanted.Threshold = Fit ? UnrollLimitForLocals : UnrollLimit;
+    // Also a loop whose count is only known to be small.
+    Wanted.UpperBound = Fit;
     Wanted.AllowRemainder = false;
   }
+
+private:
+  const ValueSet *Same;
 };
 
 } // namespace
 
-TargetTransformInfo deviceTarget(const Function &F) {
-  return TargetTransformInfo(std::make_unique<Device>(F.getDataLayout()));
+TargetTransformInfo deviceTarget(const Function &F) { return deviceTargetWith(F, nullptr); }
+
+TargetTransformInfo deviceTargetWith(const Function &F, const ValueSet *Same) {
+  return TargetTransformInfo(std::make_unique<Device>(F.getDataLayout(), Same));
 }
 
 } // namespace vkcc

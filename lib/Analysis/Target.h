@@ -11,4 +11,9 @@ namespace vkcc {
 /// lowered.
 TargetTransformInfo deviceTarget(const Function &F);
 
+using ValueSet = SmallPtrSet<const Value *, 8>;
+
+/// Also takes `Same` to be uniform, which must outlive the result.
+TargetTransformInfo deviceTargetWith(const Function &F, const ValueSet *Same);
+
 } // namespace vkcc

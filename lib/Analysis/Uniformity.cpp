@@ -1,15 +1,15 @@
 #include "Analysis/Uniformity.h"
 
-#include "Analysis/Target.h"
-
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/IR/PassInstrumentation.h"
 
 namespace vkcc {
 
-Uniformity::Uniformity(Function &F) {
+Uniformity::Uniformity(Function &F, const ValueSet *Same) {
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  Analyses.registerPass([] { return TargetIRAnalysis(deviceTarget); });
+  Analyses.registerPass([&] {
+    return TargetIRAnalysis([Same](const Function &Of) { return deviceTargetWith(Of, Same); });
+  });
   Analyses.registerPass([] { return DominatorTreeAnalysis(); });
   Analyses.registerPass([] { return CycleAnalysis(); });
   Analyses.registerPass([] { return UniformityInfoAnalysis(); });

@@ -1,7 +1,7 @@
 // Which values and branches may differ between the invocations of a workgroup.
 #pragma once
 
-#include "Support/LLVM.h"
+#include "Analysis/Target.h"
 
 #include "llvm/Analysis/UniformityAnalysis.h"
 
@@ -10,7 +10,8 @@ namespace vkcc {
 /// Requires lowered memory. Valid while the function does not change.
 class Uniformity {
 public:
-  explicit Uniformity(Function &F);
+  /// `Same` are values that are known to be uniform.
+  explicit Uniformity(Function &F, const ValueSet *Same = nullptr);
 
   bool isDivergent(const Use &Operand) const { return Info->isDivergentUse(Operand); }
   bool branchesApart(const BasicBlock &Block) const { return Info->hasDivergentTerminator(Block); }

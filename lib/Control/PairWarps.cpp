@@ -5,6 +5,7 @@
 #include "Control/KeptValues.h"
 #include "Control/PairingRegions.h"
 #include "Control/Rounds.h"
+#include "Control/WarpUniformity.h"
 #include "Control/Warps.h"
 #include "IR/Builtins.h"
 #include "IR/Rewire.h"
@@ -51,6 +52,10 @@ public:
     for (const PrivateWord &Each : {Next, Waiting, Kind, Mask, Offered, Source, Received})
       Each.write(B, B.getInt32(0));
     Present.write(B, activeLanes());
+    // Lanes go round for a barrier in any case.
+    if (Region.IdleInWholeRows &&
+        all_of(Calls, [](CallInst *Call) { return isWarpOperation(*Call); }))
+      Idle = hasWholeRows(B);
     Kept.start(B);
     Region.Entry->getTerminator()->setSuccessor(0, Round);
 
@@ -69,7 +74,7 @@ public:
     BasicBlock *Resume = newBlock("resume");
     BasicBlock *Released = newBlock("released");
     B.SetInsertPoint(Round);
-    B.CreateCondBr(B.CreateIsNull(Next.read(B)), Body, Resume);
+    B.CreateCondBr(orIdle(B.CreateIsNull(Next.read(B))), Body, Resume);
     B.SetInsertPoint(Resume);
     // Otherwise they would seem to live around the loop.
     for (AllocaInst *Variable : Written)
@@ -130,7 +135,7 @@ private:
       BasicBlock *Inner = newBlock("released");
       Header->getTerminator()->eraseFromParent();
       B.SetInsertPoint(Header);
-      B.CreateCondBr(B.CreateIsNull(Next.read(B)), Rest, Inner);
+      B.CreateCondBr(orIdle(B.CreateIsNull(Next.read(B))), Rest, Inner);
       route(Inner, Afters.slice(Index, Count), Nests.slice(Index, Count), First + Index, Depth + 1);
     }
   }
@@ -139,6 +144,7 @@ private:
   Value *ballot(Value *Vote) {
     return callBuiltin(B, Builtin::WarpBallot, Word, {Vote, B.getInt32(0)});
   }
+  Value *orIdle(Value *Condition) { return Idle ? B.CreateOr(Idle, Condition) : Condition; }
   Value *activeLanes() { return ballot(B.getTrue()); }
   Value *shuffle(Value *Own, Value *From) {
     return callBuiltin(B, Builtin::WarpShuffle, Word, {Own, From, B.getInt32(0)});
@@ -170,7 +176,7 @@ private:
     B.SetCurrentDebugLocation(Call.getDebugLoc());
     Kept.save(B, Index);
     Value *Wanted = B.CreateAnd(maskOf(Call), Present.read(B));
-    B.CreateCondBr(covers(activeLanes(), Wanted), Together, Apart);
+    B.CreateCondBr(orIdle(covers(activeLanes(), Wanted)), Together, Apart);
 
     B.SetInsertPoint(Apart);
     Waiting.write(B, B.getInt32(FirstStop + Index));
@@ -237,6 +243,8 @@ private:
   IRBuilder<> B;
   Type *Word;
   BasicBlock *Meet = nullptr;
+  /// If this holds, no lane ever stops, and the driver removes all that is added here.
+  Value *Idle = nullptr;
   /// The lanes that may still be in the region.
   const PrivateWord Present{*Kernel.getParent()};
   /// Where the lane resumes: 0 while it runs, `ToMeet`, or the number of a stop.

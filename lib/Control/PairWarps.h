@@ -21,6 +21,8 @@
 // is complete, and resumes. If no set is, the kernel would hang in CUDA; here the lanes that
 // stopped earliest in the kernel go on.
 //
+// Where a region is idle in blocks of whole rows, a constant turns all this off for those.
+//
 // Requires lowered memory and no switch. Ensures that each warp operation needs only the lanes that
 // are at it together.
 #pragma once

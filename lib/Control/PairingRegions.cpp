@@ -1,6 +1,6 @@
 #include "Control/PairingRegions.h"
 
-#include "Analysis/Uniformity.h"
+#include "Control/WarpUniformity.h"
 #include "Control/Warps.h"
 #include "IR/Builtins.h"
 
@@ -30,10 +30,13 @@ constexpr auto Backwards = [](BasicBlock *Block) { return predecessors(Block); }
 
 class Finder {
 public:
-  Finder(Function &Kernel, ArrayRef<BasicBlock *> Operations, ArrayRef<BasicBlock *> Barriers)
+  Finder(Function &Kernel, ArrayRef<BasicBlock *> Operations, ArrayRef<BasicBlock *> Barriers,
+         bool WholeRows)
       : Kernel(Kernel), Operations(from_range, Operations), Barriers(from_range, Barriers),
-        Divergence(Kernel), Dominators(Kernel), PostDominators(Kernel), Loops(Dominators),
-        BeforeOperation(leadingTo(SmallVector<BasicBlock *>(Operations))) {}
+        Divergence(Kernel, WholeRows), Dominators(Kernel), Loops(Dominators),
+        BeforeOperation(leadingTo(SmallVector<BasicBlock *>(Operations))) {
+    findJoins();
+  }
 
   std::vector<PairingRegion> run() {
     std::vector<PairingRegion> Regions;
@@ -60,22 +63,23 @@ private:
                  [&](BasicBlock *Block) { return !Barriers.contains(Block); });
   }
 
-  /// The analysis of the workgroup does not know that a whole warp gets the same ballot.
-  bool isSameInWarp(const Use &Operand, const Loop *Within, unsigned Depth = 0) const {
-    constexpr unsigned MaxDepth = 6;
-    if (!Divergence.isDivergent(Operand))
-      return true;
-    const auto *I = dyn_cast<Instruction>(Operand);
-    if (I && builtinOf(I) == Builtin::SameInMask)
-      return true;
-    if (!I || Depth == MaxDepth || Loops.getLoopFor(I->getParent()) != Within)
-      return false;
-    const auto Same = [&](const Use &Inner) { return isSameInWarp(Inner, Within, Depth + 1); };
-    if (builtinOf(I) == Builtin::WarpBallot)
-      return match(I->getOperand(1), m_AllOnes());
-    if (builtinOf(I) == Builtin::WarpShuffle)
-      return match(I->getOperand(2), m_AllOnes()) && Same(I->getOperandUse(1));
-    return isa<BinaryOperator, CmpInst, CastInst, SelectInst>(I) && all_of(I->operands(), Same);
+  /// A lane that fails is gone, and does not keep the others from joining. So the ways to failures
+  /// are left out.
+  void findJoins() {
+    SmallVector<std::pair<Use *, Value *>> Cut;
+    for (BasicBlock &Block : Kernel)
+      if (auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+          Branch && Branch->isConditional())
+        for (const unsigned Side : {1, 2})
+          if (Use &Way = Branch->getOperandUse(Side);
+              isa<UnreachableInst>(cast<BasicBlock>(Way)->getTerminator()) &&
+              !BeforeOperation.contains(cast<BasicBlock>(Way))) {
+            Cut.emplace_back(&Way, Way);
+            Way = Branch->getOperand(3 - Side);
+          }
+    PostDominators.recalculate(Kernel);
+    for (const auto &[Way, Target] : Cut)
+      *Way = Target;
   }
 
   /// Whether `Mask` names only lanes that were seen together after they had come through `Way`.
@@ -126,7 +130,7 @@ private:
         Returns.push_back(Block);
       const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
       if (!Branch || !Branch->isConditional() || !BeforeOperation.contains(Block) ||
-          isSameInWarp(Branch->getOperandUse(0), Loops.getLoopFor(Block)))
+          !Divergence.isDivergent(Branch->getOperandUse(0)))
         continue;
       for (const unsigned Side : {0, 1}) {
         BlockSet Arm = armOf(*Branch, Side);
@@ -183,9 +187,9 @@ private:
   Function &Kernel;
   const BlockSet Operations;
   const BlockSet Barriers;
-  const Uniformity Divergence;
+  const WarpUniformity Divergence;
   const DominatorTree Dominators;
-  const PostDominatorTree PostDominators;
+  PostDominatorTree PostDominators;
   const LoopInfo Loops;
   const BlockSet BeforeOperation;
 };
@@ -194,7 +198,15 @@ private:
 
 std::vector<PairingRegion> findPairingRegions(Function &Kernel, ArrayRef<BasicBlock *> Operations,
                                               ArrayRef<BasicBlock *> Barriers) {
-  return Finder(Kernel, Operations, Barriers).run();
+  std::vector<PairingRegion> Regions = Finder(Kernel, Operations, Barriers, false).run();
+  if (Regions.empty())
+    return Regions;
+  const std::vector<PairingRegion> Always = Finder(Kernel, Operations, Barriers, true).run();
+  for (PairingRegion &Each : Regions)
+    Each.IdleInWholeRows = none_of(Always, [&](const PairingRegion &Other) {
+      return set_intersects(Other.Blocks, Each.Blocks);
+    });
+  return Regions;
 }
 
 } // namespace vkcc

@@ -23,6 +23,8 @@ struct PairingRegion {
   /// Every way into the region passes the end of this block, which is not part of it.
   BasicBlock *Entry = nullptr;
   SmallPtrSet<BasicBlock *, 16> Blocks;
+  /// Whether its splits part only whole warps, if the block has whole rows (see WarpUniformity.h).
+  bool IdleInWholeRows = false;
 };
 
 /// `Operations` and `Barriers` are blocks that hold nothing else. Requires reducible control flow.
