@@ -49,7 +49,13 @@ template <class... Bools> bool all(Bools... Conditions) { return (int(Conditions
 /// X, unrelated to X for the driver, which would start the slow path's work before the branch.
 template <class T> T hidden(T X) { return IsFloat<T> && __vkcc_dispatch_size(0) == ~0U ? 1 : X; }
 
-template <class T> T divide(T A, T B) {
+template <class T> struct Quick {
+  T Result;
+  /// Whether it is right.
+  bool Sure;
+};
+
+template <class T> Quick<T> quickDivide(T A, T B) {
   T Reciprocal = roughReciprocal(B);
   T Guess = A * Reciprocal;
   T Error = residual(A, B, Guess) * Reciprocal;
@@ -58,13 +64,11 @@ template <class T> T divide(T A, T B) {
   // The reciprocal of an extreme float is flushed or infinite, which the other tests catch, or it
   // loses no more than `Slack` allows for.
   bool GoodDivisor = (IsFloat<T> && isFused<T>()) || all(size(B) >= Least, farFromOverflow(B));
-  if (all(Result == mad(Error, 1 + Slack<T>, Guess), size(A) >= Least, size(Guess) >= Least,
-          GoodDivisor, isFused<T>() || farFromOverflow(A))) [[likely]]
-    return Result;
-  return slowDivide(hidden(A), hidden(B));
+  return {Result, all(Result == mad(Error, 1 + Slack<T>, Guess), size(A) >= Least,
+                      size(Guess) >= Least, GoodDivisor, isFused<T>() || farFromOverflow(A))};
 }
 
-template <class T> T squareRoot(T X) {
+template <class T> Quick<T> quickSqrt(T X) {
   T Rsqrt = roughRsqrt(X);
   T Guess = X * Rsqrt;
   T TwiceError = residual(X, Guess, Guess) * Rsqrt;
@@ -74,8 +78,18 @@ template <class T> T squareRoot(T X) {
     Large = X >= leastSize<T>();
   else
     Large = int32_t(topWord(X)) >= int32_t(leastSize<T>());
-  if (all(Result == mad(TwiceError, (1 + Slack<T>) / 2, Guess), Large,
-          isFused<T>() || farFromOverflow(X))) [[likely]]
+  return {Result, all(Result == mad(TwiceError, (1 + Slack<T>) / 2, Guess), Large,
+                      isFused<T>() || farFromOverflow(X))};
+}
+
+template <class T> T divide(T A, T B) {
+  if (const auto [Result, Sure] = quickDivide(A, B); Sure) [[likely]]
+    return Result;
+  return slowDivide(hidden(A), hidden(B));
+}
+
+template <class T> T squareRoot(T X) {
+  if (const auto [Result, Sure] = quickSqrt(X); Sure) [[likely]]
     return Result;
   return slowSqrt(X);
 }
@@ -96,12 +110,21 @@ bool roundingIsNative() { return __vkcc_spec_constant(VKCC_SPEC_SOFT_ROUNDING, 1
 
 } // namespace
 
-float __vkcc_exact_divf(float A, float B) { return divide(A, B); }
-double __vkcc_exact_div(double A, double B) { return divide(A, B); }
-float __vkcc_exact_sqrtf(float X) { return squareRoot(X); }
-double __vkcc_exact_sqrt(double X) { return squareRoot(X); }
+VKCC_OUTLINED float __vkcc_exact_divf(float A, float B) { return divide(A, B); }
+VKCC_OUTLINED double __vkcc_exact_div(double A, double B) { return divide(A, B); }
+VKCC_OUTLINED float __vkcc_exact_sqrtf(float X) { return squareRoot(X); }
+VKCC_OUTLINED double __vkcc_exact_sqrt(double X) { return squareRoot(X); }
 float __vkcc_exact_fmaf(float A, float B, float C) { return fusedMultiplyAdd(A, B, C); }
 double __vkcc_exact_fma(double A, double B, double C) { return fusedMultiplyAdd(A, B, C); }
+
+VKCC_OUTLINED float __vkcc_quick_divf(float A, float B) { return quickDivide(A, B).Result; }
+VKCC_OUTLINED unsigned __vkcc_sure_divf(float A, float B) { return quickDivide(A, B).Sure; }
+VKCC_OUTLINED double __vkcc_quick_div(double A, double B) { return quickDivide(A, B).Result; }
+VKCC_OUTLINED unsigned __vkcc_sure_div(double A, double B) { return quickDivide(A, B).Sure; }
+VKCC_OUTLINED float __vkcc_quick_sqrtf(float X) { return quickSqrt(X).Result; }
+VKCC_OUTLINED unsigned __vkcc_sure_sqrtf(float X) { return quickSqrt(X).Sure; }
+VKCC_OUTLINED double __vkcc_quick_sqrt(double X) { return quickSqrt(X).Result; }
+VKCC_OUTLINED unsigned __vkcc_sure_sqrt(double X) { return quickSqrt(X).Sure; }
 
 double __vkcc_exact_trunc(double X) {
   return roundingIsNative() ? __vkcc_native_trunc(X) : copySign(floor(abs(X)), X);

@@ -17,6 +17,17 @@ double __vkcc_exact_fma(double A, double B, double C);
 double __vkcc_exact_trunc(double X);
 double __vkcc_exact_roundeven(double X);
 
+// The common paths of those, and whether they give the right result. The driver inlines both, and
+// does their shared work once.
+float __vkcc_quick_divf(float A, float B);
+unsigned __vkcc_sure_divf(float A, float B);
+double __vkcc_quick_div(double A, double B);
+unsigned __vkcc_sure_div(double A, double B);
+float __vkcc_quick_sqrtf(float X);
+unsigned __vkcc_sure_sqrtf(float X);
+double __vkcc_quick_sqrt(double X);
+unsigned __vkcc_sure_sqrt(double X);
+
 // Emulated float64, on bit patterns. A NaN result is quiet, but keeps no payload.
 uint64_t __vkcc_f64_add(uint64_t A, uint64_t B);
 uint64_t __vkcc_f64_mul(uint64_t A, uint64_t B);

@@ -29,6 +29,7 @@
 #include "Legalize/ClampCasts.h"
 #include "Legalize/Clock.h"
 #include "Legalize/Grid.h"
+#include "Legalize/GroupDivisions.h"
 #include "Legalize/GuardDrivers.h"
 #include "Legalize/Integers.h"
 #include "Legalize/LocalIndex.h"
@@ -59,6 +60,7 @@
 #include "Optimize/FixableArguments.h"
 #include "Optimize/Optimize.h"
 #include "Optimize/PromoteInLoops.h"
+#include "Optimize/SeparateOffsets.h"
 #include "Optimize/Vectorize.h"
 #include "PTX/LowerPtx.h"
 #include "Support/Timing.h"
@@ -138,6 +140,8 @@ constexpr PipelineStep OptimizeSteps[] = {
     {"pipeline-loads", pipelineLoads, Inlined},
     {"batch-loads", batchLoads, Inlined},
     {"hoist-loads", hoistLoads, Inlined},
+    {"separate-offsets", separateOffsets, Inlined},
+    {"raise-loads", raiseLoads, Inlined},
 };
 
 /// Brings in the device library. It comes only now, so it is neither narrowed nor reassociated.
@@ -153,7 +157,8 @@ constexpr PipelineStep ExpandSteps[] = {
     {"add-shared-scratch-versions", addSharedScratchVersions, Inlined},
     {"lower-arguments", lowerArguments, Inlined},
     {"clean-up", cleanUp, Inlined},
-    // Again, since the clean-up forms intrinsics.
+    {"group-divisions", groupDivisions, Inlined},
+    // Again, since the clean-up forms intrinsics, and the groups call the library.
     {"expand-operations", expandOperations, Inlined},
     {"restore-integer-addresses", restoreIntegerAddresses, Inlined},
 };

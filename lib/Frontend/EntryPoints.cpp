@@ -18,9 +18,13 @@ DebugLoc addScope(Function &Entry, const Function &Body) {
   return DILocation::get(Entry.getContext(), Inner->getLine(), 1, Scope);
 }
 
-Value *readArgument(IRBuilderBase &B, GlobalVariable &Parameter, const Argument &Formal) {
+Value *readArgument(IRBuilderBase &B, GlobalVariable &Parameter, Argument &Formal) {
   Type *Ty = Parameter.getValueType();
   const Align Alignment = *Parameter.getAlign();
+  // The inliner's own copy would be aligned further than the parameter, and so could not be left
+  // out.
+  if (none_of(Formal.getParent()->users(), IsaPred<CallBase>))
+    Formal.removeAttr(Attribute::ByVal);
   if (Formal.hasByValAttr())
     return &Parameter;
   if (Ty->isAggregateType()) {

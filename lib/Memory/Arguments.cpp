@@ -54,9 +54,11 @@ public:
     const bool HasPointers = any_of(Info.pointers, [&](const abi::PointerSlot &Slot) {
       return Slot.offset - Described.offset < Size;
     });
-    if (Info.spilled && (!HasPointers || P.Opts.Mode.pointers == abi::Pointers::address))
-      return Parameter.replaceAllUsesWith(
-          B.CreatePtrAdd(pointer(B, SpillSlot), B.getInt64(Described.offset)));
+    if (Info.spilled && (!HasPointers || P.Opts.Mode.pointers == abi::Pointers::address)) {
+      auto *Block = cast<CallInst>(pointer(B, SpillSlot));
+      Block->addRetAttr(Attribute::getWithAlignment(B.getContext(), Align(16)));
+      return Parameter.replaceAllUsesWith(B.CreatePtrAdd(Block, B.getInt64(Described.offset)));
+    }
 
     AllocaInst *Copy =
         createLocal(Kernel, ArrayType::get(B.getInt32Ty(), divideCeil(Size, 4)), Described.name);

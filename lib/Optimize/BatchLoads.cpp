@@ -16,13 +16,21 @@
 namespace vkcc {
 namespace {
 
+using namespace PatternMatch;
+
 /// Each word that is in flight takes a register.
 constexpr unsigned MaxWords = 16;
 /// An iteration with more than this keeps the memory busy by itself.
 constexpr unsigned MaxLoads = 4;
+/// Where loads walk through neighbouring bytes, those of this many iterations merge. That is worth
+/// more registers.
+constexpr unsigned MergedIterations = 4;
+constexpr unsigned MaxMergedWords = 32;
 constexpr unsigned MaxIterations = 16;
-/// Each pair of their addresses is compared.
+/// Of a loop that updates in place, if each pair of their addresses is compared, or if they share a
+/// sector of the cache, which more loads would only fetch again.
 constexpr unsigned MaxUpdates = 4;
+constexpr int64_t SectorBytes = 32;
 /// Of one iteration, and of a batch of more than two.
 constexpr unsigned MaxCost = 500;
 
@@ -42,6 +50,42 @@ std::optional<unsigned> costOf(const Instruction &I) {
                                    Intrinsic::minnum, Intrinsic::maxnum},
                                   Intrinsic->getIntrinsicID())));
   return Divides || (Call && !Cheap) ? LibraryCall * (I.getType()->isDoubleTy() ? 4 : 1) : 1;
+}
+
+/// How much `V` grows in each iteration of `L`, or 0 if that is not a small constant.
+int64_t stepOf(Value *V, const Loop &L, ScalarEvolution &Evolution) {
+  const auto *Walk =
+      Evolution.isSCEVable(V->getType()) ? dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(V)) : nullptr;
+  const auto *Step = Walk && Walk->getLoop() == &L
+                         ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution))
+                         : nullptr;
+  return Step && Step->getAPInt().isSignedIntN(24) ? Step->getAPInt().getSExtValue() : 0;
+}
+
+/// Moves constants outwards in sums and differences. The copies of a loop's body then differ only
+/// in those, which drivers put into their addresses.
+void gatherConstants(BasicBlock &Block) {
+  for (Instruction &I : make_early_inc_range(Block)) {
+    Instruction *Inner = nullptr;
+    Value *X = nullptr;
+    Value *Y = nullptr;
+    const APInt *First = nullptr;
+    const APInt *Second = nullptr;
+    const auto Shifted = m_Instruction(Inner, m_Add(m_Value(X), m_APInt(First)));
+    Builder B(&I);
+    if (match(&I, m_Add(Shifted, m_APInt(Second)))) {
+      bool Signed = false;
+      bool Unsigned = false;
+      const APInt Sum = First->sadd_ov(*Second, Signed);
+      std::ignore = First->uadd_ov(*Second, Unsigned);
+      I.setHasNoSignedWrap(I.hasNoSignedWrap() && Inner->hasNoSignedWrap() && !Signed);
+      I.setHasNoUnsignedWrap(I.hasNoUnsignedWrap() && Inner->hasNoUnsignedWrap() && !Unsigned);
+      I.setOperand(0, X);
+      I.setOperand(1, ConstantInt::get(I.getType(), Sum));
+    } else if (match(&I, m_Sub(m_Value(Y), Shifted))) {
+      replaceAndErase(I, B.CreateAdd(B.CreateSub(Y, X), ConstantInt::get(I.getType(), -*First)));
+    }
+  }
 }
 
 class Batcher {
@@ -74,12 +118,19 @@ public:
           Ahead.assumeKnown(*Loads.back());
           Words += divideCeil(sizeOf(*I.getModule(), I.getType()), 4);
         }
-    if (Loads.empty() || Loads.size() > MaxLoads)
+    const bool Merges = Words * MergedIterations <= MaxMergedWords &&
+                        Cost * MergedIterations <= MaxCost && walksOverBytes(Evolution);
+    if (Loads.empty() || (Loads.size() > MaxLoads && !Merges))
       return false;
     Count = bit_floor(std::min({MaxIterations, MaxWords / Words, std::max(MaxCost / Cost, 2U)}));
-    erase_if(Updated, [&](LoadInst *Load) { return movesOn(*Load, Evolution); });
-    if (!Updated.empty())
+    if (Merges)
+      Count = std::max(Count, MergedIterations);
+    findBound(Evolution);
+    const auto Step = [&](LoadInst *Load) { return stepOf(Load->getOperand(0), L, Evolution); };
+    if (any_of(Updated, [&](LoadInst *Load) { return std::abs(Step(Load)) < SectorBytes; }))
       Count = std::min(Count, MaxUpdates);
+    // The iterations of a batch are sure to reach different elements if the address moves on.
+    erase_if(Updated, Step);
     return Count > 1;
   }
 
@@ -116,14 +167,19 @@ public:
 
     SmallVector<Lookahead::Iteration> Iterations{
         Ahead.start([&](PHINode &Old) { return State[&Old]; })};
-    Value *AllRun = Ahead.runs(B, Iterations.back());
-    while (Iterations.size() != Count) {
+    BasicBlock *Last = newBlock("batch.loads");
+    Value *AllRun = End ? allRun(B, Iterations) : nullptr;
+    // What the test does not need comes after it, where the driver will not carry it round the
+    // loop.
+    if (End && Updated.empty())
+      B.SetInsertPoint(Last);
+    while (Iterations.size() != Count)
       Iterations.push_back(Ahead.next(B, Iterations.back()));
-      AllRun = B.CreateLogicalAnd(AllRun, Ahead.runs(B, Iterations.back()));
-    }
+    B.SetInsertPoint(Test);
+    if (!AllRun)
+      AllRun = allRun(B, Iterations);
     for (LoadInst *Load : Updated)
       AllRun = B.CreateLogicalAnd(AllRun, addressesDiffer(B, *Load, Iterations));
-    BasicBlock *Last = newBlock("batch.loads");
     B.CreateCondBr(AllRun, Last, Rest);
     B.SetInsertPoint(Last);
     for (LoadInst *Load : Loads)
@@ -133,11 +189,14 @@ public:
         Each[Load] = B.CreateAlignedLoad(Load->getType(), Address, Load->getAlign());
       }
     B.CreateBr(Test);
+    Added.append({Test, Last});
 
     for (Lookahead::Iteration &Each : Iterations)
       Last = appendIteration(Last, Test, State, Each);
     for (const auto [New, Old] : zip(Phis, Header->phis()))
       New->addIncoming(State[&Old], Last);
+    for (BasicBlock *Block : Added)
+      gatherConstants(*Block);
   }
 
 private:
@@ -159,13 +218,53 @@ private:
     return isSteadyLoad(I, Others);
   }
 
-  /// Whether the iterations of a batch are sure to reach different elements.
-  bool movesOn(LoadInst &Load, ScalarEvolution &Evolution) const {
-    const auto *Walk = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Load.getPointerOperand()));
-    const auto *Step = Walk && Walk->getLoop() == &L
-                           ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution))
-                           : nullptr;
-    return Step && !Step->isZero() && Step->getAPInt().isSignedIntN(32);
+  /// Whether the loads leave out no byte of what they walk through.
+  bool walksOverBytes(ScalarEvolution &Evolution) const {
+    SmallDenseMap<const Value *, int64_t> Bytes;
+    const auto Buffer = [](LoadInst *Load) { return getUnderlyingObject(Load->getOperand(0)); };
+    for (LoadInst *Load : Loads)
+      Bytes[Buffer(Load)] += int64_t(sizeOf(*Load->getModule(), Load->getType()));
+    return all_of(Loads, [&](LoadInst *Load) {
+      return Load->getAlign() < 16 &&
+             stepOf(Load->getPointerOperand(), L, Evolution) == Bytes[Buffer(Load)];
+    });
+  }
+
+  /// Looks for a test that a counter has not come to a fixed bound.
+  void findBound(ScalarEvolution &Evolution) {
+    const auto &Branch = *cast<BranchInst>(L.getHeader()->getTerminator());
+    CmpPredicate Compared;
+    Value *Counter = nullptr;
+    Value *Limit = nullptr;
+    if (!match(Branch.getCondition(), m_ICmp(Compared, m_Value(Counter), m_Value(Limit))) ||
+        !Counter->getType()->isIntegerTy() || Counter->getType()->getIntegerBitWidth() < 32)
+      return;
+    CmpInst::Predicate Stays = Compared;
+    if (!L.contains(Branch.getSuccessor(0)))
+      Stays = CmpInst::getInversePredicate(Stays);
+    if (L.isLoopInvariant(Counter)) {
+      std::swap(Counter, Limit);
+      Stays = CmpInst::getSwappedPredicate(Stays);
+    }
+    const int64_t Step = stepOf(Counter, L, Evolution);
+    const bool Up = ICmpInst::isLT(Stays) || ICmpInst::isLE(Stays);
+    const bool Down = ICmpInst::isGT(Stays) || ICmpInst::isGE(Stays);
+    if (L.isLoopInvariant(Limit) && ((Step > 0 && Up) || (Step < 0 && Down) ||
+                                     (std::abs(Step) == 1 && Stays == CmpInst::ICMP_NE)))
+      End = {Counter, Limit, Step, CmpInst::isNonStrictPredicate(Stays)};
+  }
+
+  Value *allRun(IRBuilderBase &B, MutableArrayRef<Lookahead::Iteration> Iterations) {
+    Value *All = Ahead.runs(B, Iterations.front());
+    if (!End) {
+      for (Lookahead::Iteration &Each : drop_begin(Iterations))
+        All = B.CreateLogicalAnd(All, Ahead.runs(B, Each));
+      return All;
+    }
+    Value *Now = Ahead.compute(B, End->Counter, Iterations.front());
+    Value *Left = End->Step > 0 ? B.CreateSub(End->Limit, Now) : B.CreateSub(Now, End->Limit);
+    const uint64_t Needed = std::abs(End->Step) * (Count - 1) + (End->Included ? 0 : 1);
+    return B.CreateLogicalAnd(All, B.CreateICmpUGE(Left, ConstantInt::get(Now->getType(), Needed)));
   }
 
   Value *addressesDiffer(IRBuilderBase &B, LoadInst &Load,
@@ -186,15 +285,16 @@ private:
                               L.getHeader());
   }
 
-  /// Puts a copy of the loop's blocks between `Last` and `End`, and returns its latch. `State` has
+  /// Puts a copy of the loop's blocks between `Last` and `Next`, and returns its latch. `State` has
   /// the values of the header's phis, and moves on by an iteration.
-  BasicBlock *appendIteration(BasicBlock *Last, BasicBlock *End,
+  BasicBlock *appendIteration(BasicBlock *Last, BasicBlock *Next,
                               DenseMap<PHINode *, Value *> &State, Lookahead::Iteration &Loaded) {
     ValueToValueMapTy Copies;
     SmallVector<BasicBlock *> Blocks;
     for (BasicBlock *Block : Order)
       Copies[Block] = Blocks.emplace_back(CloneBasicBlock(Block, Copies, "", Block->getParent()));
     remapInstructionsInBlocks(Blocks, Copies);
+    append_range(Added, Blocks);
     const auto CopyOf = [&](Value *V) { return Copies.count(V) ? &*Copies[V] : V; };
     for (PHINode &Old : L.getHeader()->phis())
       replaceAndErase(*cast<Instruction>(CopyOf(&Old)), State[&Old]);
@@ -213,13 +313,20 @@ private:
     const unsigned Stays = L.contains(L.getHeader()->getTerminator()->getSuccessor(0)) ? 0 : 1;
     ReplaceInstWithInst(Test, BranchInst::Create(Test->getSuccessor(Stays)));
     auto *Latch = cast<BasicBlock>(CopyOf(L.getLoopLatch()));
-    Latch->getTerminator()->replaceSuccessorWith(Blocks.front(), End);
-    Last->getTerminator()->replaceSuccessorWith(End, Blocks.front());
+    Latch->getTerminator()->replaceSuccessorWith(Blocks.front(), Next);
+    Last->getTerminator()->replaceSuccessorWith(Next, Blocks.front());
     Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
     for (PHINode &Old : L.getHeader()->phis())
       State[&Old] = CopyOf(Old.getIncomingValueForBlock(L.getLoopLatch()));
     return Latch;
   }
+
+  struct Bound {
+    Value *Counter;
+    Value *Limit;
+    int64_t Step;
+    bool Included;
+  };
 
   Loop &L;
   Lookahead Ahead;
@@ -228,6 +335,8 @@ private:
   /// Those of `Loads` whose element the iteration then writes, and a later one may read.
   SmallVector<LoadInst *> Updated;
   unsigned Count = 0;
+  std::optional<Bound> End;
+  SmallVector<BasicBlock *> Added;
 };
 
 } // namespace

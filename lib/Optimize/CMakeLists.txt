@@ -2,4 +2,4 @@ vkcc_add_layer(vkcc
   USES Support IR Analysis
   SOURCES Aliasing.cpp Apart.cpp AtomicLoops.cpp BatchLoads.cpp Counters.cpp DescribeBarriers.cpp
     FixableArguments.cpp HoistLoads.cpp Lookahead.cpp Optimize.cpp PipelineLoads.cpp
-    PromoteInLoops.cpp Vectorize.cpp)
+    PromoteInLoops.cpp RaiseLoads.cpp SeparateOffsets.cpp Vectorize.cpp)

@@ -37,4 +37,8 @@ void pipelineLoads(Program &P);
 ///     if (q) use(y);
 void hoistLoads(Program &P);
 
+/// Within a block, moves loads above the stores that cannot change them. `a[0] += x; a[1] += y`
+/// then waits for memory once, and its accesses can merge.
+void raiseLoads(Program &P);
+
 } // namespace vkcc

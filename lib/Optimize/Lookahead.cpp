@@ -1,6 +1,7 @@
 #include "Optimize/Lookahead.h"
 
 #include "IR/Builtins.h"
+#include "IR/Program.h"
 #include "Optimize/Aliasing.h"
 
 namespace vkcc {
@@ -85,8 +86,11 @@ Value *Lookahead::runs(IRBuilderBase &B, Iteration &In) const {
 
 bool isSteadyLoad(const Instruction &I, ArrayRef<const Value *> Writes) {
   const auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && Load->isSimple() && leadsToArgument(Load->getPointerOperand()) &&
-         none_of(Writes, [&](const Value *Written) {
+  if (!Load || !Load->isSimple())
+    return false;
+  if (const auto *Variable = dyn_cast<GlobalVariable>(getUnderlyingObject(Load->getOperand(0))))
+    return spaceOf(*Variable) == Space::Parameter;
+  return leadsToArgument(Load->getPointerOperand()) && none_of(Writes, [&](const Value *Written) {
            return mayShareMemory(Written, Load->getPointerOperand());
          });
 }

@@ -33,7 +33,7 @@ private:
   DenseMap<const Value *, bool> Known;
 };
 
-/// Whether `I` reads a buffer, which none of `Writes` may change.
+/// Whether `I` reads a parameter, or a buffer that none of `Writes` may change.
 bool isSteadyLoad(const Instruction &I, ArrayRef<const Value *> Writes);
 
 } // namespace vkcc

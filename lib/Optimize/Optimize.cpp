@@ -73,13 +73,14 @@ void optimize(Program &P) {
   if (P.Opts.OptLevel == 0)
     return runPasses(P, Minimal);
   const std::string Combine = "instcombine<no-verify-fixpoint>,simplifycfg,";
-  runPasses(P, "lower-expect,lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,"
-               "simplifycfg," +
-                   Combine + "loop-mssa(licm<allowspeculation>),loop(loop-unroll-full)," +
-                   "sroa<modify-cfg>," + Combine + "gvn,sccp," + Combine +
-                   "loop(loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,dse,"
-                   "loop-mssa(licm<allowspeculation>)," +
-                   Combine + "adce");
+  runPasses(
+      P, "lower-expect,lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,"
+         "simplifycfg," +
+             Combine + "loop-mssa(licm<allowspeculation>),loop(loop-unroll-full)," +
+             "sroa<modify-cfg>," + Combine + "gvn,sccp," + Combine +
+             "loop-unroll<no-partial;no-runtime;no-peeling>,sroa<modify-cfg>,early-cse<memssa>,dse,"
+             "loop-mssa(licm<allowspeculation>)," +
+             Combine + "adce");
 }
 
 void cleanUp(Program &P) {

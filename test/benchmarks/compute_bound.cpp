@@ -129,6 +129,25 @@ BENCHMARK(coulomb) {
   problem.expect(potential, reference, 1e-13, 4096);
 }
 
+BENCHMARK(orbits) {
+  const int n = problem.size(8192, 64), steps = 1000;
+  const auto radii = problem.random<double>(n, 1, 2);
+  const auto out = problem.output<double>(n);
+  problem.launch({n / 64}, {64}, radii, out, steps);
+  const auto reference = [=](int i) {
+    double x = radii[i], y = 0.1, vx = 0.01, vy = 1 / std::sqrt(x);
+    for (int step = 0; step < steps; ++step) {
+      const double pull = 0.001 / std::pow(x * x + y * y, 1.5);
+      vx -= pull * x;
+      vy -= pull * y;
+      x += 0.001 * vx;
+      y += 0.001 * vy;
+    }
+    return x + y;
+  };
+  problem.expect(out, reference, 1e-10, 512);
+}
+
 BENCHMARK(fractions) {
   const int n = problem.size(1 << 22, 1000), terms = 200;
   const auto in = problem.random<float>(n, 60, 100);

@@ -222,6 +222,16 @@ BENCHMARK(running_sum) {
   problem.expect(matrix, [=](int i) { return sums[i]; });
 }
 
+BENCHMARK(particles) {
+  const int n = problem.size(1 << 23, 1000);
+  const auto state = problem.random<float>(8 * n, 1, 2);
+  problem.launch({divide_up(n, 256)}, {256}, state, 0.25F, n);
+  std::vector<float> moved(state.size());
+  for (std::size_t i = 0; i < moved.size(); ++i)
+    moved[i] = i % 8 < 4 ? state[i] + 0.25F * state[i + 4] : 0.5F * state[i];
+  problem.expect(state, [=](int i) { return moved[i]; });
+}
+
 BENCHMARK(bucket_sums) {
   const int n = problem.size(1 << 24, 1000), buckets = 6;
   const auto keys = problem.random<int>(n, -1, buckets), values = problem.random<int>(n, 0, 100);
