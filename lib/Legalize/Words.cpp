@@ -25,7 +25,8 @@ Words addWords(IRBuilderBase &B, const Words &X, const Words &Y) {
   for (const auto [Left, Right] : zip(X, Y)) {
     Value *Part = B.CreateAdd(Left, Right);
     Sum.push_back(B.CreateAdd(Part, Carry));
-    Value *Wrapped = B.CreateICmpULT(Part, Left);
+    // NVIDIA's driver may compute a high product again, and hand it to only one of two users.
+    Value *Wrapped = B.CreateICmpULT(Part, builtinOf(Left) == Builtin::MulHigh ? Right : Left);
     Carry = wordOf(B, B.CreateOr(Wrapped, B.CreateICmpULT(Sum.back(), Part)));
   }
   return Sum;

@@ -29,7 +29,7 @@ vkcc_add_fuzz_slice(narrow-float64 lavapipe 1 20)
 vkcc_add_fuzz_slice(narrow-both lavapipe 21 20)
 
 # NVIDIA's driver gets each of these wrong without a workaround; see docs/architecture.md.
-foreach(seed 201931 205948 400149 1003482)
+foreach(seed 201931 205948 400149 1003482 3009447)
   vkcc_add_device_test(fuzz.${seed} DRIVERS lavapipe26
     COMMAND vkcc-fuzz --first ${seed} --count 1 --reduce 0 --directory ${seed})
 endforeach()
