@@ -80,6 +80,15 @@ void hideOperand(Instruction &I) {
       0, B.CreateSelect(hiddenFalse(B), Constant::getAllOnesValue(I.getType()), I.getOperand(0)));
 }
 
+/// Leaves `I` one user.
+void hideResult(Instruction &I) {
+  const SmallVector<Use *> Uses(make_pointer_range(I.uses()));
+  IRBuilder<> B(I.getNextNode());
+  Value *Hidden = B.CreateSelect(hiddenFalse(B), Constant::getAllOnesValue(I.getType()), &I);
+  for (Use *Each : Uses)
+    Each->set(Hidden);
+}
+
 /// A product or a shift of 64 bits, and which operand is the one that it scales.
 struct Scaling {
   BinaryOperator *Operation;
@@ -194,6 +203,8 @@ void guardDrivers(Program &P) {
           hideDouble(*cast<CallInst>(I));
       } else if (isSmallProduct(*I) || maySwapBytes(*I)) {
         hideOperand(*I);
+      } else if (builtinOf(I) == Builtin::MulHigh && I->hasNUsesOrMore(2)) {
+        hideResult(*I);
       } else if (auto *Extension = dyn_cast<SExtInst>(I)) {
         extendByWords(*Extension);
       } else if (I->isBinaryOp() ||

@@ -13,6 +13,7 @@
 // would make a test for overflow in 8 or 16 bits of it, and then fail on that. A swap of two bytes
 // gets one too, since that driver leaves it out before a 16-bit store. It also takes a
 // sign-extended word that is shifted left by 31 for a product with -2^31, so that is done by words.
+// And where it computes the high half of a product again, only one user gets the new value.
 //
 // Requires legal integers.
 #pragma once

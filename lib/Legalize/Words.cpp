@@ -25,8 +25,7 @@ Words addWords(IRBuilderBase &B, const Words &X, const Words &Y) {
   for (const auto [Left, Right] : zip(X, Y)) {
     Value *Part = B.CreateAdd(Left, Right);
     Sum.push_back(B.CreateAdd(Part, Carry));
-    // NVIDIA's driver may compute a high product again, and hand it to only one of two users.
-    Value *Wrapped = B.CreateICmpULT(Part, builtinOf(Left) == Builtin::MulHigh ? Right : Left);
+    Value *Wrapped = B.CreateICmpULT(Part, Left);
     Carry = wordOf(B, B.CreateOr(Wrapped, B.CreateICmpULT(Sum.back(), Part)));
   }
   return Sum;
