@@ -181,8 +181,7 @@ private:
       return;
     const unsigned tile = threads_ * detail::sort_items,
                    flip = order == Order::descending ? 255 : 0;
-    // With pairs, the cache cannot hold all half-written lines until a workgroup's next tile.
-    const Chunks chunks(count, tile, pairs ? 16384 : 4096);
+    const Chunks chunks(count, tile, 4096);
     const auto counts = room(counts_, std::size_t{detail::radix} * chunks.count);
     const auto totals = room(totals_, detail::radix);
     BufferView<Key> other_keys = room(keys_, count);
