@@ -9,6 +9,8 @@
 namespace vkcc {
 namespace {
 
+constexpr uint32_t MaxProgress = 1 << 14;
+
 AtomicRMWInst::BinOp operationOf(const Instruction &Update) {
   return constantOperand<AtomicRMWInst::BinOp>(cast<CallInst>(Update), Access::NumOperands);
 }
@@ -57,19 +59,52 @@ private:
     const auto Mirrored = [&](Value *V) { return Up ? V : B.CreateSub(Limit, V); };
     Value *Start = B.CreateSelect(B.CreateICmpUGT(Old, Limit), Limit, Mirrored(Old));
     Value *Room = B.CreateSub(Limit, Start);
-    // Steps are fewer than 256, so a longer period makes no difference.
-    Value *Period = B.CreateAdd(B.CreateBinaryIntrinsic(Intrinsic::umin, Limit, B.getInt32(255)),
-                                B.getInt32(1));
+    // A period that is longer than the steps makes no difference.
+    Value *Period = B.CreateAdd(atMost(Limit, 4 * MaxProgress), B.getInt32(1));
     Value *Wrapped = B.CreateURem(B.CreateAdd(Steps, B.CreateNot(Room)), Period);
     return Mirrored(
         B.CreateSelect(B.CreateICmpUGT(Steps, Room), Wrapped, B.CreateAdd(Start, Steps)));
   }
 
+  Value *atMost(Value *V, uint32_t Most) {
+    return B.CreateBinaryIntrinsic(Intrinsic::umin, V, B.getInt32(Most));
+  }
+
+  /// Where the counter may be at the next try: up to twice as far on as it came from `Last`. A
+  /// short period hides whole turns, so failures widen the choice too. If the counter stood still,
+  /// the guess is `Seen` itself, so some lane always succeeds.
+  Value *guess(Value *Last, Value *Seen, Value *Steps, Value *Failures) {
+    const auto [From, To] = Up ? std::pair(Last, Seen) : std::pair(Seen, Last);
+    Value *Turn =
+        B.CreateSelect(B.CreateICmpULT(To, From), B.CreateAdd(Limit, B.getInt32(1)), B.getInt32(0));
+    Value *Progress = atMost(B.CreateAdd(B.CreateSub(To, From), Turn), MaxProgress);
+    Value *Choices = B.CreateAdd(B.CreateUDiv(B.CreateShl(Progress, 1), Steps), B.getInt32(1));
+    Choices = B.CreateSelect(B.CreateIsNull(Progress), Choices,
+                             B.CreateBinaryIntrinsic(Intrinsic::umax, Choices, Failures));
+    Value *Random = Seen;
+    for (const unsigned Axis : {0, 1})
+      Random = B.CreateMul(B.CreateXor(Random, callBuiltin(B, Builtin::DispatchInvocation, Word,
+                                                           {B.getInt32(Axis)})),
+                           B.getInt32(0x9e3779b9));
+    Value *Ahead = B.CreateLShr(B.CreateMul(B.CreateLShr(Random, 16), Choices), 16);
+    return B.CreateSelect(B.CreateIsNull(Ahead), Seen, after(Seen, B.CreateMul(Ahead, Steps)));
+  }
+
   Value *advance(Value *Steps) {
-    return buildDoWhile(B, Where.call(B, Builtin::AtomicLoad, Word), [&](Value *Old) {
+    Value *Initial = Where.call(B, Builtin::AtomicLoad, Word);
+    Function &Kernel = *B.GetInsertBlock()->getParent();
+    AllocaInst *Last = createLocal(Kernel, Word), *Tries = createLocal(Kernel, Word);
+    B.CreateStore(Initial, Last);
+    B.CreateStore(B.getInt32(0), Tries);
+    buildDoWhile(B, Initial, [&](Value *Old) {
       Value *Seen = Where.call(B, Builtin::Exchange, Word, {Old, after(Old, Steps)});
-      return std::pair(Seen, B.CreateICmpNE(Seen, Old));
+      Value *Failures = atMost(B.CreateAdd(B.CreateLoad(Word, Tries), B.getInt32(1)), 16);
+      Value *Next = guess(B.CreateLoad(Word, Last), Seen, Steps, Failures);
+      B.CreateStore(Failures, Tries);
+      B.CreateStore(Seen, Last);
+      return std::pair(Next, B.CreateICmpNE(Seen, Old));
     });
+    return B.CreateLoad(Word, Last);
   }
 
   IRBuilder<> B;

@@ -188,6 +188,21 @@ Id Declarations::dynamicArrayType(const ArrayType &Static) {
                     {type(Static.getElementType()), specOp(Op::OpSelect, {Empty, word(1), Count})});
 }
 
+/// NVIDIA's driver keeps an array of up to 256 bytes in registers, and compares each index with all
+/// the places. That is faster than memory only for short ones, so the host may lengthen the others.
+Id Declarations::localType(const GlobalVariable &Local) {
+  constexpr uint64_t ShortBytes = 64, LongBytes = 288;
+  auto *Array = cast<ArrayType>(Local.getValueType());
+  const uint64_t Bytes = sizeOf(P.M, Array);
+  if (Bytes <= ShortBytes || Bytes >= LongBytes)
+    return type(Array);
+  const uint64_t Spare = (LongBytes - Bytes) / sizeOf(P.M, Array->getElementType());
+  const Id Added = specOp(Op::OpIMul, {specConstant(VKCC_SPEC_LONG_LOCALS, 0), word(Spare)});
+  return Out.unique(
+      Op::OpTypeArray, Id::None,
+      {type(Array->getElementType()), specOp(Op::OpIAdd, {word(Array->getNumElements()), Added})});
+}
+
 Id Declarations::variable(const GlobalVariable &Variable, Sharing Shared) {
   if (const Id Old = Known.lookup(&Variable); Old != Id::None)
     return Old;

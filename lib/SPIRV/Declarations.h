@@ -25,6 +25,7 @@ public:
   Declarations(ModuleBuilder &Out, Program &P) : Out(Out), P(P) {}
 
   Id type(Type *Ty);
+  Id localType(const GlobalVariable &Local);
   Id wordType(unsigned Count = 1);
   Id matrixType(MatrixKind Kind);
   Id elementType(MatrixKind Kind);

@@ -72,9 +72,9 @@ void FunctionEmitter::emit(Function &F) {
         Locals.insert(Where.Variable);
   }
   HasLocals = !Locals.empty();
-  const auto Declare = [&](Type *Ty, Id Variable) {
+  const auto Declare = [&](Id Ty, Id Variable) {
     constexpr auto Class = spv::StorageClass::Function;
-    Out.instruction(Op::OpVariable, {Decls.pointerType(Class, Decls.type(Ty)), Variable, Class});
+    Out.instruction(Op::OpVariable, {Decls.pointerType(Class, Ty), Variable, Class});
   };
 
   for (BasicBlock &Block : F) {
@@ -82,9 +82,9 @@ void FunctionEmitter::emit(Function &F) {
     LastLine = nullptr;
     if (Block.isEntryBlock()) {
       for (const GlobalVariable *Local : Locals)
-        Declare(Local->getValueType(), id(Local));
+        Declare(Decls.localType(*Local), id(Local));
       for (const auto &[Ty, Variable] : MatrixVariables)
-        Declare(Ty, Variable);
+        Declare(Decls.type(Ty), Variable);
     }
     for (Instruction &I : Block) {
       emitLine(I);

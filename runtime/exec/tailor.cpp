@@ -140,6 +140,7 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
        {VKCC_SPEC_CHECK_LOOPS, faults.has(Fault::loop_cap)},
        {VKCC_SPEC_CAUTIOUS, faults.guards()},
        {VKCC_SPEC_CASTS_CLAMP, probes.casts_clamp},
+       {VKCC_SPEC_LONG_LOCALS, device.context->driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY},
        {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
        {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
        {VKCC_SPEC_FMA_FLUSHES, fma_flushes},

@@ -2,6 +2,7 @@
 #include "benchmark.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 using bench::divide_up;
@@ -161,4 +162,24 @@ BENCHMARK(fractions) {
     return wholes;
   };
   problem.expect(out, reference, 0.02, 8192);
+}
+
+/// The keys are the whole numbers from 1 on.
+BENCHMARK(tree_walk) {
+  const int n = problem.size(1 << 21, 512), nodes = 1 << 14;
+  const auto keys = problem.zeros<float>(nodes), lows = problem.random<float>(n, 1, nodes - 100);
+  for (unsigned node = 1; node < nodes; ++node) {
+    const unsigned row = std::bit_floor(node), gap = nodes / 2 / row;
+    keys[node] = float((2 * (node - row) + 1) * gap);
+  }
+  const auto counts = problem.output<int>(n);
+  problem.launch({n / 256}, {256}, keys, nodes, lows, 30.5F, counts);
+  problem.expect(counts, [=](int i) { return std::ceil(lows[i] + 30.5F) - std::ceil(lows[i]); });
+}
+
+BENCHMARK(half_series) {
+  const int n = problem.size(1 << 22, 512);
+  const auto ratios = problem.random<float>(2 * n, -0.5, 0.5), sums = problem.output<float>(2 * n);
+  problem.launch({n / 256}, {256}, ratios, sums, problem.size(2000, 30));
+  problem.expect(sums, [=](int i) { return 1 / (1 - ratios[i]); }, 2e-3);
 }

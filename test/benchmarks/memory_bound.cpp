@@ -243,3 +243,22 @@ BENCHMARK(bucket_sums) {
       totals[keys[i]] += values[i];
   problem.expect(sums, [=](int i) { return totals[i]; });
 }
+
+BENCHMARK(tickets) {
+  const int n = problem.size(1 << 16, 1024), places = 1000;
+  const auto next = problem.zeros<unsigned>(1), ring = problem.zeros<unsigned>(places);
+  problem.launch({n / 256}, {256}, next, ring, places);
+  problem.expect(ring, [=](int i) { return divide_up(n - i, places); });
+}
+
+BENCHMARK(arg_max) {
+  const int rows = problem.size(8192, 5), columns = problem.size(8000, 700);
+  const auto matrix = problem.random<float>(rows * columns, -1, 1);
+  const auto found = problem.output<int>(rows);
+  problem.launch({rows}, {256}, matrix, found, columns);
+  problem.expect(found, [=](int i) {
+    const auto row = matrix.subspan(i * columns, columns);
+    return std::ranges::max_element(row) - row.begin();
+  });
+  problem.moves_everything();
+}
