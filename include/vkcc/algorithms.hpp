@@ -27,6 +27,9 @@ protected:
       : device_(device), queue_(device), module_(std::move(module)), name_(std::move(name)) {}
 
   Kernel part(const std::string &suffix) const { return module_.kernel(name_ + "::" + suffix); }
+  bool has_part(const std::string &suffix) const {
+    return std::ranges::count(module_.kernel_names(), name_ + "::" + suffix) != 0;
+  }
 
   /// Grows `buffer` to at least `count` elements.
   template <class T> BufferView<T> room(std::optional<Buffer<T>> &buffer, std::size_t count) const {
@@ -138,14 +141,18 @@ private:
 enum class Order : std::uint8_t { ascending, descending };
 
 /// For VKCC_EXPORT_SORT(name, Key[, Value]). It is stable, and sorts in place.
+///
+/// It also runs the kernels of released modules, which have `offsets` for `places`. Only those use
+/// `totals_`.
 template <class Key, class Value = void> class Sort : public detail::Algorithm {
   static constexpr bool pairs = !std::is_void_v<Value>;
   using Stored = std::conditional_t<pairs, Value, std::byte>;
 
 public:
   Sort(const Device &device, const Module &module, const std::string &name)
-      : Algorithm(device, module, name), count_(part("count")), offsets_(part("offsets")),
-        scatter_(part("scatter")), lanes_(device.info().reported_subgroup_size) {
+      : Algorithm(device, module, name), count_(part("count")),
+        offsets_(part(has_part("offsets") ? "offsets" : "places")), scatter_(part("scatter")),
+        lanes_(device.info().reported_subgroup_size) {
     const vkcc_kernel_info &kernel = scatter_.info(device);
     if (pairs ==
         (vkcc_type_get_info(vkcc_type_get_info(kernel.parameters[2].type)->element)->name ==
@@ -181,20 +188,24 @@ private:
       return;
     const unsigned tile = threads_ * detail::sort_items,
                    flip = order == Order::descending ? 255 : 0;
-    const Chunks chunks(count, tile, 4096);
-    const auto counts = room(counts_, std::size_t{detail::radix} * chunks.count);
+    const unsigned tiles = (count + tile - 1) / tile;
+    // A row for each tile, and then one for each slab of tiles.
+    const std::size_t rows = std::size_t{detail::radix} * tiles;
+    const std::size_t slabs = std::size_t{detail::radix} * detail::radix;
+    const auto counts = room(counts_, rows + slabs);
     const auto totals = room(totals_, detail::radix);
     BufferView<Key> other_keys = room(keys_, count);
     BufferView<Stored> other_values = pairs ? room(values_, count) : values;
     const auto or_null = [](const auto &view) { return pairs ? Arg(view) : Arg(nullptr); };
 
-    const Grid grid = groups(chunks.count).workgroup(threads_);
+    const Grid grid = groups(tiles).workgroup(threads_);
     for (unsigned byte = 0; byte < sizeof(Key); ++byte) {
-      count_(queue_, grid, keys, count, chunks.size, byte, flip, counts);
-      offsets_(queue_, groups(detail::radix).workgroup(threads_), counts, chunks.count, totals);
-      scatter_(queue_, grid, keys, other_keys, or_null(values), or_null(other_values), count,
-               chunks.size, byte, flip, counts, totals, local(threads_ / lanes_, detail::radix),
-               local(tile), local(pairs ? tile : 0));
+      counts.view(rows, slabs).fill(0);
+      count_(queue_, grid, keys, count, tile, byte, flip, counts);
+      offsets_(queue_, groups(detail::radix).workgroup(threads_), counts, tiles, totals);
+      scatter_(queue_, grid, keys, other_keys, or_null(values), or_null(other_values), count, tile,
+               byte, flip, counts, totals, local(threads_ / lanes_, detail::radix), local(tile),
+               local(pairs ? tile : 0));
       std::swap(keys, other_keys);
       std::swap(values, other_values);
     }

@@ -5,6 +5,7 @@
 
 #include <list>
 #include <numeric>
+#include <random>
 
 namespace {
 
@@ -110,6 +111,22 @@ TEST(Sort, PairsAreStable) {
     stable.sort([&](const auto &a, const auto &b) { return key_of(a) < key_of(b); });
     values.assign(stable.begin(), stable.end());
     EXPECT_TRUE(sorted.read() == values) << size;
+  }
+}
+
+/// Values of one word travel with their keys, and the long input has more than 16 slabs on a CPU.
+TEST(Sort, CarriesWords) {
+  vkcc::Sort<short, float> sort(device(), kernels(), "by_short");
+  for (const std::size_t size : {1, 4097, 300'001}) {
+    std::vector<short> keys(size);
+    std::vector<float> origins(size);
+    std::ranges::generate(keys, std::minstd_rand(size));
+    std::iota(origins.begin(), origins.end(), 0.0F);
+    const Buffer<float> sorted(device(), origins);
+    sort(Buffer(device(), keys), sorted, vkcc::Order::descending);
+    std::ranges::sort(origins, {},
+                      [&](float origin) { return std::pair(-keys[std::size_t(origin)], origin); });
+    EXPECT_TRUE(sorted.read() == origins) << size;
   }
 }
 

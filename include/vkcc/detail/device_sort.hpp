@@ -1,11 +1,15 @@
 // The kernels of a radix sort. Part of <vkcc/device_algorithms.hpp>.
 //
-// For each byte of the keys, from the lowest: every workgroup counts the digits in its chunk, the
-// counts are scanned, and every workgroup moves its chunk. None waits for another.
+// For each byte of the keys, from the lowest: every workgroup counts the digits in its tile, the
+// counts are scanned, and every workgroup moves its tile. None waits for another.
+//
+// The parameters are those of released modules, which vkcc::Sort launches in the same way.
 #pragma once
 
 #include "../group.hpp"
 #include "tiles.hpp"
+
+#include <type_traits>
 
 namespace vkcc::detail {
 
@@ -40,40 +44,88 @@ template <class Key> struct digit_reader {
   }
 };
 
-/// `counts` has a row for each digit, and a column for each workgroup.
+/// The tiles that each workgroup of `scan_counts` takes, which are a slab. There are at most
+/// `radix` slabs.
+inline unsigned slab_size(unsigned tiles) {
+  return (tiles - 1) / radix / sort_items * sort_items + sort_items;
+}
+
+/// Gives each tile a row of `counts`, with a column for each digit, and adds it to its slab's row.
 template <class Key>
-void count_digits(const Key *keys, unsigned count, unsigned chunk, unsigned byte, unsigned flip,
+void count_digits(const Key *keys, unsigned count, unsigned tile_size, unsigned byte, unsigned flip,
                   unsigned *counts) {
   VKCC_SHARED unsigned seen[radix];
   const digit_reader<Key> digit_of{byte, flip};
-  const unsigned threads = local_size(0), first = group_id(0) * chunk;
-  const unsigned end = first + lesser(count - first, chunk);
+  const unsigned threads = local_size(0), first = group_id(0) * tile_size + local_id(0);
+  unsigned digits[sort_items];
+  VKCC_DETAIL_UNROLL
+  for (unsigned i = 0; i < sort_items; ++i)
+    digits[i] = digit_of(keys[lesser(first + i * threads, count - 1)]);
   for (unsigned digit = local_id(0); digit < radix; digit += threads)
     seen[digit] = 0;
   barrier();
-  for (unsigned at = first + local_id(0); at < end; at += sort_items * threads) {
-    unsigned digits[sort_items];
-    VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < sort_items; ++i)
-      digits[i] = digit_of(keys[lesser(at + i * threads, end - 1)]);
-    VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < sort_items; ++i)
-      if (at + i * threads < end)
-        atomic::add(&seen[digits[i]], 1);
-  }
+  VKCC_DETAIL_UNROLL
+  for (unsigned i = 0; i < sort_items; ++i)
+    if (first + i * threads < count)
+      atomic::add(&seen[digits[i]], 1);
   barrier();
-  for (unsigned digit = local_id(0); digit < radix; digit += threads)
-    counts[digit * num_groups(0) + group_id(0)] = seen[digit];
+  const unsigned tiles = num_groups(0);
+  unsigned *row = counts + group_id(0) * radix;
+  unsigned *slab = counts + (tiles + group_id(0) / slab_size(tiles)) * radix;
+  for (unsigned digit = local_id(0); digit < radix; digit += threads) {
+    row[digit] = seen[digit];
+    atomic::add(&slab[digit], seen[digit]);
+  }
 }
 
-/// Each workgroup scans the row of one digit.
-inline void scan_counts(unsigned *counts, unsigned columns, unsigned *totals) {
-  unsigned *row = counts + group_id(0) * columns;
-  const unsigned last = row[columns - 1];
-  barrier();
-  joint_exclusive_scan(this_work_group(), row, row + columns, row, plus<>{});
-  if (local_id(0) == 0)
-    totals[group_id(0)] = row[columns - 1] + last;
+/// The sum of the values of the threads before this one.
+inline unsigned sum_before(unsigned value) {
+  VKCC_SHARED unsigned sums[sort_subgroups];
+  unsigned before = subgroup::exclusive_sum(value);
+  if (subgroup::lane() == subgroup::size() - 1)
+    sums[subgroup::id()] = before + value;
+  shared_barrier();
+  for (unsigned set = 0; set + 1 < subgroup::count(); ++set)
+    before += set < subgroup::id() ? sums[set] : 0;
+  return before;
+}
+
+/// Turns each count of one slab into the place of the first such key in the output.
+inline void scan_counts(unsigned *counts, unsigned tiles, unsigned * /*totals*/) {
+  VKCC_SHARED unsigned totals[radix], earlier[radix];
+  const unsigned size = slab_size(tiles), first = group_id(0) * size;
+  if (first >= tiles)
+    return;
+  const unsigned each = radix / local_size(0), own = local_id(0) * each;
+  const unsigned *slabs = counts + tiles * radix;
+  unsigned own_keys = 0;
+  for (unsigned digit = own; digit < own + each; ++digit) {
+    unsigned total = 0, before = 0;
+    for (unsigned base = 0; base * size < tiles; base += sort_items) {
+      VKCC_DETAIL_UNROLL
+      for (unsigned slab = base; slab < base + sort_items; ++slab) {
+        const unsigned value = slabs[slab * radix + digit];
+        total += value;
+        before += slab < group_id(0) ? value : 0;
+      }
+    }
+    totals[digit] = total;
+    earlier[digit] = before;
+    own_keys += total;
+  }
+  unsigned start = sum_before(own_keys);
+  const unsigned end = lesser(first + size, tiles);
+  for (unsigned digit = own; digit < own + each; start += totals[digit++])
+    for (unsigned base = first, place = start + earlier[digit]; base < end; base += sort_items) {
+      unsigned values[sort_items];
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < sort_items; ++i)
+        values[i] = counts[lesser(base + i, end - 1) * radix + digit];
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < sort_items; place += values[i++])
+        if (base + i < end)
+          counts[(base + i) * radix + digit] = place;
+    }
 }
 
 /// For a whole subgroup: how many keys with this digit it has met before this lane's, times
@@ -108,115 +160,129 @@ inline unsigned rank_digit(unsigned digit, unsigned *met) {
   return subgroup::shuffle((subgroup::shuffle(earlier, last) + below) * radix + digit, lane);
 }
 
-/// `carry` plus the values of the threads before this one. It adds them all to `carry`. A barrier
-/// must come before the next call.
-inline unsigned sum_before(unsigned value, unsigned &carry) {
-  VKCC_SHARED unsigned sums[sort_subgroups];
-  const unsigned in_subgroup = subgroup::exclusive_sum(value);
-  if (subgroup::lane() == subgroup::size() - 1)
-    sums[subgroup::id()] = in_subgroup + value;
-  shared_barrier();
-  unsigned before = carry + in_subgroup;
-  for (unsigned set = 0; set < subgroup::count(); ++set) {
-    before += set < subgroup::id() ? sums[set] : 0;
-    carry += sums[set];
-  }
-  return before;
-}
-
 /// Turns each subgroup's count of each digit into the place of its first such key in the sorted
-/// tile. `shifts` gets the way from there to the output, and `next` moves on.
-inline void place_digits(const local_accessor<unsigned, 2> &met, unsigned *next, unsigned *shifts) {
-  unsigned carry = 0;
-  for (unsigned base = 0; base < radix; base += local_size(0)) {
-    const unsigned digit = base + local_id(0);
-    unsigned total = 0;
+/// tile. `shifts` goes from the digit's place in the output to the way there from the tile.
+inline void place_digits(const local_accessor<unsigned, 2> &met, unsigned *shifts) {
+  const unsigned each = radix / local_size(0), own = local_id(0) * each;
+  unsigned total = 0;
+  for (unsigned i = 0; i < each; ++i)
     for (unsigned set = 0; set < subgroup::count(); ++set)
-      total += met[set][digit];
-    unsigned place = sum_before(total, carry);
-    shifts[digit] = next[digit] - place;
-    next[digit] += total;
+      total += met[set][own + i];
+  unsigned place = sum_before(total);
+  for (unsigned i = 0; i < each; ++i) {
+    shifts[own + i] -= place;
     for (unsigned set = 0; set < subgroup::count(); ++set) {
-      const unsigned own = met[set][digit];
-      met[set][digit] = place;
-      place += own;
+      const unsigned keys = met[set][own + i];
+      met[set][own + i] = place;
+      place += keys;
     }
-    shared_barrier();
   }
 }
 
-/// Sorts each tile of a chunk in shared memory, so that equal digits are written side by side. The
-/// workgroup's size is a power of two, and at most `radix` and `sort_subgroups` whole subgroups.
-template <class Key, class Value = void>
-void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sorted_values,
-             unsigned count, unsigned chunk, unsigned byte, unsigned flip, const unsigned *counts,
-             const unsigned *totals, local_accessor<unsigned, 2> met, local_accessor<Key> tile,
-             local_accessor<unsigned> origins) {
-  VKCC_SHARED unsigned next[radix], shifts[radix];
-  const digit_reader<Key> digit_of{byte, flip};
-  const unsigned threads = local_size(0), first = group_id(0) * chunk;
-  const unsigned end = first + lesser(count - first, chunk);
-  met.extents[1] = radix;
-  for (unsigned base = 0, carry = 0; base < radix; base += threads) {
-    const unsigned digit = base + local_id(0);
-    next[digit] = sum_before(totals[digit], carry) + counts[digit * num_groups(0) + group_id(0)];
-    shared_barrier();
-  }
+/// The part of a tile that one thread reads or writes.
+struct tile_share {
+  /// How many elements the tile has, and whether that is all that it can hold.
+  unsigned size;
+  bool full;
 
-  unsigned *own_met = &met[subgroup::id()][0];
-  for (unsigned base = first; base < end; base += sort_items * threads) {
-    const unsigned start = base + subgroup::id() * subgroup::size() * sort_items + subgroup::lane();
-    Key own[sort_items];
-    unsigned ranks[sort_items];
-    const bool full = end - base >= sort_items * threads;
+  /// Each subgroup reads a run of elements.
+  static unsigned source(unsigned i) {
+    return (subgroup::id() * sort_items + i) * subgroup::size() + subgroup::lane();
+  }
+  static unsigned place(unsigned i) { return i * local_size(0) + local_id(0); }
+
+  template <class T> void read(const T *tile, T (&to)[sort_items], T filler) const {
+    // NVIDIA's driver would delay each plain load until its use, and wait for them one by one.
+    using Loaded = std::conditional_t<std::is_scalar_v<T>, const volatile T, const T>;
+    Loaded *row = tile + source(0);
     if (full) {
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < sort_items; ++i)
-        own[i] = keys[start + i * subgroup::size()];
-    } else {
-      const Key filler = digit_of.last_key();
-      VKCC_DETAIL_UNROLL
-      for (unsigned i = 0; i < sort_items; ++i) {
-        const unsigned at = start + i * subgroup::size();
-        const Key key = keys[lesser(at, end - 1)];
-        own[i] = at < end ? key : filler;
-      }
+        to[i] = row[i * subgroup::size()];
+      return;
     }
-    for (unsigned digit = subgroup::lane(); digit < radix; digit += subgroup::size())
-      own_met[digit] = 0;
-    shared_barrier();
     VKCC_DETAIL_UNROLL
     for (unsigned i = 0; i < sort_items; ++i)
-      ranks[i] = rank_digit(digit_of(own[i]), own_met);
-    shared_barrier();
-    place_digits(met, next, shifts);
+      to[i] = source(i) < size ? row[i * subgroup::size()] : filler;
+  }
 
-    VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < sort_items; ++i) {
-      const unsigned place = own_met[ranks[i] % radix] + ranks[i] / radix;
-      tile[place] = own[i];
-      if constexpr (!same<Value, void>)
-        origins[place] = start + i * subgroup::size();
-    }
-    shared_barrier();
-    const auto write = [&](unsigned row) {
-      const unsigned place = row + local_id(0);
-      const Key key = tile[place];
-      const unsigned target = shifts[digit_of(key)] + local_id(0) + row;
-      sorted_keys[target] = key;
-      if constexpr (!same<Value, void>)
-        sorted_values[target] = values[origins[place]];
-    };
+  template <class Write> void write(Write element) const {
     if (full) {
       VKCC_DETAIL_UNROLL
       for (unsigned i = 0; i < sort_items; ++i)
-        write(i * threads);
-    } else {
-      VKCC_DETAIL_NO_UNROLL
-      for (unsigned row = 0; row + local_id(0) < end - base; row += threads)
-        write(row);
+        element(i);
+      return;
     }
+    VKCC_DETAIL_UNROLL
+    for (unsigned i = 0; i < sort_items; ++i)
+      if (place(i) < size)
+        element(i);
   }
+};
+
+/// Sorts a tile in shared memory, so that equal digits are written side by side. The workgroup's
+/// size is a power of two, and at most `radix` and `sort_subgroups` whole subgroups. `cargo` holds
+/// each key's value if that is a word, and else the value's index.
+///
+/// No loop or branch has a subgroup operation, since NVIDIA's driver would then mask each ballot.
+template <class Key, class Value = void>
+void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sorted_values,
+             unsigned count, unsigned tile_size, unsigned byte, unsigned flip,
+             const unsigned *counts, const unsigned * /*totals*/, local_accessor<unsigned, 2> met,
+             local_accessor<Key> tile, local_accessor<unsigned> cargo) {
+  constexpr bool carried = one_of<Value, int, unsigned, float>;
+  VKCC_SHARED unsigned shifts[radix];
+  const digit_reader<Key> digit_of{byte, flip};
+  const unsigned first = group_id(0) * tile_size;
+  const tile_share share{lesser(count - first, tile_size), count - first >= tile_size};
+  met.extents[1] = radix;
+  unsigned *own_met = &met[subgroup::id()][0];
+
+  Key own[sort_items];
+  share.read(keys + first, own, digit_of.last_key());
+  for (unsigned i = 0; i < radix / local_size(0); ++i)
+    shifts[tile_share::place(i)] = counts[group_id(0) * radix + tile_share::place(i)];
+  for (unsigned i = 0; i < radix / subgroup::size(); ++i)
+    own_met[i * subgroup::size() + subgroup::lane()] = 0;
+  shared_barrier();
+
+  unsigned places[sort_items];
+  VKCC_DETAIL_UNROLL
+  for (unsigned i = 0; i < sort_items; ++i)
+    places[i] = rank_digit(digit_of(own[i]), own_met);
+  shared_barrier();
+  std::conditional_t<carried, Value, unsigned> words[sort_items];
+  if constexpr (carried)
+    share.read(values + first, words, Value());
+  place_digits(met, shifts);
+  shared_barrier();
+
+  VKCC_DETAIL_UNROLL
+  for (unsigned &place : places)
+    place = own_met[place % radix] + place / radix;
+  VKCC_DETAIL_UNROLL
+  for (unsigned i = 0; i < sort_items; ++i) {
+    tile[places[i]] = own[i];
+    if constexpr (carried)
+      cargo[places[i]] = __builtin_bit_cast(unsigned, words[i]);
+    else if constexpr (!same<Value, void>)
+      cargo[places[i]] = first + tile_share::source(i);
+  }
+  shared_barrier();
+
+  VKCC_DETAIL_UNROLL
+  for (unsigned i = 0; i < sort_items; ++i) {
+    own[i] = tile[tile_share::place(i)];
+    places[i] = shifts[digit_of(own[i])] + tile_share::place(i);
+  }
+  share.write([&](unsigned i) { sorted_keys[places[i]] = own[i]; });
+  if constexpr (carried)
+    share.write([&](unsigned i) {
+      sorted_values[places[i]] = __builtin_bit_cast(Value, cargo[tile_share::place(i)]);
+    });
+  else if constexpr (!same<Value, void>)
+    share.write(
+        [&](unsigned i) { sorted_values[places[i]] = values[cargo[tile_share::place(i)]]; });
 }
 
 } // namespace vkcc::detail

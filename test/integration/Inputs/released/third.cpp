@@ -1,0 +1,3 @@
+#include <vkcc/device_algorithms.hpp>
+
+VKCC_EXPORT_SORT(pairs, unsigned, unsigned);
