@@ -141,17 +141,16 @@ private:
 enum class Order : std::uint8_t { ascending, descending };
 
 /// For VKCC_EXPORT_SORT(name, Key[, Value]). It is stable, and sorts in place.
-///
-/// It also runs the kernels of released modules, which have `offsets` for `places`. Only those use
-/// `totals_`.
 template <class Key, class Value = void> class Sort : public detail::Algorithm {
   static constexpr bool pairs = !std::is_void_v<Value>;
   using Stored = std::conditional_t<pairs, Value, std::byte>;
+  static constexpr unsigned items = detail::items_with<Key, Value>, chunked_items = 16;
+  static constexpr std::size_t slot_bytes = std::max<std::size_t>(sizeof(Key), pairs ? 4 : 1);
 
 public:
   Sort(const Device &device, const Module &module, const std::string &name)
-      : Algorithm(device, module, name), count_(part("count")),
-        offsets_(part(has_part("offsets") ? "offsets" : "places")), scatter_(part("scatter")),
+      : Algorithm(device, module, name), chunked_(has_part("offsets")), count_(part("count")),
+        places_(part(chunked_ ? "offsets" : "places")), scatter_(part("scatter")),
         lanes_(device.info().reported_subgroup_size) {
     const vkcc_kernel_info &kernel = scatter_.info(device);
     if (pairs ==
@@ -160,7 +159,8 @@ public:
       throw Error(VKCC_ERROR_INVALID_ARGUMENT,
                   "'" + name + (pairs ? "' sorts keys without values" : "' sorts pairs"));
     const std::size_t per_thread =
-        detail::sort_items * (sizeof(Key) + (pairs ? 4 : 0)) + 4 * detail::radix / lanes_;
+        4 * detail::radix / lanes_ +
+        (chunked_ ? chunked_items * (sizeof(Key) + (pairs ? 4 : 0)) : items * slot_bytes);
     threads_ = std::min(detail::sort_subgroups * lanes_, detail::radix);
     while (threads_ > lanes_ &&
            (threads_ > device.info().max_workgroup_size ||
@@ -186,26 +186,30 @@ private:
     const unsigned count = length(keys.size(), keys.size());
     if (count == 0)
       return;
-    const unsigned tile = threads_ * detail::sort_items,
-                   flip = order == Order::descending ? 255 : 0;
-    const unsigned tiles = (count + tile - 1) / tile;
-    // A row for each tile, and then one for each slab of tiles.
-    const std::size_t rows = std::size_t{detail::radix} * tiles;
-    const std::size_t slabs = std::size_t{detail::radix} * detail::radix;
-    const auto counts = room(counts_, rows + slabs);
-    const auto totals = room(totals_, detail::radix);
+    const unsigned tile = threads_ * (chunked_ ? chunked_items : items);
+    const unsigned tiles = (count + tile - 1) / tile, flip = order == Order::descending ? 255 : 0;
+    const auto counts = room(counts_, std::size_t{detail::radix} * tiles);
+    const auto slabs = room(slabs_, std::size_t{detail::radix} * detail::radix);
     BufferView<Key> other_keys = room(keys_, count);
     BufferView<Stored> other_values = pairs ? room(values_, count) : values;
     const auto or_null = [](const auto &view) { return pairs ? Arg(view) : Arg(nullptr); };
 
     const Grid grid = groups(tiles).workgroup(threads_);
+    const Grid by_slab = groups(detail::radix).workgroup(threads_);
+    const auto met = local(threads_ / lanes_, detail::radix);
     for (unsigned byte = 0; byte < sizeof(Key); ++byte) {
-      counts.view(rows, slabs).fill(0);
-      count_(queue_, grid, keys, count, tile, byte, flip, counts);
-      offsets_(queue_, groups(detail::radix).workgroup(threads_), counts, tiles, totals);
-      scatter_(queue_, grid, keys, other_keys, or_null(values), or_null(other_values), count, tile,
-               byte, flip, counts, totals, local(threads_ / lanes_, detail::radix), local(tile),
-               local(pairs ? tile : 0));
+      if (chunked_) {
+        count_(queue_, grid, keys, count, tile, byte, flip, counts);
+        places_(queue_, by_slab, counts, tiles, slabs);
+        scatter_(queue_, grid, keys, other_keys, or_null(values), or_null(other_values), count,
+                 tile, byte, flip, counts, slabs, met, local(tile), local(pairs ? tile : 0));
+      } else {
+        slabs.fill(0);
+        count_(queue_, grid, keys, count, byte, flip, counts, slabs);
+        places_(queue_, by_slab, counts, tiles, slabs);
+        scatter_(queue_, grid, keys, other_keys, or_null(values), or_null(other_values), count,
+                 byte, flip, counts, met, local(tile * slot_bytes / sizeof(Key)));
+      }
       std::swap(keys, other_keys);
       std::swap(values, other_values);
     }
@@ -216,9 +220,11 @@ private:
     }
   }
 
-  Kernel count_, offsets_, scatter_;
+  /// The module is a stored one whose kernels take the length of a chunk.
+  bool chunked_;
+  Kernel count_, places_, scatter_;
   unsigned lanes_, threads_ = 0;
-  std::optional<Buffer<unsigned>> counts_, totals_;
+  std::optional<Buffer<unsigned>> counts_, slabs_;
   std::optional<Buffer<Key>> keys_;
   std::optional<Buffer<Stored>> values_;
 };

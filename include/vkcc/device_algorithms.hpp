@@ -27,7 +27,7 @@
 
 /// `(name, Key[, Value])`, for vkcc::Sort<Key[, Value]>.
 #define VKCC_EXPORT_SORT(name, Key, ...)                                                           \
-  VKCC_DETAIL_EXPORT(#name "::count", vkcc::detail::count_digits<Key>);                            \
+  VKCC_DETAIL_EXPORT(#name "::count", vkcc::detail::count_digits<Key __VA_OPT__(, ) __VA_ARGS__>); \
   VKCC_DETAIL_EXPORT(#name "::places", vkcc::detail::scan_counts);                                 \
   VKCC_DETAIL_EXPORT(#name "::scatter", vkcc::detail::scatter<Key __VA_OPT__(, ) __VA_ARGS__>)
 

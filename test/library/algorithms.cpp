@@ -114,11 +114,10 @@ TEST(Sort, PairsAreStable) {
   }
 }
 
-/// Values of one word travel with their keys, and the long input has more than 16 slabs on a CPU.
-TEST(Sort, CarriesWords) {
-  vkcc::Sort<short, float> sort(device(), kernels(), "by_short");
-  for (const std::size_t size : {1, 4097, 300'001}) {
-    std::vector<short> keys(size);
+template <class Key> void check_carried(const char *name, std::size_t longest) {
+  vkcc::Sort<Key, float> sort(device(), kernels(), name);
+  for (const std::size_t size : {std::size_t{1}, std::size_t{4097}, longest}) {
+    std::vector<Key> keys(size);
     std::vector<float> origins(size);
     std::ranges::generate(keys, std::minstd_rand(size));
     std::iota(origins.begin(), origins.end(), 0.0F);
@@ -128,6 +127,12 @@ TEST(Sort, CarriesWords) {
                       [&](float origin) { return std::pair(-keys[std::size_t(origin)], origin); });
     EXPECT_TRUE(sorted.read() == origins) << size;
   }
+}
+
+/// The longest input has more than 16 slabs on a CPU.
+TEST(Sort, CarriesWords) {
+  check_carried<short>("by_short", 450'001);
+  check_carried<long>("by_long", 10'000);
 }
 
 TEST(Algorithms, RefuseMisuse) {

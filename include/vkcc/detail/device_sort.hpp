@@ -2,8 +2,6 @@
 //
 // For each byte of the keys, from the lowest: every workgroup counts the digits in its tile, the
 // counts are scanned, and every workgroup moves its tile. None waits for another.
-//
-// The parameters are those of released modules, which vkcc::Sort launches in the same way.
 #pragma once
 
 #include "../group.hpp"
@@ -50,28 +48,29 @@ inline unsigned slab_size(unsigned tiles) {
   return (tiles - 1) / radix / sort_items * sort_items + sort_items;
 }
 
-/// Gives each tile a row of `counts`, with a column for each digit, and adds it to its slab's row.
-template <class Key>
-void count_digits(const Key *keys, unsigned count, unsigned tile_size, unsigned byte, unsigned flip,
-                  unsigned *counts) {
+/// Gives each tile a row of `counts`, with a column for each digit, and adds it to its row of
+/// `slabs`.
+template <class Key, class Value = void>
+void count_digits(const Key *keys, unsigned count, unsigned byte, unsigned flip, unsigned *counts,
+                  unsigned *slabs) {
+  constexpr unsigned items = items_with<Key, Value>;
   VKCC_SHARED unsigned seen[radix];
   const digit_reader<Key> digit_of{byte, flip};
-  const unsigned threads = local_size(0), first = group_id(0) * tile_size + local_id(0);
-  unsigned digits[sort_items];
+  const unsigned threads = local_size(0), first = group_id(0) * items * threads + local_id(0);
+  unsigned digits[items];
   VKCC_DETAIL_UNROLL
-  for (unsigned i = 0; i < sort_items; ++i)
+  for (unsigned i = 0; i < items; ++i)
     digits[i] = digit_of(keys[lesser(first + i * threads, count - 1)]);
   for (unsigned digit = local_id(0); digit < radix; digit += threads)
     seen[digit] = 0;
   barrier();
   VKCC_DETAIL_UNROLL
-  for (unsigned i = 0; i < sort_items; ++i)
+  for (unsigned i = 0; i < items; ++i)
     if (first + i * threads < count)
       atomic::add(&seen[digits[i]], 1);
   barrier();
-  const unsigned tiles = num_groups(0);
   unsigned *row = counts + group_id(0) * radix;
-  unsigned *slab = counts + (tiles + group_id(0) / slab_size(tiles)) * radix;
+  unsigned *slab = slabs + group_id(0) / slab_size(num_groups(0)) * radix;
   for (unsigned digit = local_id(0); digit < radix; digit += threads) {
     row[digit] = seen[digit];
     atomic::add(&slab[digit], seen[digit]);
@@ -91,13 +90,12 @@ inline unsigned sum_before(unsigned value) {
 }
 
 /// Turns each count of one slab into the place of the first such key in the output.
-inline void scan_counts(unsigned *counts, unsigned tiles, unsigned * /*totals*/) {
+inline void scan_counts(unsigned *counts, unsigned tiles, const unsigned *slabs) {
   VKCC_SHARED unsigned totals[radix], earlier[radix];
   const unsigned size = slab_size(tiles), first = group_id(0) * size;
   if (first >= tiles)
     return;
   const unsigned each = radix / local_size(0), own = local_id(0) * each;
-  const unsigned *slabs = counts + tiles * radix;
   unsigned own_keys = 0;
   for (unsigned digit = own; digit < own + each; ++digit) {
     unsigned total = 0, before = 0;
@@ -179,110 +177,113 @@ inline void place_digits(const local_accessor<unsigned, 2> &met, unsigned *shift
   }
 }
 
-/// The part of a tile that one thread reads or writes.
-struct tile_share {
-  /// How many elements the tile has, and whether that is all that it can hold.
-  unsigned size;
-  bool full;
+/// The elements of a tile that one thread reads and writes.
+template <unsigned Items> struct tile_share {
+  /// The index of the tile's first element, and how many it has.
+  unsigned first, size;
+
+  explicit tile_share(unsigned count)
+      : first(group_id(0) * Items * local_size(0)),
+        size(lesser(count - first, Items * local_size(0))) {}
 
   /// Each subgroup reads a run of elements.
-  static unsigned source(unsigned i) {
-    return (subgroup::id() * sort_items + i) * subgroup::size() + subgroup::lane();
+  unsigned source(unsigned i) const {
+    return (subgroup::id() * Items + i) * subgroup::size() + subgroup::lane();
   }
-  static unsigned place(unsigned i) { return i * local_size(0) + local_id(0); }
+  unsigned place(unsigned i) const { return i * local_size(0) + local_id(0); }
 
-  template <class T> void read(const T *tile, T (&to)[sort_items], T filler) const {
-    // NVIDIA's driver would delay each plain load until its use, and wait for them one by one.
-    using Loaded = std::conditional_t<std::is_scalar_v<T>, const volatile T, const T>;
-    Loaded *row = tile + source(0);
-    if (full) {
-      VKCC_DETAIL_UNROLL
-      for (unsigned i = 0; i < sort_items; ++i)
-        to[i] = row[i * subgroup::size()];
-      return;
-    }
+  template <class Body> void each(Body body) const {
     VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < sort_items; ++i)
-      to[i] = source(i) < size ? row[i * subgroup::size()] : filler;
+    for (unsigned i = 0; i < Items; ++i)
+      body(i);
+  }
+
+  template <class T> void read(const T *from, T (&to)[Items], T filler) const {
+    // NVIDIA's driver may delay each plain load until its use, and wait for them one by one.
+    using Loaded = std::conditional_t<std::is_scalar_v<T>, const volatile T, const T>;
+    Loaded *row = from + first + source(0);
+    if (size == Items * local_size(0))
+      each([&](unsigned i) { to[i] = row[i * subgroup::size()]; });
+    else
+      each([&](unsigned i) { to[i] = source(i) < size ? row[i * subgroup::size()] : filler; });
   }
 
   template <class Write> void write(Write element) const {
-    if (full) {
-      VKCC_DETAIL_UNROLL
-      for (unsigned i = 0; i < sort_items; ++i)
-        element(i);
-      return;
-    }
-    VKCC_DETAIL_UNROLL
-    for (unsigned i = 0; i < sort_items; ++i)
-      if (place(i) < size)
-        element(i);
+    if (size == Items * local_size(0))
+      each(element);
+    else
+      each([&](unsigned i) {
+        if (place(i) < size)
+          element(i);
+      });
   }
 };
 
+/// Takes the values the way that their keys went, through `tile`. One that is not a word sends its
+/// index instead.
+template <class Value, unsigned Items>
+void move_values(const tile_share<Items> &share, const Value *values, Value *sorted_values,
+                 unsigned *tile, const unsigned (&places)[Items],
+                 const unsigned (&targets)[Items]) {
+  constexpr bool carried = one_of<Value, int, unsigned, float>;
+  std::conditional_t<carried, Value, unsigned> own[Items];
+  if constexpr (carried)
+    share.read(values, own, Value());
+  else
+    share.each([&](unsigned i) { own[i] = share.first + share.source(i); });
+  shared_barrier();
+  share.each([&](unsigned i) { tile[places[i]] = __builtin_bit_cast(unsigned, own[i]); });
+  shared_barrier();
+  share.each([&](unsigned i) { __builtin_memcpy(&own[i], &tile[share.place(i)], sizeof *own); });
+  share.write([&](unsigned i) {
+    if constexpr (carried)
+      sorted_values[targets[i]] = own[i];
+    else
+      sorted_values[targets[i]] = values[own[i]];
+  });
+}
+
 /// Sorts a tile in shared memory, so that equal digits are written side by side. The workgroup's
-/// size is a power of two, and at most `radix` and `sort_subgroups` whole subgroups. `cargo` holds
-/// each key's value if that is a word, and else the value's index.
+/// size is a power of two, and at most `radix` and `sort_subgroups` whole subgroups. For pairs,
+/// `tile` has room for as many words as keys.
 ///
 /// No loop or branch has a subgroup operation, since NVIDIA's driver would then mask each ballot.
 template <class Key, class Value = void>
 void scatter(const Key *keys, Key *sorted_keys, const Value *values, Value *sorted_values,
-             unsigned count, unsigned tile_size, unsigned byte, unsigned flip,
-             const unsigned *counts, const unsigned * /*totals*/, local_accessor<unsigned, 2> met,
-             local_accessor<Key> tile, local_accessor<unsigned> cargo) {
-  constexpr bool carried = one_of<Value, int, unsigned, float>;
+             unsigned count, unsigned byte, unsigned flip, const unsigned *counts,
+             local_accessor<unsigned, 2> met, local_accessor<Key> tile) {
+  constexpr unsigned items = items_with<Key, Value>;
   VKCC_SHARED unsigned shifts[radix];
   const digit_reader<Key> digit_of{byte, flip};
-  const unsigned first = group_id(0) * tile_size;
-  const tile_share share{lesser(count - first, tile_size), count - first >= tile_size};
+  const tile_share<items> share(count);
   met.extents[1] = radix;
   unsigned *own_met = &met[subgroup::id()][0];
 
-  Key own[sort_items];
-  share.read(keys + first, own, digit_of.last_key());
+  Key own[items];
+  share.read(keys, own, digit_of.last_key());
   for (unsigned i = 0; i < radix / local_size(0); ++i)
-    shifts[tile_share::place(i)] = counts[group_id(0) * radix + tile_share::place(i)];
+    shifts[share.place(i)] = counts[group_id(0) * radix + share.place(i)];
   for (unsigned i = 0; i < radix / subgroup::size(); ++i)
     own_met[i * subgroup::size() + subgroup::lane()] = 0;
   shared_barrier();
 
-  unsigned places[sort_items];
-  VKCC_DETAIL_UNROLL
-  for (unsigned i = 0; i < sort_items; ++i)
-    places[i] = rank_digit(digit_of(own[i]), own_met);
+  unsigned places[items], targets[items];
+  share.each([&](unsigned i) { places[i] = rank_digit(digit_of(own[i]), own_met); });
   shared_barrier();
-  std::conditional_t<carried, Value, unsigned> words[sort_items];
-  if constexpr (carried)
-    share.read(values + first, words, Value());
   place_digits(met, shifts);
   shared_barrier();
-
-  VKCC_DETAIL_UNROLL
-  for (unsigned &place : places)
-    place = own_met[place % radix] + place / radix;
-  VKCC_DETAIL_UNROLL
-  for (unsigned i = 0; i < sort_items; ++i) {
-    tile[places[i]] = own[i];
-    if constexpr (carried)
-      cargo[places[i]] = __builtin_bit_cast(unsigned, words[i]);
-    else if constexpr (!same<Value, void>)
-      cargo[places[i]] = first + tile_share::source(i);
-  }
+  share.each([&](unsigned i) { places[i] = own_met[places[i] % radix] + places[i] / radix; });
+  share.each([&](unsigned i) { tile[places[i]] = own[i]; });
   shared_barrier();
 
-  VKCC_DETAIL_UNROLL
-  for (unsigned i = 0; i < sort_items; ++i) {
-    own[i] = tile[tile_share::place(i)];
-    places[i] = shifts[digit_of(own[i])] + tile_share::place(i);
-  }
-  share.write([&](unsigned i) { sorted_keys[places[i]] = own[i]; });
-  if constexpr (carried)
-    share.write([&](unsigned i) {
-      sorted_values[places[i]] = __builtin_bit_cast(Value, cargo[tile_share::place(i)]);
-    });
-  else if constexpr (!same<Value, void>)
-    share.write(
-        [&](unsigned i) { sorted_values[places[i]] = values[cargo[tile_share::place(i)]]; });
+  share.each([&](unsigned i) {
+    own[i] = tile[share.place(i)];
+    targets[i] = shifts[digit_of(own[i])] + share.place(i);
+  });
+  share.write([&](unsigned i) { sorted_keys[targets[i]] = own[i]; });
+  if constexpr (!same<Value, void>)
+    move_values(share, values, sorted_values, reinterpret_cast<unsigned *>(tile.data()), places,
+                targets);
 }
 
 } // namespace vkcc::detail

@@ -20,6 +20,11 @@ inline constexpr unsigned scan_has_init = 1, scan_is_exclusive = 2;
 
 inline constexpr unsigned radix = 256;
 inline constexpr unsigned sort_items = 16;
+/// The keys that each thread takes. Pairs gain from writing longer runs, until the registers let
+/// only one workgroup run on a multiprocessor: on an H200, from 28 on.
+template <class Key, class Value>
+inline constexpr unsigned items_with = sizeof(Key) <= 4 ? 26 : sort_items;
+template <class Key> inline constexpr unsigned items_with<Key, void> = sort_items;
 inline constexpr unsigned sort_subgroups = 8;
 
 } // namespace vkcc::detail

@@ -13,4 +13,5 @@ VKCC_EXPORT_SCAN(compositions, Affine, Compose);
 VKCC_EXPORT_SORT(floats, float);
 VKCC_EXPORT_SORT(longs, long);
 VKCC_EXPORT_SORT(by_short, short, float);
+VKCC_EXPORT_SORT(by_long, long, float);
 VKCC_EXPORT_SORT(by_byte, signed char, Affine);
