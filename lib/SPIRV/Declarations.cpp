@@ -188,8 +188,8 @@ Id Declarations::dynamicArrayType(const ArrayType &Static) {
                     {type(Static.getElementType()), specOp(Op::OpSelect, {Empty, word(1), Count})});
 }
 
-/// NVIDIA's driver keeps an array of up to 256 bytes in registers, and compares each index with all
-/// the places. That is faster than memory only for short ones, so the host may lengthen the others.
+/// NVIDIA's driver keeps an array of 160 bytes in registers, and compares each index with all the
+/// places. That beats memory only for short ones, so the host may lengthen the others.
 Id Declarations::localType(const GlobalVariable &Local) {
   constexpr uint64_t ShortBytes = 64, LongBytes = 288;
   auto *Array = cast<ArrayType>(Local.getValueType());
