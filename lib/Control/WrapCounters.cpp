@@ -4,6 +4,8 @@
 #include "IR/Rewrite.h"
 #include "IR/Versions.h"
 
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
 #include <vkcc/detail/builtins.hpp>
 
 namespace vkcc {
@@ -35,14 +37,17 @@ public:
       if (!isa<Constant>(Part))
         Alike = B.CreateAnd(Alike, B.CreateICmpEQ(Part, first(Part)));
     Value *All = callBuiltin(B, Builtin::SubgroupAll, B.getInt1Ty(), {Alike});
-    Value *Steps = B.CreateSelect(All, lanes(detail::scan::reduce), B.getInt32(1));
-    Value *Earlier = B.CreateSelect(All, lanes(detail::scan::exclusive), B.getInt32(0));
     AllocaInst *Seen = createLocal(*B.GetInsertBlock()->getParent(), Word);
     B.CreateStore(B.getInt32(0), Seen);
-    buildIf(B, B.CreateIsNull(Earlier), [&] { B.CreateStore(advance(Steps), Seen); });
-    Value *Own = B.CreateLoad(Word, Seen);
-    Value *Start = B.CreateSelect(All, first(Own), Own);
-    return B.CreateSelect(B.CreateIsNull(Earlier), Start, after(Start, Earlier));
+    buildIf(B, All, [&] {
+      Value *Steps = lanes(detail::scan::reduce), *Earlier = lanes(detail::scan::exclusive);
+      Value *Leads = B.CreateIsNull(Earlier);
+      buildIf(B, Leads, [&] { B.CreateStore(advance(Steps), Seen); });
+      Value *Start = first(B.CreateLoad(Word, Seen));
+      B.CreateStore(B.CreateSelect(Leads, Start, after(Start, Earlier)), Seen);
+    });
+    buildIf(B, B.CreateNot(All), [&] { B.CreateStore(alone(), Seen); });
+    return B.CreateLoad(Word, Seen);
   }
 
 private:
@@ -56,6 +61,9 @@ private:
 
   /// The value that one or more steps make of `Old`. Counting down is counting up from the limit.
   Value *after(Value *Old, Value *Steps) {
+    if (Steps == B.getInt32(1))
+      return buildAtomicRMWValue(Up ? AtomicRMWInst::UIncWrap : AtomicRMWInst::UDecWrap, B, Old,
+                                 Limit);
     const auto Mirrored = [&](Value *V) { return Up ? V : B.CreateSub(Limit, V); };
     Value *Start = B.CreateSelect(B.CreateICmpUGT(Old, Limit), Limit, Mirrored(Old));
     Value *Room = B.CreateSub(Limit, Start);
@@ -92,12 +100,21 @@ private:
 
   Value *advance(Value *Steps) {
     Value *Initial = Where.call(B, Builtin::AtomicLoad, Word);
+    const auto Try = [&](Value *Old) {
+      return Where.call(B, Builtin::Exchange, Word, {Old, after(Old, Steps)});
+    };
+    // A trip to shared memory is shorter than a guess.
+    if (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared))
+      return buildDoWhile(B, Initial, [&](Value *Old) {
+        Value *Seen = Try(Old);
+        return std::pair(Seen, B.CreateICmpNE(Seen, Old));
+      });
     Function &Kernel = *B.GetInsertBlock()->getParent();
     AllocaInst *Last = createLocal(Kernel, Word), *Tries = createLocal(Kernel, Word);
     B.CreateStore(Initial, Last);
     B.CreateStore(B.getInt32(0), Tries);
     buildDoWhile(B, Initial, [&](Value *Old) {
-      Value *Seen = Where.call(B, Builtin::Exchange, Word, {Old, after(Old, Steps)});
+      Value *Seen = Try(Old);
       Value *Failures = atMost(B.CreateAdd(B.CreateLoad(Word, Tries), B.getInt32(1)), 16);
       Value *Next = guess(B.CreateLoad(Word, Last), Seen, Steps, Failures);
       B.CreateStore(Failures, Tries);

@@ -1,6 +1,6 @@
 # Support code that runs on the device, as one bitcode file that the compiler embeds.
-set(sources Complex.cpp Exact.cpp FastMath.cpp Float16.cpp Float64.cpp Heap.cpp Int64.cpp Math.cpp
-  String.cpp Watch.cpp)
+set(sources Complex.cpp DotProducts.cpp Exact.cpp FastMath.cpp Float16.cpp Float64.cpp Heap.cpp
+  Int64.cpp Math.cpp String.cpp Watch.cpp)
 
 set(modules)
 foreach(source IN LISTS sources)

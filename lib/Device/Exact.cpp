@@ -24,6 +24,10 @@ template <class T> VKCC_OUTLINED T slowSqrt(T X) {
 }
 
 template <class T> VKCC_OUTLINED T slowFma(T A, T B, T C) {
+  if (isFused<T>() && (A == 0 || B == 0))
+    return A * B + C;
+  if (isFused<T>() && C == 0 && abs(A * B) >= LeastNormal<T>)
+    return A * B;
   return fromBits<T>(soft::fma<FormatOf<T>>(toBits(A), toBits(B), toBits(C)));
 }
 
@@ -56,6 +60,9 @@ template <class T> struct Quick {
 };
 
 template <class T> Quick<T> quickDivide(T A, T B) {
+  if constexpr (!IsFloat<T>)
+    if (__vkcc_spec_constant(VKCC_SPEC_EXACT_DIVISION, 0) != 0)
+      return {__vkcc_native_divide(A, B), true};
   T Reciprocal = roughReciprocal(B);
   T Guess = A * Reciprocal;
   T Error = residual(A, B, Guess) * Reciprocal;
@@ -94,16 +101,16 @@ template <class T> T squareRoot(T X) {
   return slowSqrt(X);
 }
 
+/// Whether the driver's fma is right about an operand or a result X. A zero may have been flushed.
+template <class T> bool suitsFma(T X) {
+  return all(isFused<T>(), !fmaFlushes<T>() || abs(X) >= LeastNormal<T>);
+}
+
 template <class T> T fusedMultiplyAdd(T A, T B, T C) {
-  if (isFused<T>()) {
-    T Result = fused(A, B, C);
-    auto Normal = [](T X) { return abs(X) >= LeastNormal<T>; };
-    if (!fmaFlushes<T>() || all(Normal(A), Normal(B), Normal(C), Normal(Result))) [[likely]]
-      return Result;
-    if (A == 0 || B == 0 || (C == 0 && Normal(A * B)))
-      return A * B + C;
-  }
-  return slowFma(A, B, C);
+  T Result = fused(A, B, C);
+  if (all(suitsFma(A), suitsFma(B), suitsFma(C), suitsFma(Result))) [[likely]]
+    return Result;
+  return slowFma(hidden(A), B, C);
 }
 
 bool roundingIsNative() { return __vkcc_spec_constant(VKCC_SPEC_SOFT_ROUNDING, 1) == 0; }
@@ -114,7 +121,9 @@ VKCC_OUTLINED float __vkcc_exact_divf(float A, float B) { return divide(A, B); }
 VKCC_OUTLINED double __vkcc_exact_div(double A, double B) { return divide(A, B); }
 VKCC_OUTLINED float __vkcc_exact_sqrtf(float X) { return squareRoot(X); }
 VKCC_OUTLINED double __vkcc_exact_sqrt(double X) { return squareRoot(X); }
-float __vkcc_exact_fmaf(float A, float B, float C) { return fusedMultiplyAdd(A, B, C); }
+VKCC_OUTLINED float __vkcc_exact_fmaf(float A, float B, float C) {
+  return fusedMultiplyAdd(A, B, C);
+}
 double __vkcc_exact_fma(double A, double B, double C) { return fusedMultiplyAdd(A, B, C); }
 
 VKCC_OUTLINED float __vkcc_quick_divf(float A, float B) { return quickDivide(A, B).Result; }
@@ -125,6 +134,7 @@ VKCC_OUTLINED float __vkcc_quick_sqrtf(float X) { return quickSqrt(X).Result; }
 VKCC_OUTLINED unsigned __vkcc_sure_sqrtf(float X) { return quickSqrt(X).Sure; }
 VKCC_OUTLINED double __vkcc_quick_sqrt(double X) { return quickSqrt(X).Result; }
 VKCC_OUTLINED unsigned __vkcc_sure_sqrt(double X) { return quickSqrt(X).Sure; }
+unsigned __vkcc_suits_fmaf(float X) { return suitsFma(X); }
 
 double __vkcc_exact_trunc(double X) {
   return roundingIsNative() ? __vkcc_native_trunc(X) : copySign(floor(abs(X)), X);

@@ -1,6 +1,6 @@
 // Conversions of half and bfloat16, and arithmetic on half. Drivers' own may round toward zero and
 // flush denormals. Where a probe shows that they do not, the runtime puts them in the place of the
-// calls; see runtime/module/native_halves.hpp.
+// calls; see runtime/module/native_routines.hpp.
 #include "Routines.h"
 #include "SoftFloat.h"
 

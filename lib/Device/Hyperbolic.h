@@ -13,7 +13,7 @@ template <class T> inline constexpr T HugeArgument = byType<T>(0x1p13, 0x1p28);
 template <class T> T halfExpSum(T A, T Sign) {
   auto [Fraction, Exponent] = scaledExp(min(A, ScaledExpLimit<T>));
   T Half = scale(Fraction, Exponent - 1);
-  return mad(Sign / 4, quotient(T(1), min(Half, T(0x1p60))), Half);
+  return mad(Sign / 4, moderateQuotient(T(1), min(Half, T(0x1p60))), Half);
 }
 
 template <class T> T sinh(T X) {
@@ -26,7 +26,7 @@ template <class T> T cosh(T X) { return isNaN(X) ? X : halfExpSum(abs(X), T(1));
 template <class T> T tanh(T X) {
   T A = abs(X);
   T Growth = moderateExp2(min(A, T(20)) * (2 * Log2OfE<T>.High));
-  T Large = mad(reciprocal(Growth + 1), T(-2), T(1));
+  T Large = mad(moderateReciprocal(Growth + 1), T(-2), T(1));
   return copySign(A >= T(0.625) ? Large : oddSeries(A, tanhSeries), X);
 }
 

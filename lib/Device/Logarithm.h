@@ -78,7 +78,7 @@ template <class T> T log1p(T X) { return X == 0 ? X : finishLog(finiteLog1p(X), 
 template <class T> Pair<T> preciseLog(T X) {
   auto [F, Exponent] = split(X);
   // log(1 + F) = 2 atanh(S), with S = F / (2 + F).
-  T Reciprocal = reciprocal(2 + F), S = F * Reciprocal;
+  T Reciprocal = moderateReciprocal(2 + F), S = F * Reciprocal;
   T SLow = residual(mad(S, T(-2), F), S, F) * Reciprocal;
   Pair<T> Sum;
   if constexpr (IsFloat<T>) {

@@ -122,11 +122,16 @@ inline double roughReciprocal(double X) {
 /// 1 / sqrt(X), for a positive normal X, as precise as roughReciprocal.
 inline float roughRsqrt(float X) { return __vkcc_native_rsqrt(X); }
 
-inline double roughRsqrt(double X) {
+/// The same with a relative error below 2^-19, and only 21 digits.
+inline double guessRsqrt(double X) {
   uint32_t Top = topWord(X);
   float Guess = roughRsqrt(fromBits<float>((Top << 3 & 0x00ffffff) | 0x3f000000));
-  double R = withTopWord(0.0, (toBits(Guess) >> 3) + ((1023 - 127 + 511 - (Top >> 21)) << 20));
-  return mad(0.5 * R, mad(-X * R, R, 1.0), R);
+  return withTopWord(0.0, (toBits(Guess) >> 3) + ((1023 - 127 + 511 - (Top >> 21)) << 20));
+}
+
+inline double roughRsqrt(double X) {
+  double R = guessRsqrt(X);
+  return mad(-0.5 * R, mad(X * R, R, -1.0), R);
 }
 
 /// 1 / X, in the range of roughReciprocal, as precise as the driver's float division.
@@ -135,6 +140,21 @@ inline float reciprocal(float X) { return __vkcc_native_divide(1.0F, X); }
 inline double reciprocal(double X) {
   double R = roughReciprocal(X);
   return mad(R, mad(-X, R, 1.0), R);
+}
+
+/// The same, for an X from 2^-62 to 2^62. It avoids the division that `roughReciprocal` avoids.
+template <class T> T moderateReciprocal(T X) {
+  if constexpr (IsFloat<T>)
+    if (fmaFlushes<T>())
+      return __vkcc_native_rsqrt(X * X);
+  return reciprocal(X);
+}
+
+/// A / B to just over half an ULP, for such a B, and an A of such a size or zero.
+template <class T> T moderateQuotient(T A, T B) {
+  T R = moderateReciprocal(B);
+  T Q = A * R;
+  return mad(residual(A, Q, B), R, Q);
 }
 
 /// A / B to just over half an ULP, without the slow path of `/`. B must be far from both ends of

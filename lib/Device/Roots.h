@@ -21,17 +21,27 @@ template <class T> T reciprocalRoot(T X) {
   return mad(T(0.5) * R, mad(-Root.Low, R, residual(T(1), Root.High, R)), R);
 }
 
-template <class T> T rsqrt(T X) {
-  if constexpr (IsFloat<T>) {
-    bool Denormal = keepsDenormals() && needsLift(abs(X));
-    T Result = roughRsqrt(Denormal ? X * powerOfTwo<T>(LiftBits) : X);
-    return Denormal ? Result * powerOfTwo<T>(LiftBits / 2) : Result;
-  }
+inline float rsqrt(float X) {
+  bool Denormal = keepsDenormals() && needsLift(abs(X));
+  float Result = roughRsqrt(Denormal ? X * powerOfTwo<float>(LiftBits) : X);
+  return Denormal ? Result * powerOfTwo<float>(LiftBits / 2) : Result;
+}
+
+/// For an X far from both ends of the exponent range. The square of the guess is exact, and two
+/// terms of the series triple its digits.
+inline double moderateRsqrt(double X) {
+  double R = guessRsqrt(X), Error = residual(1.0, R * R, X);
+  return mad(mad(Error, 0.375, 0.5), Error * R, R);
+}
+
+inline double rsqrt(double X) {
+  if (topWord(X) - topWord(0x1p-900) < topWord(0x1p900) - topWord(0x1p-900)) [[likely]]
+    return moderateRsqrt(X);
   auto [Fraction, Exponent] = splitForRoot<2>(X);
   X = lift(X);
   if (isPositiveNormal(X))
-    return addToExponent(reciprocalRoot(Fraction), -Exponent);
-  return X == 0 ? copySign(Infinity<T>, X) : X > 0 ? 0 : NaN<T>;
+    return addToExponent(moderateRsqrt(Fraction), -Exponent);
+  return X == 0 ? copySign(Infinity<double>, X) : X > 0 ? 0 : NaN<double>;
 }
 
 /// 1 / cbrt(X) with more than half of T's bits, for X in [1, 8).

@@ -27,6 +27,8 @@ float __vkcc_quick_sqrtf(float X);
 unsigned __vkcc_sure_sqrtf(float X);
 double __vkcc_quick_sqrt(double X);
 unsigned __vkcc_sure_sqrt(double X);
+/// The driver's fma is right if this holds of its operands and its result.
+unsigned __vkcc_suits_fmaf(float X);
 
 // Emulated float64, on bit patterns. A NaN result is quiet, but keeps no payload.
 uint64_t __vkcc_f64_add(uint64_t A, uint64_t B);
@@ -48,7 +50,7 @@ uint64_t __vkcc_f64_from_u64(uint64_t N);
 /// B must not be zero.
 uint64_t __vkcc_udiv64(uint64_t A, uint64_t B);
 
-// 16-bit formats, in the low half of a word.
+// 16-bit formats, in the low half of a word. An operand's high half may be anything.
 float __vkcc_f16_to_f32(uint32_t X);
 uint32_t __vkcc_f16_from_f32(float X);
 uint32_t __vkcc_f16_from_f64(uint64_t X);
@@ -59,5 +61,10 @@ uint32_t __vkcc_bf16_from_f64(uint64_t X);
 uint32_t __vkcc_f16x2_add(uint32_t A, uint32_t B);
 uint32_t __vkcc_f16x2_mul(uint32_t A, uint32_t B);
 uint32_t __vkcc_f16x2_fma(uint32_t A, uint32_t B, uint32_t C);
+
+// The sum of the products of the four bytes in two words.
+uint32_t __vkcc_dot4_signed(uint32_t A, uint32_t B);
+uint32_t __vkcc_dot4_unsigned(uint32_t A, uint32_t B);
+uint32_t __vkcc_dot4_mixed(uint32_t Signed, uint32_t Unsigned);
 }
 // NOLINTEND(bugprone-reserved-identifier)

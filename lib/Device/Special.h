@@ -23,7 +23,7 @@ template <class T> T erfc(T X) {
     return 1 - smallErf(X);
   T A = min(abs(X), byType<T>(10.5, 28));
   auto [Fraction, Exponent] = scaledExp(-exactProduct(A, A));
-  T Factor = quotient(erfcSeries(quotient(A - 4, A + 4)), mad(A, T(2), T(1)));
+  T Factor = moderateQuotient(erfcSeries(moderateQuotient(A - 4, A + 4)), mad(A, T(2), T(1)));
   T Result = scale(Fraction * Factor, Exponent);
   return X < 0 ? 2 - Result : Result;
 }

@@ -74,7 +74,7 @@ template <class T> T acos(T X) {
 
 template <class T> T atan(T X) {
   T A = abs(X);
-  T R = oddSeries(A > 1 ? reciprocal(min(A, T(0x1p100))) : A, atanSeries);
+  T R = oddSeries(A > 1 ? moderateReciprocal(min(A, T(0x1p60))) : A, atanSeries);
   return copySign(A > 1 ? addQuarters(T(1), -R) : R, X);
 }
 

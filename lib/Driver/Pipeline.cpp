@@ -33,6 +33,7 @@
 #include "Legalize/GuardDrivers.h"
 #include "Legalize/Integers.h"
 #include "Legalize/LocalIndex.h"
+#include "Legalize/Masks.h"
 #include "Legalize/Matrices.h"
 #include "Legalize/Operations.h"
 #include "Legalize/Printf.h"
@@ -199,6 +200,8 @@ constexpr PipelineStep LegalizeSteps[] = {
     {"lower-local-index", lowerLocalIndex, Lowered},
     {"legalize-integers", legalizeIntegers, Lowered, Legal},
     {"guard-drivers", guardDrivers, Legal},
+    {"join-halves", joinHalves, Legal},
+    {"drop-masks", dropMasks, Legal},
     {"simplify-values", simplifyValues, Legal},
     {"share-calls", shareCalls, Legal},
     {"lower-address-sums", lowerAddressSums, Legal},

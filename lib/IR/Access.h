@@ -31,7 +31,8 @@ struct Access {
   Value *Index = nullptr;
   unsigned Stride = 0;
   unsigned Alignment = 4;
-  /// 1 or 2 if only that many bytes are accessed. The value is an i32 all the same.
+  /// 1 or 2 if only that many bytes are accessed. The value is an i32 all the same, which a load
+  /// extends with zeros unless it is `signext`.
   unsigned SmallSize = 0;
   Sharing Shared = Sharing::None;
 

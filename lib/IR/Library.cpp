@@ -118,6 +118,17 @@ CallInst *callLibrary(IRBuilderBase &B, const Twine &Name, Type *Result, ArrayRe
                       Args);
 }
 
+bool callsRoutine(const Instruction &I, StringRef Name) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  StringRef Called = Call ? Call->getCalledOperand()->getName() : "";
+  return Called.consume_front(Prefix) && Called == Name;
+}
+
+bool computesOnHalves(const Instruction &I) {
+  return callsRoutine(I, "f16x2_add") || callsRoutine(I, "f16x2_mul") ||
+         callsRoutine(I, "f16x2_fma");
+}
+
 bool linkLibrary(Program &P) {
   SmallVector<Function *> Missing(make_pointer_range(make_filter_range(P.M, isMissing)));
   if (Missing.empty())

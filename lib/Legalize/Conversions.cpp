@@ -42,10 +42,14 @@ public:
       return Convert(B.CreateFPExt(X, B.getFloatTy()), To);
     if (isNativeFloat(From, Opts) && Width < 32)
       return B.CreateTrunc(B.CreateFPToSI(X, B.getInt32Ty()), To);
-    // NVIDIA saturates the low word of an unsigned 64-bit integer that was a float.
-    if (isNativeFloat(From, Opts) && isNativeInteger(Width) &&
-        (Width == 32 || Signed || From->isDoubleTy()))
-      return nullptr;
+    if (isNativeFloat(From, Opts) && isNativeInteger(Width)) {
+      if (Width == 32 || Signed || From->isDoubleTy())
+        return nullptr;
+      // NVIDIA saturates the low word of an unsigned 64-bit integer that was a float.
+      Value *Large = B.CreateFCmpOGE(X, ConstantFP::get(From, 0x1p63));
+      Value *Fitting = B.CreateSelect(Large, B.CreateFMul(X, ConstantFP::get(From, 0.5)), X);
+      return B.CreateShl(B.CreateFPToSI(Fitting, To), B.CreateZExt(Large, To));
+    }
 
     // The significand, shifted by the exponent.
     const fltSemantics &Format = From->getFltSemantics();
@@ -72,6 +76,8 @@ public:
     const unsigned Width = From->getIntegerBitWidth();
     const unsigned Needed = Signed ? ComputeMaxSignificantBits(X, Layout)
                                    : computeKnownBits(X, Layout).countMaxActiveBits();
+    if (To->is16bitFPTy() && Width == 1)
+      return B.CreateSelect(X, ConstantFP::get(To, Signed ? -1 : 1), ConstantFP::get(To, 0));
     // An integer that a float must round is past the range of half.
     if (To->isHalfTy() || (To->isBFloatTy() && Needed <= FloatDigits))
       return B.CreateFPTrunc(Convert(X, B.getFloatTy()), To);

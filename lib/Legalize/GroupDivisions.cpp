@@ -9,15 +9,15 @@ namespace vkcc {
 namespace {
 
 /// The operands of all these stay in registers until the test.
-constexpr size_t MaxDivisions = 4;
+constexpr size_t MaxDivisions = 4, FmasInDivision = 3;
 constexpr size_t MaxInstructions = 200;
 
-/// Such as "divf", if `I` is a division or a root.
+/// Such as "divf", if `I` is a division, a root or an explicit fma of floats.
 StringRef routineOf(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
   StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
   return Name.consume_front("__vkcc_exact_") &&
-                 (Name.starts_with("div") || Name.starts_with("sqrt"))
+                 (Name.starts_with("div") || Name.starts_with("sqrt") || Name == "fmaf")
              ? Name
              : "";
 }
@@ -35,13 +35,14 @@ using Group = SmallSetVector<Instruction *, 16>;
 
 void findGroups(BasicBlock &Block, const Uniformity *Known, std::vector<Group> &Groups) {
   Group Open;
-  size_t Divisions = 0;
+  size_t Divisions = 0, Weight = 0;
   const auto Close = [&] {
     while (!Open.empty() && routineOf(*Open.back()).empty())
       Open.pop_back();
     if (std::exchange(Divisions, 0) > 1)
       Groups.push_back(Open);
     Open.clear();
+    Weight = 0;
   };
   for (Instruction &I : Block) {
     if (!routineOf(I).empty() && (!Known || any_of(I.operands(), [&](const Use &Each) {
@@ -49,6 +50,7 @@ void findGroups(BasicBlock &Block, const Uniformity *Known, std::vector<Group> &
         }))) {
       Open.insert(&I);
       ++Divisions;
+      Weight += routineOf(I) == "fmaf" ? 1 : FmasInDivision;
     } else if (any_of(I.operand_values(),
                       [&](Value *Each) { return Open.contains(dyn_cast<Instruction>(Each)); })) {
       if (mayRunTwice(I))
@@ -56,7 +58,7 @@ void findGroups(BasicBlock &Block, const Uniformity *Known, std::vector<Group> &
       else
         Close();
     }
-    if (Divisions == MaxDivisions || Open.size() == MaxInstructions)
+    if (Weight >= MaxDivisions * FmasInDivision || Open.size() == MaxInstructions)
       Close();
   }
   Close();
@@ -97,16 +99,30 @@ void rewrite(const Group &All) {
     Chosen->addIncoming(Copies[I], RareEnd->getParent());
   }
 
-  Value *AllSure = nullptr;
-  for (Instruction *I : All)
-    if (const StringRef Name = routineOf(*I); !Name.empty()) {
-      B.SetInsertPoint(I);
-      const SmallVector<Value *, 2> Args(cast<CallInst>(I)->args());
-      Value *Result = callLibrary(B, "quick_" + Name, I->getType(), Args);
-      Value *Sure = B.CreateIsNotNull(callLibrary(B, "sure_" + Name, B.getInt32Ty(), Args));
-      AllSure = AllSure ? B.CreateLogicalAnd(AllSure, Sure) : Sure;
-      replaceAndErase(*I, Result);
+  Value *AllSure = B.getTrue();
+  const auto Require = [&](const Twine &Test, ArrayRef<Value *> Args) {
+    AllSure = B.CreateAnd(AllSure, B.CreateIsNotNull(callLibrary(B, Test, B.getInt32Ty(), Args)));
+  };
+  SmallPtrSet<Value *, 16> Suitable;
+  for (Instruction *I : All) {
+    const StringRef Name = routineOf(*I);
+    if (Name.empty())
+      continue;
+    B.SetInsertPoint(I);
+    SmallVector<Value *, 4> Args(cast<CallInst>(I)->args());
+    Value *Result = Name == "fmaf" ? callBuiltin(B, Builtin::NativeFma, I->getType(), Args)
+                                   : callLibrary(B, "quick_" + Name, I->getType(), Args);
+    if (Name == "fmaf") {
+      Args.push_back(Result);
+      for (Value *Each : Args)
+        if (const auto *Known = dyn_cast<ConstantFP>(Each);
+            (!Known || Known->getValue().isDenormal()) && Suitable.insert(Each).second)
+          Require("suits_fmaf", {Each});
+    } else {
+      Require("sure_" + Name, Args);
     }
+    replaceAndErase(*I, Result);
+  }
   cast<BranchInst>(Quick->getTerminator())->setCondition(AllSure);
 }
 

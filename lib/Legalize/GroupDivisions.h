@@ -6,7 +6,8 @@
 //     }
 //
 // The common path is then straight and short, so its operations overlap and it fits the cache of
-// instructions.
+// instructions. An explicit fma of floats has a rare path too, and a group tests each of its values
+// only once.
 //
 // Requires that the library is linked. Its new calls must be linked in turn.
 #pragma once

@@ -211,7 +211,7 @@ private:
     if (I.getOpcode() == Instruction::Sub)
       return subtractWords(B, X, Y);
     if (I.getOpcode() == Instruction::Mul)
-      return multiplyWords(B, X, Y);
+      return HasInt64 && Count > 2 ? multiplyWordsIn64Bits(B, X, Y) : multiplyWords(B, X, Y);
     for (const auto [Left, Right] : zip(X, Y))
       Result.push_back(isa<SelectInst>(I) ? B.CreateSelect(I.getOperand(0), Left, Right)
                                           : B.CreateNAryOp(I.getOpcode(), {Left, Right}));

@@ -77,8 +77,9 @@ private:
     return B.CreateSelect(B.CreateIsNeg(V), Negated, V);
   }
   unsigned wordCount() const { return divideCeil(Width, 32); }
-  Value *word(uint64_t Index) {
-    return B.CreateZExtOrTrunc(B.CreateLShr(X, 32 * Index), B.getInt32Ty());
+  Value *word(uint64_t Index) { return word(X, Index); }
+  Value *word(Value *V, uint64_t Index) {
+    return B.CreateZExtOrTrunc(B.CreateLShr(V, 32 * Index), B.getInt32Ty());
   }
 
   Value *countOnes() {
@@ -121,12 +122,28 @@ private:
     return Result;
   }
 
+  /// The 64 bits of X:Y from bit `First` on. A GPU has funnel shifts only of words.
+  Value *bitsFrom(uint64_t First) {
+    const std::array Words{word(Y, 0), word(Y, 1), word(X, 0), word(X, 1)};
+    const auto Part = [&](uint64_t Index) {
+      Index += First / 32;
+      return B.CreateZExt(
+          B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::fshr,
+                            {Words[Index + 1], Words[Index], B.getInt32(First % 32)}),
+          Ty);
+    };
+    Value *Low = Part(0);
+    return B.CreateOr(B.CreateShl(Part(1), 32), Low);
+  }
+
   /// One side moves in two steps, so that no shift is by the whole width.
   Value *funnelShift(bool Left) {
     if (Width == 1)
       return Left ? X : Y;
     Value *By = Call.getArgOperand(2);
     By = isPowerOf2_32(Width) ? B.CreateAnd(By, Width - 1) : B.CreateURem(By, number(Width));
+    if (const auto *Known = dyn_cast<ConstantInt>(By); Known && !Known->isZero() && Width == 64)
+      return bitsFrom(Left ? 64 - Known->getZExtValue() : Known->getZExtValue());
     Value *Rest = B.CreateSub(number(Width - 1), By);
     const auto Far = [&](Instruction::BinaryOps Shift, Value *V) {
       return isa<ConstantInt>(By) && !cast<ConstantInt>(By)->isZero()

@@ -59,6 +59,23 @@ Words multiplyWords(IRBuilderBase &B, const Words &X, const Words &Y) {
   return Product;
 }
 
+Words multiplyWordsIn64Bits(IRBuilderBase &B, const Words &X, const Words &Y) {
+  const auto Long = [&](Value *Word) { return B.CreateZExt(Word, B.getInt64Ty()); };
+  Words Product(X.size(), B.getInt32(0));
+  for (size_t Row = 0; Row != X.size(); ++Row) {
+    Value *Carry = B.getInt64(0);
+    for (size_t At = Row; At != X.size(); ++At) {
+      // A product of words leaves room to add two more.
+      Value *Left = Long(X[At - Row]);
+      Value *Sum = B.CreateAdd(B.CreateMul(Left, Long(Y[Row])), Carry);
+      Sum = B.CreateAdd(Sum, Long(Product[At]));
+      Product[At] = B.CreateTrunc(Sum, B.getInt32Ty());
+      Carry = B.CreateLShr(Sum, 32);
+    }
+  }
+  return Product;
+}
+
 Words shiftWords(IRBuilderBase &B, Instruction::BinaryOps How, Words X, Value *By) {
   if (X.size() == 1)
     return {B.CreateBinOp(How, X.front(), By)};

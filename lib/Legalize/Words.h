@@ -11,6 +11,8 @@ using Words = SmallVector<Value *, 2>;
 Words addWords(IRBuilderBase &B, const Words &X, const Words &Y);
 Words subtractWords(IRBuilderBase &B, const Words &X, const Words &Y);
 Words multiplyWords(IRBuilderBase &B, const Words &X, const Words &Y);
+/// The same with 64-bit integers, which carry for free.
+Words multiplyWordsIn64Bits(IRBuilderBase &B, const Words &X, const Words &Y);
 /// `By` is a word, and less than the number of bits.
 Words shiftWords(IRBuilderBase &B, Instruction::BinaryOps How, Words X, Value *By);
 Value *compareWords(IRBuilderBase &B, CmpInst::Predicate How, const Words &X, const Words &Y);

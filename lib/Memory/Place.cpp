@@ -279,6 +279,12 @@ Value *Place::atomic(Instruction &I) {
       return Where.call(B, Builtin::AtomicStore, B.getVoidTy(), {I.getOperand(0)});
     if (!Update)
       return Where.call(B, Builtin::Exchange, Ty, {I.getOperand(1), I.getOperand(2)});
+    // A counter whose limit is the largest number wraps round as any sum does.
+    if (wrapsRound(Update->getOperation()) && match(I.getOperand(1), PatternMatch::m_AllOnes()))
+      return Where.call(
+          B, Builtin::Update, Ty,
+          {B.getInt32(AtomicRMWInst::Add),
+           ConstantInt::getSigned(Ty, Update->getOperation() == AtomicRMWInst::UIncWrap ? 1 : -1)});
     if (Ty->isFloatingPointTy() || hasInstruction(Update->getOperation()) ||
         (Ty->isIntegerTy(32) && wrapsRound(Update->getOperation())))
       return Where.call(B, Builtin::Update, Ty,

@@ -95,7 +95,8 @@ void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {
   if (Written)
     Out.instruction(Op::OpStore, Args);
   else if (Where.SmallSize != 0)
-    define(Call, Op::OpUConvert, {Out.op(Op::OpLoad, Decls.type(Stored), Args)});
+    define(Call, Call.hasRetAttr(Attribute::SExt) ? Op::OpSConvert : Op::OpUConvert,
+           {Out.op(Op::OpLoad, Decls.type(Stored), Args)});
   else
     define(Call, Op::OpLoad, Args);
 }

@@ -3,7 +3,7 @@
 #include "module/addresses.hpp"
 #include "module/execution_modes.hpp"
 #include "module/matrices.hpp"
-#include "module/native_halves.hpp"
+#include "module/native_routines.hpp"
 #include "module/split_mads.hpp"
 #include "module/wide_addresses.hpp"
 
@@ -103,8 +103,9 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
   ExecutionModes modes = modes_for(entry, device);
   const std::uint32_t invocations = invocations_in(constants);
   Words words = with_flat_workgroup(cut_kernel(entry.variant.words, kernel), invocations);
-  if (probes.exact_halves)
-    words = with_native_halves(words, probes.fused_fma16 != 0);
+  words = with_native_routines(words, {.halves = probes.exact_halves != 0,
+                                       .half_fma = probes.exact_halves && probes.fused_fma16,
+                                       .dot_products = device.features.contains("dot-products")});
   if (fma_flushes && has_mads(words)) {
     const bool float_controls2 = device.features.contains("float-controls2");
     words = with_split_mads(words, float_controls2);
@@ -141,6 +142,7 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
        {VKCC_SPEC_CAUTIOUS, faults.guards()},
        {VKCC_SPEC_CASTS_CLAMP, probes.casts_clamp},
        {VKCC_SPEC_LONG_LOCALS, device.context->driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY},
+       {VKCC_SPEC_EXACT_DIVISION, probes.exact_division},
        {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
        {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
        {VKCC_SPEC_FMA_FLUSHES, fma_flushes},

@@ -1,4 +1,4 @@
 vkcc_add_layer(rt-vk
   USES abi support vulkan
   SOURCES addresses.cpp execution_modes.cpp layout.cpp matrices.cpp memory_model.cpp module.cpp
-    native_halves.cpp report.cpp spirv.cpp split_mads.cpp type.cpp wide_addresses.cpp)
+    native_routines.cpp report.cpp spirv.cpp split_mads.cpp type.cpp wide_addresses.cpp)

@@ -84,6 +84,9 @@ const std::array rows{
   Row{"samplers-late-updates", VKCC_INDEXING(descriptorBindingSampledImageUpdateAfterBind)},
   Row{"samplers-pending-updates", VKCC_INDEXING(descriptorBindingUpdateUnusedWhilePending)},
   Row{"samplers-partial", VKCC_INDEXING(descriptorBindingPartiallyBound)},
+  Row{"dot-products", {}, "",
+      VKCC_PROMOTED(3, "VK_KHR_shader_integer_dot_product", SHADER_INTEGER_DOT_PRODUCT,
+                    ShaderIntegerDotProduct, shaderIntegerDotProduct)},
   Row{"subgroup-size-control", {}, "",
       VKCC_PROMOTED(3, "VK_EXT_subgroup_size_control", SUBGROUP_SIZE_CONTROL, SubgroupSizeControl,
                     subgroupSizeControl)},
@@ -208,7 +211,8 @@ void disable_feature(Features &features, std::string_view name) {
         "cannot disable '", name,
         "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
         "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, timer, warps, "
-        "whole-warps, matrices, samplers, forward-progress, apart, small-buffers, host-addresses, "
+        "whole-warps, dot-products, matrices, samplers, forward-progress, apart, small-buffers, "
+        "host-addresses, "
         "host-import and host-atomics");
 }
 

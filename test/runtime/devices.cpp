@@ -200,6 +200,8 @@ TEST(Devices, KeepDenormalsIfTheyCan) {
     EXPECT_THAT(out.read(), ElementsAre(0x1p-139F, 0x3p-141F, 0x3p-141F, 0.5F + 0x1p-20F, 0x1p-139F,
                                         0x1p-70F, 0x1p-140F, 0x1p-145F, testing::FloatEq(0x1p70F)))
         << probes;
+    load("denormals").kernel("chained")(device, groups(1), 0x1p-70F, 1.0F, out);
+    EXPECT_EQ(out.read()[0], 1 + 0x1p-18F) << probes;
   }
 }
 

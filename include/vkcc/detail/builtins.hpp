@@ -172,6 +172,15 @@ unsigned __vkcc_multiply_halves(unsigned, unsigned) noexcept __asm__("library.f1
 VKCC_DETAIL_ATTRIBUTE(const)
 unsigned __vkcc_fma_halves(unsigned, unsigned, unsigned) noexcept __asm__("library.f16x2_fma");
 
+/// Dot products of the four bytes in a word, likewise. In the last only the first word's are
+/// signed.
+VKCC_DETAIL_ATTRIBUTE(const)
+unsigned __vkcc_dot_signed(unsigned, unsigned) noexcept __asm__("library.dot4_signed");
+VKCC_DETAIL_ATTRIBUTE(const)
+unsigned __vkcc_dot_unsigned(unsigned, unsigned) noexcept __asm__("library.dot4_unsigned");
+VKCC_DETAIL_ATTRIBUTE(const)
+unsigned __vkcc_dot_mixed(unsigned, unsigned) noexcept __asm__("library.dot4_mixed");
+
 /// The 32-bit specialization constant `id`. Both arguments are constants.
 unsigned __vkcc_spec_constant(unsigned id, unsigned default_value) noexcept;
 // NOLINTEND(bugprone-reserved-identifier)

@@ -3,7 +3,7 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 #include "common.glsl"
 
-// From three pairs of halves and a float, as runtime/module/native_halves.cpp would write it.
+// From three pairs of halves and a float, as runtime/module/native_routines.cpp would write it.
 void main() {
   for (uint at = 7 * LANE; at < data.length(); at += 7 * 128) {
     f16vec2 a = unpackFloat2x16(data[at]), b = unpackFloat2x16(data[at + 1]);

@@ -1,4 +1,4 @@
-// Divisions and roots that share one rare path. Any of them may be the one that needs it.
+// Divisions, roots and explicit fmas that share one rare path. Any of them may be the one that needs it.
 #include "../execute.hpp"
 
 namespace {
@@ -26,7 +26,16 @@ template <class T> void chains(Lane &lane) {
   } while (++round < lane[3] % 4);
   SAME(x, y);
 }
+
+float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 } // namespace
 
 LANE_TEST(floats) { chains<float>(lane); }
 LANE_TEST(doubles) { chains<double>(lane); }
+
+LANE_TEST(fmas) {
+  const float a = operand<float>(lane, 0), b = operand<float>(lane, 1) * 0.1F;
+  const float product = a * b, error = fused(a, b, -product);
+  const float series = fused(fused(fused(a, b, 0), b, 3), b, error);
+  SAME(error, series, fused(series / a, b, operand<float>(lane, 2)), fused(0, a, b));
+}

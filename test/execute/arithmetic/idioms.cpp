@@ -25,6 +25,12 @@ LANE_TEST(high_halves) {
   SAME(i64(i128(lane.get<i64>(0)) * lane.get<i64>(2) >> 64));
 }
 
+LANE_TEST(long_rotations) {
+  const u64 x = lane.get<u64>(0), y = lane.get<u64>(2);
+  SAME(x << 1 | x >> 63, x << 31 | x >> 33, x << 32 | x >> 32, x << 40 | x >> 24, x << 63 | x >> 1);
+  SAME(x << 7 | y >> 57, x << 32 | y >> 32, x << 45 | y >> 19);
+}
+
 LANE_TEST(shuffled_bits) {
   u32 x = lane[0], reversed = 0, ones = 0;
   SAME(x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24, x << 5 | lane[1] >> 27);

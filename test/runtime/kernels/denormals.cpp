@@ -20,3 +20,9 @@ VKCC_KERNEL VKCC_WORKGROUP(1) void denormals(float tiny, float half, float expon
 VKCC_KERNEL VKCC_WORKGROUP(1) void ordered(float large, float a, float b, float c, float *out) {
   *out = large + a * a + b * c - large;
 }
+
+/// The fmas share one test. The only denormal is the result of the second.
+VKCC_KERNEL VKCC_WORKGROUP(1) void chained(float small, float one, float *out) {
+  const float square = std::fma(std::fma(small, one, small), small, 0.0F);
+  *out = std::fma(std::fma(square, 0x1p120F, 0x1p-19F), one, one);
+}

@@ -55,6 +55,12 @@ namespace vkcc::cuda {
 
 /// `sum` plus the products of the `A`s in `a` with as many `B`s from the low end of `b`.
 template <class A, class B> unsigned dot_product(unsigned a, unsigned b, unsigned sum) {
+#ifdef VKCC_DETAIL_DEVICE
+  if constexpr (sizeof(A) == 1 && A(-1) < 0)
+    return sum + (B(-1) < 0 ? __vkcc_dot_signed(a, b) : __vkcc_dot_mixed(a, b));
+  if constexpr (sizeof(A) == 1 && A(-1) > 0)
+    return sum + (B(-1) < 0 ? __vkcc_dot_mixed(b, a) : __vkcc_dot_unsigned(a, b));
+#endif
 #pragma unroll
   for (unsigned i = 0; i < 4 / sizeof(A); ++i)
     sum += A(a >> i * 8 * sizeof(A)) * B(b >> i * 8);

@@ -1,4 +1,4 @@
-#include "module/native_halves.hpp"
+#include "module/native_routines.hpp"
 
 #include "module/instructions.hpp"
 
@@ -11,25 +11,43 @@
 namespace vkcc::rt {
 namespace {
 
-enum class Routine : std::uint8_t { widen, round, add, multiply, fma };
+enum class Routine : std::uint8_t { widen, round, arithmetic, fma, dot };
 
-/// In the order of `Routine`. Each takes and gives the bits of halves in words.
-constexpr std::array<std::string_view, 5> routine_names{"__vkcc_f16_to_f32", "__vkcc_f16_from_f32",
-                                                        "__vkcc_f16x2_add", "__vkcc_f16x2_mul",
-                                                        "__vkcc_f16x2_fma"};
+struct Substitute {
+  std::string_view name;
+  Routine routine;
+  bool NativeRoutines::*needs;
+  spv::Op opcode = spv::OpNop;
+};
+
+/// Halves and bytes are passed as their bits, in words.
+constexpr std::array substitutes{
+    Substitute{"__vkcc_f16_to_f32", Routine::widen, &NativeRoutines::halves},
+    Substitute{"__vkcc_f16_from_f32", Routine::round, &NativeRoutines::halves},
+    Substitute{"__vkcc_f16x2_add", Routine::arithmetic, &NativeRoutines::halves, spv::OpFAdd},
+    Substitute{"__vkcc_f16x2_mul", Routine::arithmetic, &NativeRoutines::halves, spv::OpFMul},
+    Substitute{"__vkcc_f16x2_fma", Routine::fma, &NativeRoutines::half_fma},
+    Substitute{"__vkcc_dot4_signed", Routine::dot, &NativeRoutines::dot_products, spv::OpSDot},
+    Substitute{"__vkcc_dot4_unsigned", Routine::dot, &NativeRoutines::dot_products, spv::OpUDot},
+    Substitute{"__vkcc_dot4_mixed", Routine::dot, &NativeRoutines::dot_products, spv::OpSUDot}};
 
 class Replacer {
 public:
-  Replacer(const Words &words, bool fused)
+  Replacer(const Words &words, const NativeRoutines &has)
       : all_(instructions(words)), head_(words.begin(), words.begin() + header_words) {
     for (const Instruction &each : all_)
-      note(each, fused);
+      note(each, has);
   }
 
   bool has_work() const { return !routines_.empty(); }
 
   Words run() && {
-    declare();
+    const auto dots = std::ranges::count_if(
+        routines_, [](const auto &each) { return each.second->routine == Routine::dot; });
+    if (dots != 0)
+      declare_dot_products();
+    if (dots != std::ssize(routines_))
+      declare_halves();
     // The routines themselves stay, for the driver to drop.
     for (auto each = std::ranges::find(all_, spv::OpFunction, &Instruction::opcode);
          each != all_.end(); ++each)
@@ -38,10 +56,11 @@ public:
       else
         append(functions_, each->words);
 
-    append(head_, spv::OpCapability, Words{spv::CapabilityFloat16});
     for (const Instruction &each : all_) {
       if (each.opcode() == spv::OpFunction)
         break;
+      if (each.opcode() != spv::OpCapability)
+        append(head_, std::exchange(extension_, {}));
       if (each.opcode() == spv::OpMemoryModel)
         append(head_, import_);
       if (each.opcode() == spv::OpDecorate)
@@ -54,14 +73,12 @@ public:
   }
 
 private:
-  void note(const Instruction &each, bool fused) {
+  void note(const Instruction &each, const NativeRoutines &has) {
     const std::uint32_t opcode = each.opcode();
-    if (opcode == spv::OpName) {
-      const auto which = static_cast<Routine>(std::ranges::find(routine_names, each.string(1)) -
-                                              routine_names.begin());
-      if (which < Routine::fma || (which == Routine::fma && fused))
-        routines_[each.operand(0)] = which;
-    }
+    if (opcode == spv::OpName)
+      if (const auto *row = std::ranges::find(substitutes, each.string(1), &Substitute::name);
+          row != substitutes.end() && has.*row->needs)
+        routines_[each.operand(0)] = row;
     if (opcode == spv::OpExtInstImport && each.string(1) == "GLSL.std.450")
       glsl_ = each.operand(0);
     if (opcode == spv::OpTypeFloat && each.operand(1) == 16)
@@ -72,7 +89,14 @@ private:
 
   std::uint32_t new_id() { return head_[id_bound_word]++; }
 
-  void declare() {
+  void declare_dot_products() {
+    append(head_, spv::OpCapability, Words{spv::CapabilityDotProduct});
+    append(head_, spv::OpCapability, Words{spv::CapabilityDotProductInput4x8BitPacked});
+    append_extension(extension_, "SPV_KHR_integer_dot_product");
+  }
+
+  void declare_halves() {
+    append(head_, spv::OpCapability, Words{spv::CapabilityFloat16});
     if (glsl_ == 0) {
       Words operands{glsl_ = new_id()};
       append(operands, string_words("GLSL.std.450"));
@@ -106,7 +130,12 @@ private:
     const auto pair = [&](std::size_t index) {
       return define(spv::OpBitcast, pair_, {call.operand(3 + index)});
     };
-    const Routine which = routines_.at(call.operand(2));
+    const Substitute &row = *routines_.at(call.operand(2));
+    const Routine which = row.routine;
+    if (which == Routine::dot)
+      return append(functions_, row.opcode,
+                    Words{call.operand(0), call.operand(1), call.operand(3), call.operand(4),
+                          spv::PackedVectorFormatPackedVectorFormat4x8Bit});
     if (which == Routine::round)
       return round(call);
     std::uint32_t value = 0;
@@ -115,8 +144,7 @@ private:
     } else {
       value = which == Routine::fma
                   ? define(spv::OpExtInst, pair_, {glsl_, GLSLstd450Fma, pair(0), pair(1), pair(2)})
-                  : define(which == Routine::add ? spv::OpFAdd : spv::OpFMul, pair_,
-                           {pair(0), pair(1)});
+                  : define(row.opcode, pair_, {pair(0), pair(1)});
       append(decorations_, spv::OpDecorate, Words{value, spv::DecorationNoContraction});
     }
     append(functions_, which == Routine::widen ? spv::OpFConvert : spv::OpBitcast,
@@ -124,15 +152,15 @@ private:
   }
 
   std::vector<Instruction> all_;
-  std::map<std::uint32_t, Routine> routines_;
+  std::map<std::uint32_t, const Substitute *> routines_;
   std::uint32_t glsl_ = 0, half_ = 0, pair_ = 0, zero_ = 0;
-  Words head_, import_, decorations_, declarations_, functions_;
+  Words head_, extension_, import_, decorations_, declarations_, functions_;
 };
 
 } // namespace
 
-Words with_native_halves(const Words &words, bool fused) {
-  Replacer replacer(words, fused);
+Words with_native_routines(const Words &words, const NativeRoutines &has) {
+  Replacer replacer(words, has);
   return replacer.has_work() ? std::move(replacer).run() : words;
 }
 
