@@ -1,13 +1,13 @@
 #include "Control/Barriers.h"
 
 #include "Analysis/Uniformity.h"
+#include "Control/Followers.h"
 #include "Control/Rounds.h"
 #include "IR/Access.h"
 #include "IR/Rewire.h"
 #include "IR/Rewrite.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/CycleInfo.h"
 
@@ -17,7 +17,7 @@ namespace {
 bool holdsBarrier(const BasicBlock &Block) { return builtinOf(&Block.front()) == Builtin::Barrier; }
 
 /// The barriers that some invocations may miss, each in a block of its own, dominators first.
-SmallVector<BasicBlock *> divergentBarriers(Function &F) {
+SmallVector<BasicBlock *> divergentBarriers(Function &F, const CycleInfo &Cycles) {
   const Uniformity Divergence(F);
   PostDominatorTree PostDominators(F);
 
@@ -35,9 +35,16 @@ SmallVector<BasicBlock *> divergentBarriers(Function &F) {
             Pending.push_back(Node->getBlock());
     }
   }
+  // If some go round a loop without the others, they miss its barriers in that iteration.
+  const auto IsInPartialLoop = [&](const BasicBlock *Block) {
+    const Cycle *Around = Cycles.getCycle(Block);
+    while (Around && !Partial.contains(Around->getHeader()))
+      Around = Around->getParentCycle();
+    return Around != nullptr;
+  };
   SmallVector<BasicBlock *> Found;
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
-    if (holdsBarrier(*Block) && Partial.contains(Block))
+    if (holdsBarrier(*Block) && (Partial.contains(Block) || IsInPartialLoop(Block)))
       Found.push_back(Block);
   return Found;
 }
@@ -70,60 +77,6 @@ Detours alongChain(ArrayRef<BasicBlock *> Barriers, BasicBlock *Exit,
       Found[Returning] = *Missed;
   for (const auto [Index, Barrier] : enumerate(Barriers))
     Found[Barrier] = Index + 1 == Barriers.size() ? Exit : Barriers[Index + 1];
-  return Found;
-}
-
-/// The barrier or the exit to which all ways from `Starts` come first, or null if they differ.
-BasicBlock *nextStop(ArrayRef<BasicBlock *> Starts, const BasicBlock *Exit) {
-  SmallSetVector<BasicBlock *, 32> Reached(from_range, Starts);
-  BasicBlock *Stop = nullptr;
-  for (size_t Next = 0; Next != Reached.size(); ++Next)
-    if (BasicBlock *Block = Reached[Next]; Block != Exit && !holdsBarrier(*Block))
-      Reached.insert_range(successors(Block));
-    else if (std::exchange(Stop, Block))
-      return nullptr;
-  return Stop;
-}
-
-/// For a kernel whose barriers are uniform unless an invocation fails. The one that fails goes to
-/// the barriers that it would have come to, if no branch has a say in those.
-std::optional<Detours> afterFailures(Function &F, BasicBlock *Exit) {
-  const auto Fails = [](const BasicBlock *Block) {
-    return any_of(*Block, [](const Instruction &I) { return builtinOf(&I) == Builtin::Fail; });
-  };
-  // The analysis sees the kernel without the edges to failures.
-  SmallVector<std::pair<Use *, BasicBlock *>> Hidden;
-  const llvm::scope_exit Restore([&] {
-    for (const auto &[Edge, Failing] : Hidden)
-      Edge->set(Failing);
-  });
-  MapVector<BasicBlock *, SmallVector<BasicBlock *>> Starts;
-  for (BasicBlock *Failing : make_filter_range(predecessors(Exit), Fails))
-    for (Use &Edge : make_early_inc_range(Failing->uses())) {
-      auto *Branch = dyn_cast<BranchInst>(Edge.getUser());
-      BasicBlock *Other = Branch && Branch->isConditional()
-                              ? Branch->getSuccessor(Branch->getSuccessor(0) == Failing)
-                              : Failing;
-      if (Fails(Other) || isa<PHINode>(Failing->front()))
-        return std::nullopt;
-      Hidden.emplace_back(&Edge, Failing);
-      Starts[Failing].push_back(Other);
-      Edge.set(Other);
-    }
-  if (Starts.empty() || !divergentBarriers(F).empty())
-    return std::nullopt;
-
-  CycleInfo Cycles;
-  Cycles.compute(F);
-  Detours Found;
-  for (size_t Next = 0; Next != Starts.size(); ++Next) {
-    BasicBlock *Stop = nextStop(Starts.begin()[Next].second, Exit);
-    if (!Stop || Cycles.getCycle(Stop))
-      return std::nullopt;
-    Found[Starts.begin()[Next].first] = Stop;
-    if (Stop != Exit)
-      Starts.insert({Stop, {Stop->getSingleSuccessor()}});
-  }
   return Found;
 }
 
@@ -190,17 +143,16 @@ void unifyBarriers(Program &P) {
     if (All.empty())
       continue;
     const bool Entangled = Kernel->hasFnAttribute(BarriersInRoundsAttribute);
-    const SmallVector<BasicBlock *> Divergent = divergentBarriers(*Kernel);
+    CycleInfo Cycles;
+    Cycles.compute(*Kernel);
+    const SmallVector<BasicBlock *> Divergent = divergentBarriers(*Kernel, Cycles);
     if (Divergent.empty() && !Entangled)
       continue;
     const DominatorTree Dominators(*Kernel);
-    CycleInfo Cycles;
-    Cycles.compute(*Kernel);
     if (!Entangled && formChain(Divergent, Exit, Dominators, Cycles))
       leadReturnsThrough(alongChain(Divergent, Exit, Dominators), Exit);
-    else if (const auto Ways = Entangled ? std::nullopt : afterFailures(*Kernel, Exit))
-      leadReturnsThrough(*Ways, Exit);
-    else
+    else if (const auto Bones = Entangled ? std::nullopt : findSkeleton(*Kernel, All);
+             !Bones || !addFollowers(*Kernel, *Bones, Exit))
       runInRounds(*Kernel, All, Exit);
     restoreSSA(*Kernel);
   }

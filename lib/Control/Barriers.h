@@ -10,8 +10,8 @@
 //     barrier();                   if (!early) b();
 //     b();
 //
-// So is an invocation that fails, if only its failure could make it miss barriers, and it is known
-// which ones. CUB's scans and sorts are such kernels.
+// If the barriers are in loops or branches on which all who have not returned agree, then those
+// who have go along with them; see Followers.h. An invocation that fails has returned.
 //
 // Any other kernel becomes a loop around one barrier. In each round an invocation runs from where
 // it stopped to its next barrier or its end; the loop ends when a round leaves nobody waiting.

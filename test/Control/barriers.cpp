@@ -28,10 +28,24 @@ VKCC_KERNEL void early_return(int *x, unsigned n) {
 }
 
 // CHECK-LABEL: define {{.*}} @return_in_loop(
-// CHECK: @waiting
+// CHECK-NOT: @waiting
+// CHECK: @board
+// CHECK-NOT: @waiting
 VKCC_KERNEL void return_in_loop(int *x) {
   for (unsigned i = 0; i < vkcc::local_id(0); ++i) {
     x[vkcc::local_id(0) ^ i] += 1;
     vkcc::barrier();
   }
+}
+
+// CHECK-LABEL: define {{.*}} @different_barriers(
+// CHECK: @waiting
+VKCC_KERNEL void different_barriers(int *x) {
+  for (unsigned i = 0; i < vkcc::local_id(0); ++i) {
+    x[vkcc::local_id(0) ^ i] += 1;
+    vkcc::barrier();
+  }
+  x[vkcc::local_id(0)] += 1;
+  vkcc::barrier();
+  x[0] = x[1];
 }
