@@ -14,6 +14,10 @@ enum { VKCC_ABI_VERSION = 3 };
 /* The names of the additions that a host may redo in 64 bits; docs/abi.md says how. */
 #define VKCC_ADDRESS_NAME "address.sum"
 #define VKCC_NEIGHBOUR_NAME "address.neighbour"
+/* Those of an OpAccessChain that stands for one into a view of its shared array, as bytes or
+ * shorts. */
+#define VKCC_BYTE_VIEW_NAME "view.byte"
+#define VKCC_SHORT_VIEW_NAME "view.short"
 
 /* The OpName of a matrix type is this prefix and then "a", "b" or "sum", and perhaps ".signed". */
 #define VKCC_MATRIX_PREFIX "vkcc.matrix."
@@ -48,6 +52,7 @@ enum {
   VKCC_SPEC_CASTS_CLAMP = 16,
   VKCC_SPEC_LONG_LOCALS = 17,
   VKCC_SPEC_EXACT_DIVISION = 18,
+  VKCC_SPEC_SHARED_VIEWS = 19,
   VKCC_SPEC_FIRST_USER = 32,
   VKCC_SPEC_FIXED = 65536,      /* a bit for each of the kernel's fixable words that is given */
   VKCC_SPEC_FIRST_FIXED = 65537 /* their values */

@@ -32,7 +32,8 @@ struct Access {
   unsigned Stride = 0;
   unsigned Alignment = 4;
   /// 1 or 2 if only that many bytes are accessed. The value is an i32 all the same, which a load
-  /// extends with zeros unless it is `signext`.
+  /// extends with zeros unless it is `signext`. In an array of words, `Index` then counts such
+  /// parts.
   unsigned SmallSize = 0;
   Sharing Shared = Sharing::None;
 

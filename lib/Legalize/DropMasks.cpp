@@ -104,6 +104,14 @@ BitCounts findReadBits(Function &F) {
   return Read;
 }
 
+/// NVIDIA's driver takes two instructions if the halves of a constant differ.
+void repeatConstants(CallInst &OnLowHalves) {
+  for (Use &Operand : OnLowHalves.args())
+    if (const auto *Number = dyn_cast<ConstantInt>(Operand))
+      Operand =
+          ConstantInt::get(Number->getType(), APInt::getSplat(32, Number->getValue().trunc(16)));
+}
+
 } // namespace
 
 void dropMasks(Program &P) {
@@ -125,6 +133,8 @@ void dropMasks(Program &P) {
       else if (const unsigned Loaded = accessBits(*I, Builtin::Load);
                Loaded != 0 && Read.lookup(I) <= Loaded)
         cast<CallInst>(I)->addRetAttr(Attribute::SExt);
+      else if (computesOnHalves(*I) && Read.lookup(I) <= 16)
+        repeatConstants(cast<CallInst>(*I));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "Analysis/Origins.h"
 #include "IR/Rewrite.h"
+#include "IR/Versions.h"
 
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -224,6 +225,11 @@ void Place::store(Value *V, Align Known) {
     if (!Into.Shift || (In && In->Where == Space::Private)) {
       Value *Old = Into.Shift ? Into.Where.call(B, Builtin::Load, Into.Ty) : nullptr;
       Into.Where.call(B, Builtin::Store, B.getVoidTy(), {insert(Into, Old, Piece)});
+    } else if (In && Into.Ty->isIntegerTy(32) &&
+               !hasTrait(*B.GetInsertBlock()->getParent(), Trait::SharedInScratch)) {
+      Value *Off = B.CreateIsNull(specConstant(B, VKCC_SPEC_SHARED_VIEWS, 0));
+      buildIf(B, Off, [&] { storePart(Into, Piece); });
+      buildIf(B, B.CreateNot(Off), [&] { storeThroughView(Into, Piece); });
     } else {
       storePart(Into, Piece);
     }
@@ -243,6 +249,15 @@ void Place::storePart(const Cell &Into, Value *Piece) {
     Update(AtomicRMWInst::Or, positioned(Into, Piece));
   else
     swapUntilSettled(Into, [&](Value *) { return Piece; });
+}
+
+/// Only the runtime can give a shared array a second type, where the device allows that.
+void Place::storeThroughView(const Cell &Into, Value *Piece) {
+  Access View = Into.Where;
+  View.SmallSize = sizeOf(P.M, Piece->getType());
+  Value *First = B.CreateMul(View.Index, B.getInt32(4 / View.SmallSize));
+  View.Index = B.CreateAdd(First, B.CreateLShr(Into.Shift, Log2_32(8 * View.SmallSize)));
+  View.call(B, Builtin::Store, B.getVoidTy(), {fromBits(B, toBits(B, Piece), Into.Ty)});
 }
 
 /// Replaces a part of the cell by `Update(cell)`, in a compare-and-swap loop. Returns the old cell.

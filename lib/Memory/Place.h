@@ -33,6 +33,7 @@ private:
   Value *load(Type *Ty, Align Known);
   void store(Value *V, Align Known);
   void storePart(const Cell &Into, Value *Piece);
+  void storeThroughView(const Cell &Into, Value *Piece);
   Value *swapUntilSettled(const Cell &Target, function_ref<Value *(Value *)> Update);
   Value *updated(Instruction &I, Value *Old);
   Value *atomic(Instruction &I);

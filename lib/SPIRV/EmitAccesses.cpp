@@ -3,6 +3,8 @@
 
 #include "IR/Rewrite.h"
 
+#include <vkcc/abi.h>
+
 namespace vkcc::spirv {
 namespace {
 
@@ -78,13 +80,18 @@ Id FunctionEmitter::addressOf(const Access &Where, Type *Stored) {
 void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {
   const Value *Written =
       Call.getType()->isVoidTy() ? Call.getArgOperand(Access::NumOperands) : nullptr;
-  Type *Stored = Where.SmallSize != 0 ? Type::getIntNTy(Call.getContext(), 8 * Where.SmallSize)
-                 : Written            ? Written->getType()
-                                      : Call.getType();
-  Operands Args{pointerTo(Where, Stored)};
+  const bool InWords =
+      Where.Variable && Where.Variable->getValueType()->getArrayElementType()->isIntegerTy(32);
+  const bool Small = Where.SmallSize != 0 && !InWords;
+  Type *Stored = Small     ? Type::getIntNTy(Call.getContext(), 8 * Where.SmallSize)
+                 : Written ? Written->getType()
+                           : Call.getType();
+  const Id Pointer = pointerTo(Where, Stored);
+  if (Where.SmallSize != 0 && InWords)
+    Out.name(Pointer, Where.SmallSize == 1 ? VKCC_BYTE_VIEW_NAME : VKCC_SHORT_VIEW_NAME);
+  Operands Args{Pointer};
   if (Written)
-    Args.push_back(Where.SmallSize != 0 ? Out.op(Op::OpUConvert, Decls.type(Stored), {id(Written)})
-                                        : id(Written));
+    Args.push_back(Small ? Out.op(Op::OpUConvert, Decls.type(Stored), {id(Written)}) : id(Written));
   const auto Volatile =
       Where.isVolatile() ? spv::MemoryAccessMask::Volatile : spv::MemoryAccessMask::MaskNone;
   if (!Where.Variable)
@@ -94,7 +101,7 @@ void FunctionEmitter::emitLoadOrStore(CallInst &Call, const Access &Where) {
 
   if (Written)
     Out.instruction(Op::OpStore, Args);
-  else if (Where.SmallSize != 0)
+  else if (Small)
     define(Call, Call.hasRetAttr(Attribute::SExt) ? Op::OpSConvert : Op::OpUConvert,
            {Out.op(Op::OpLoad, Decls.type(Stored), Args)});
   else

@@ -81,6 +81,15 @@ struct Rows {
   Rows(vkcc_buffer *in, std::byte *at, const cudaExtent &extent)
       : buffer(in), offset(0), data(at), pitch(extent.width),
         slice_pitch(extent.width * extent.height) {}
+
+  /// What starts at a later row and slice.
+  Rows from(std::size_t row, std::size_t slice) const {
+    const std::size_t distance = row * pitch + slice * slice_pitch;
+    Rows later = *this;
+    later.offset += distance;
+    later.data = data ? data + distance : nullptr;
+    return later;
+  }
 };
 
 std::size_t bytes_in(const cudaExtent &extent) {
@@ -103,15 +112,31 @@ void copy_on_device(Device &device, vkcc_queue *queue, const Rows &to, const Row
                                        extent.width, extent.height));
 }
 
+/// Calls `move` on parts of a box that fit a small staging buffer, since a large one is slow to
+/// make.
+template <class Move>
+void in_parts(const Rows &to, const Rows &from, const cudaExtent &extent, const Move &move) {
+  constexpr std::size_t most_bytes = 4 << 20;
+  const std::size_t rows = std::max<std::size_t>(most_bytes / extent.width, 1);
+  const std::size_t slices = std::max<std::size_t>(rows / extent.height, 1);
+  for (std::size_t z = 0; z < extent.depth; z += slices)
+    for (std::size_t y = 0; y < extent.height; y += rows)
+      move(to.from(y, z), from.from(y, z),
+           cudaExtent{extent.width, std::min(rows, extent.height - y),
+                      std::min(slices, extent.depth - z)});
+}
+
 /// `from` has been read when it returns.
 void upload(Device &device, vkcc_queue *queue, const Rows &to, const Rows &from,
             const cudaExtent &extent) {
   if (is_one_row(extent))
     return device.check(vkcc_buffer_write(queue, to.buffer, to.offset, from.data, extent.width));
-  const Staging staging(device, bytes_in(extent));
-  const Rows packed(staging.buffer.get(), staging.data, extent);
-  copy_on_host(packed, from, extent);
-  copy_on_device(device, queue, to, packed, extent);
+  in_parts(to, from, extent, [&](const Rows &target, const Rows &source, const cudaExtent &part) {
+    const Staging staging(device, bytes_in(part));
+    const Rows packed(staging.buffer.get(), staging.data, part);
+    copy_on_host(packed, source, part);
+    copy_on_device(device, queue, target, packed, part);
+  });
 }
 
 /// Waits.
@@ -119,11 +144,13 @@ void download(Device &device, vkcc_queue *queue, const Rows &to, const Rows &fro
               const cudaExtent &extent) {
   if (is_one_row(extent))
     return device.check(vkcc_buffer_read(queue, from.buffer, from.offset, to.data, extent.width));
-  const Staging staging(device, bytes_in(extent));
-  const Rows packed(staging.buffer.get(), staging.data, extent);
-  copy_on_device(device, queue, packed, from, extent);
-  device.check(vkcc_queue_wait(queue));
-  copy_on_host(to, packed, extent);
+  in_parts(to, from, extent, [&](const Rows &target, const Rows &source, const cudaExtent &part) {
+    const Staging staging(device, bytes_in(part));
+    const Rows packed(staging.buffer.get(), staging.data, part);
+    copy_on_device(device, queue, packed, source, part);
+    device.check(vkcc_queue_wait(queue));
+    copy_on_host(target, packed, part);
+  });
 }
 
 /// Does any copy, by way of the host and the devices' default queues, and waits.
@@ -153,19 +180,22 @@ void repeat_value(std::byte *to, std::size_t size, const cudaMemsetParams &fill)
 void fill_on_device(Device &device, vkcc_queue *queue, const Fill &fill) {
   const Rows to = fill.to;
   const std::size_t width = fill.extent.width;
-  if (!is_one_row(fill.extent)) {
-    const Staging row(device, width);
-    repeat_value(row.data, width, fill.given);
-    return copy_on_device(device, queue, to, Rows(row.buffer.get(), row.data, {0, 0, 0}),
-                          fill.extent);
-  }
-  // The device fills only whole words by itself.
-  const std::size_t head = std::min(width, -to.offset % 4), tail = (width - head) % 4;
+  // The device fills only whole words by itself, and is fastest from an aligned start.
+  const std::size_t head = std::min(width, -to.offset % (width < 1 << 20 ? 4 : 256)),
+                    tail = (width - head) % 4;
   for (const auto &[offset, size] : {std::pair<std::size_t, std::size_t>{0, head},
                                      {head, width - head - tail},
                                      {width - tail, tail}})
     device.check(vkcc_buffer_fill(queue, to.buffer, to.offset + offset, size, &fill.given.value,
                                   fill.given.elementSize));
+  // The other rows are copies of the first.
+  Rows first = to;
+  first.pitch = first.slice_pitch = 0;
+  if (fill.extent.height > 1)
+    copy_on_device(device, queue, to.from(1, 0), first, {width, fill.extent.height - 1, 1});
+  if (fill.extent.depth > 1)
+    copy_on_device(device, queue, to.from(0, 1), first,
+                   {width, fill.extent.height, fill.extent.depth - 1});
 }
 
 } // namespace

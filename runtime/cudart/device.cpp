@@ -210,6 +210,7 @@ std::shared_ptr<Stream> Device::thread_stream() {
 }
 
 void Device::order(Stream &stream) {
+  only_uploads = false;
   const std::scoped_lock lock(mutex_);
   if (stream.is_legacy) {
     for (const auto &other : streams_)
@@ -255,6 +256,8 @@ void Device::close() {
 }
 
 int device_count() { return the<Devices>().count(); }
+
+bool all_work_is_ordered() { return &makes_streams == nullptr && device_count() == 1; }
 
 int &current_ordinal() {
   thread_local int ordinal = 0;

@@ -37,6 +37,8 @@ public:
   const int ordinal;
   std::atomic<std::size_t> allocated_bytes = 0;
   std::atomic<bool> has_managed_memory = false;
+  /// No work has been given to it since the host last waited, except for small uploads.
+  std::atomic<bool> only_uploads = false;
   /// What the program has set and can read back. Only the heap's size changes how kernels run.
   std::array<std::atomic<std::size_t>, cudaLimitPersistingL2CacheSize + 1> limits{
       1024, 0, 8 << 20, 2, 2048, 64, 0};
@@ -56,6 +58,8 @@ private:
 };
 
 int device_count();
+/// Whether all that the program can do follows the legacy stream of its one device.
+bool all_work_is_ordered();
 /// This thread's choice.
 int &current_ordinal();
 std::shared_ptr<Device> device_at(int ordinal);

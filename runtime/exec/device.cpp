@@ -24,6 +24,8 @@ Device::Device(std::shared_ptr<Context> context, const Settings &settings)
   Queue queue(allocator_, this->context().queues.front(), log_, plain);
   abilities_ = abilities_of(abilities_.context, probe(*allocator_, queue, settings));
   abilities_.measures = settings.statistics;
+  if (abilities_.probes.copy_kernels && has("addresses"))
+    copy_kernels_ = std::make_shared<CopyKernels>(abilities_.context, pipeline_cache_);
   describe();
   default_queue_ = add_queue();
 }
@@ -58,7 +60,7 @@ bool Device::has(std::string_view feature) const {
 std::shared_ptr<Queue> Device::add_queue() {
   const std::scoped_lock lock(mutex_);
   HardwareQueue &hardware = context().queues[queues_made_++ % context().queues.size()];
-  auto queue = std::make_shared<Queue>(allocator_, hardware, log_, settings_);
+  auto queue = std::make_shared<Queue>(allocator_, hardware, log_, settings_, copy_kernels_);
   std::erase_if(queues_, [](const auto &old) { return old.expired(); });
   queues_.push_back(queue);
   return queue;

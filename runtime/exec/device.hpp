@@ -80,6 +80,7 @@ private:
   std::shared_ptr<Allocator> allocator_;
   std::shared_ptr<Log> log_;
   DiskCache pipeline_cache_;
+  std::shared_ptr<CopyKernels> copy_kernels_;
 
   std::mutex mutex_;
   std::map<std::weak_ptr<const Module>, Loaded, std::owner_less<>> modules_;

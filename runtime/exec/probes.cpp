@@ -118,7 +118,7 @@ public:
   }
 
   /// This is about speed, which was measured once.
-  std::uint32_t wide_addresses() {
+  std::uint32_t faster_on_nvidia() {
     return allocator_.context()->driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
   }
 
@@ -309,7 +309,8 @@ constexpr std::array all_probes{
     Probe{"subgroup-size", &Probes::subgroup_size, &Prober::subgroup_size, lanes},
     Probe{"warps", &Probes::warps, &Prober::warps, 2},
     Probe{"lane-order", &Probes::lane_order, &Prober::lane_order, 1},
-    Probe{"wide-addresses", &Probes::wide_addresses, &Prober::wide_addresses, 1},
+    Probe{"wide-addresses", &Probes::wide_addresses, &Prober::faster_on_nvidia, 1},
+    Probe{"copy-kernels", &Probes::copy_kernels, &Prober::faster_on_nvidia, 1},
     Probe{"loop-cap", &Probes::loops_capped, &Prober::loop_cap, 1}};
 
 using Answers = std::map<std::string_view, std::uint32_t>;

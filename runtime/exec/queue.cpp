@@ -17,9 +17,10 @@ constexpr std::chrono::milliseconds polling_time(2);
 } // namespace
 
 Queue::Queue(std::shared_ptr<Allocator> allocator, HardwareQueue &hardware,
-             std::shared_ptr<Log> log, Settings settings)
+             std::shared_ptr<Log> log, Settings settings, std::shared_ptr<CopyKernels> copy_kernels)
     : allocator_(std::move(allocator)), context_(*allocator_->context()), hardware_(hardware),
-      log_(std::move(log)), settings_(std::move(settings)) {}
+      log_(std::move(log)), settings_(std::move(settings)), copy_kernels_(std::move(copy_kernels)) {
+}
 
 Queue::~Queue() {
   if (!broken_)
@@ -119,12 +120,14 @@ void Queue::dispatch(const Dispatch &dispatch) {
   }
 }
 
-void Queue::copy(const Range &to, const Range &from) {
-  if (from.size != 0)
-    record([&](Batch &batch) { batch.copy(to, from); });
-}
+void Queue::copy(const Range &to, const Range &from) { copy_rows(to, from, {}); }
 
 void Queue::copy_rows(const Range &to, const Range &from, const Rows &rows) {
+  if (copy_kernels_ && copy_kernels_->suit(to, from, rows)) {
+    for (const Dispatch &each : copy_kernels_->plan(to, from, rows))
+      dispatch(each);
+    return;
+  }
   // Bounds the size of a command.
   constexpr std::uint64_t most_rows = 4096;
   for (std::uint64_t row = 0; row < rows.count && from.size != 0; row += most_rows)

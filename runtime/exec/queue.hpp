@@ -1,7 +1,7 @@
 // An in-order queue of commands on allocations, sent to the device in batches.
 #pragma once
 
-#include "exec/batch.hpp"
+#include "exec/copy_kernels.hpp"
 
 #include <atomic>
 
@@ -37,7 +37,7 @@ struct Event {
 class Queue : public std::enable_shared_from_this<Queue> {
 public:
   Queue(std::shared_ptr<Allocator> allocator, HardwareQueue &hardware, std::shared_ptr<Log> log,
-        Settings settings);
+        Settings settings, std::shared_ptr<CopyKernels> copy_kernels = nullptr);
   ~Queue();
 
   void dispatch(const Dispatch &dispatch);
@@ -102,6 +102,7 @@ private:
   HardwareQueue &hardware_;
   std::shared_ptr<Log> log_;
   Settings settings_;
+  std::shared_ptr<CopyKernels> copy_kernels_; ///< null where they do not pay
 
   std::mutex mutex_;
   Range scratch_;

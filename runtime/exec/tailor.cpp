@@ -4,6 +4,7 @@
 #include "module/execution_modes.hpp"
 #include "module/matrices.hpp"
 #include "module/native_routines.hpp"
+#include "module/shared_views.hpp"
 #include "module/split_mads.hpp"
 #include "module/wide_addresses.hpp"
 
@@ -50,6 +51,15 @@ ExecutionModes modes_for(const Entry &entry, const Abilities &device) {
   modes.maximal_reconvergence =
       uses_subgroups(entry.kernel) && device.features.contains("maximal-reconvergence");
   return modes;
+}
+
+bool may_have_views(const abi::Kernel &kernel, const Constants &constants,
+                    const Abilities &device) {
+  std::uint64_t bytes = shared_bytes(kernel, invocations_in(constants));
+  for (const auto &[id, value] : constants)
+    bytes +=
+        id == VKCC_SPEC_DYNAMIC_SHARED && kernel.dynamic_shared ? value + most_view_padding : 0;
+  return device.features.contains("shared-views") && bytes <= device.info.max_shared_bytes;
 }
 
 } // namespace
@@ -128,8 +138,10 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
     words = with_address_bias(words, device.context->address_bias);
   if (needs_matrices(kernel))
     words = with_khronos_matrices(words);
-  PipelineSource source{std::move(words), entry.name, entry_name(kernel), bindings_of(kernel),
-                        constants};
+  const std::optional<Words> with_views =
+      may_have_views(kernel, constants, device) ? with_shared_views(words) : std::nullopt;
+  PipelineSource source{with_views.value_or(std::move(words)), entry.name, entry_name(kernel),
+                        bindings_of(kernel), constants};
   source.subgroups = subgroups_for(kernel, *device.context, invocations);
   source.measured = device.measures || device.short_of_registers();
   source.constants.insert(
@@ -143,6 +155,7 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
        {VKCC_SPEC_CASTS_CLAMP, probes.casts_clamp},
        {VKCC_SPEC_LONG_LOCALS, device.context->driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY},
        {VKCC_SPEC_EXACT_DIVISION, probes.exact_division},
+       {VKCC_SPEC_SHARED_VIEWS, with_views.has_value()},
        {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
        {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},
        {VKCC_SPEC_FMA_FLUSHES, fma_flushes},

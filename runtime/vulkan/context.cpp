@@ -176,6 +176,10 @@ void Context::settle_features(const Settings &settings) {
     disable_feature(features, name);
   if (!can_have_image_table(*this))
     disable_feature(features, "samplers");
+  if (version < VK_API_VERSION_1_2 ||
+      !std::ranges::includes(features,
+                             Features{"int16", "int8", "shared-views16", "shared-views8"}))
+    disable_feature(features, "shared-views");
   if (vulkan.instance && features.contains("matrices") && features.contains("memory-model-device"))
     matrices = matrix_shapes(vulkan, features);
   if (matrices.empty())

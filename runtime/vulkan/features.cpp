@@ -51,6 +51,11 @@ struct Row {
   {"samplers"}, "",                                                                                \
       VKCC_PROMOTED(2, "VK_EXT_descriptor_indexing", DESCRIPTOR_INDEXING, DescriptorIndexing,      \
                     member)
+#define VKCC_SHARED_VIEWS(member)                                                                  \
+  {"shared-views"}, "", never_core, "VK_KHR_workgroup_memory_explicit_layout",                     \
+      VKCC_FLAG(WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR,                                     \
+                WorkgroupMemoryExplicitLayoutFeaturesKHR, member),                                 \
+  {}
 
 // These structures are newer than Debian's headers.
 const Flag float_controls2{static_cast<VkStructureType>(1000528000), sizeof(VkBaseInStructure)};
@@ -84,6 +89,9 @@ const std::array rows{
   Row{"samplers-late-updates", VKCC_INDEXING(descriptorBindingSampledImageUpdateAfterBind)},
   Row{"samplers-pending-updates", VKCC_INDEXING(descriptorBindingUpdateUnusedWhilePending)},
   Row{"samplers-partial", VKCC_INDEXING(descriptorBindingPartiallyBound)},
+  Row{"shared-views", VKCC_SHARED_VIEWS(workgroupMemoryExplicitLayout)}, // with the next two
+  Row{"shared-views8", VKCC_SHARED_VIEWS(workgroupMemoryExplicitLayout8BitAccess)},
+  Row{"shared-views16", VKCC_SHARED_VIEWS(workgroupMemoryExplicitLayout16BitAccess)},
   Row{"dot-products", {}, "",
       VKCC_PROMOTED(3, "VK_KHR_shader_integer_dot_product", SHADER_INTEGER_DOT_PRODUCT,
                     ShaderIntegerDotProduct, shaderIntegerDotProduct)},
@@ -211,7 +219,8 @@ void disable_feature(Features &features, std::string_view name) {
         "cannot disable '", name,
         "'; the features are float64, int64, int16, int8, float16, storage8, storage16, "
         "float-atomics, int64-atomics, addresses, fma, rounding, denormals, clock, timer, warps, "
-        "whole-warps, dot-products, matrices, samplers, forward-progress, apart, small-buffers, "
+        "whole-warps, dot-products, shared-views, matrices, samplers, forward-progress, apart, "
+        "small-buffers, "
         "host-addresses, "
         "host-import and host-atomics");
 }

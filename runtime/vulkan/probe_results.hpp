@@ -25,6 +25,7 @@ struct Probes {
   std::uint32_t warps = 0;         ///< how many of CUDA's warps a subgroup holds, up to two
   std::uint32_t lane_order = 0; ///< subgroups hold consecutive invocations, if one is partial too
   std::uint32_t wide_addresses = 0; ///< are faster to compute with 64-bit integers
+  std::uint32_t copy_kernels = 0;   ///< are faster than Vulkan's commands for copies
   std::uint32_t loops_capped = 1;
   std::uint32_t keeps_denormals = 0;     ///< of float, when it is asked to
   std::uint32_t fma_keeps_denormals = 0; ///< as well, if `keeps_denormals`

@@ -98,6 +98,29 @@ TEST_P(Buffers, AreCopiedByRows) {
   EXPECT_FAILURE(INVALID_ARGUMENT, "the end", copy(3));
 }
 
+TEST_P(Buffers, AreCopiedByKernelsWhereThatPays) {
+  REQUIRE_FEATURE("addresses");
+  const Device copying({.probes = "copy-kernels=1"});
+  struct Shape {
+    std::size_t to, to_pitch, from, from_pitch, size, rows;
+  };
+  std::vector<unsigned char> source(2 << 20), expected(source.size());
+  for (std::size_t i = 0; i < source.size(); ++i)
+    source[i] = i * 7 + i / 251;
+  const Buffer from(copying, source), to(copying, expected);
+  for (const Shape &shape :
+       {Shape{32, 64, 16, 48, 32, 1500}, Shape{4, 12, 8, 400, 8, 2049}, Shape{3, 1031, 1, 7, 5, 17},
+        Shape{70, 5000, 2, 0, 4099, 20}, Shape{16, 0, 48, 0, 1100000, 1},
+        Shape{12, 0, 4, 0, 1100004, 1}, Shape{1, 0, 2, 0, 1100001, 1}}) {
+    check(vkcc_buffer_copy_rows(nullptr, to.handle(), shape.to, shape.to_pitch, from.handle(),
+                                shape.from, shape.from_pitch, shape.size, shape.rows));
+    for (std::size_t row = 0; row < shape.rows; ++row)
+      std::copy_n(&source[shape.from + row * shape.from_pitch], shape.size,
+                  &expected[shape.to + row * shape.to_pitch]);
+    EXPECT_TRUE(to.read() == expected) << shape.size << " bytes in " << shape.rows << " rows";
+  }
+}
+
 TEST_P(Buffers, MayBeFreedWhileInUse) {
   const Kernel saxpy = load("basic").kernel("saxpy");
   const Buffer<float> sum(device, 1000);
