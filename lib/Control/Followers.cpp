@@ -1,5 +1,6 @@
 #include "Control/Followers.h"
 
+#include "Control/Spins.h"
 #include "IR/Access.h"
 #include "IR/Rewire.h"
 #include "IR/Rewrite.h"
@@ -32,6 +33,16 @@ bool mayCopyTails(const Function &F, const Skeleton &Bones, BasicBlock *Exit) {
         if (Room-- == 0 || belongsTo(builtinOf(&I), Family::Subgroup))
           return false;
   return true;
+}
+
+bool mayMeet(const Skeleton &Bones) {
+  df_iterator_default_set<BasicBlock *> Seen;
+  for (const auto [Branch, Leaving] : Bones.Departures)
+    for (const BasicBlock *Block : depth_first_ext(Branch->getSuccessor(1 - Leaving), Seen))
+      if (Bones.InLoops.contains(Block) ||
+          any_of(*Block, [&](const Instruction &I) { return Bones.Received.contains(&I); }))
+        return true;
+  return false;
 }
 
 unsigned wordsIn(const Value *V) { return divideCeil(V->getType()->getPrimitiveSizeInBits(), 32); }
@@ -243,7 +254,7 @@ private:
     place(Turn, Word).call(B, Builtin::AtomicStore, B.getVoidTy(), {V});
   }
   Value *read(Value *Turn, unsigned Word) {
-    return place(Turn, Word).call(B, Builtin::AtomicLoad, B.getInt32Ty());
+    return place(Turn, Word).call(B, Builtin::Load, B.getInt32Ty());
   }
   /// With an operand, it orders only shared memory.
   void barrier() { callBuiltin(B, Builtin::Barrier, B.getVoidTy(), {B.getInt32(0)}); }
@@ -267,7 +278,8 @@ private:
 } // namespace
 
 bool addFollowers(Function &F, const Skeleton &Bones, BasicBlock *Exit) {
-  if (!mayCopyTails(F, Bones, Exit))
+  // A meeting could come between a warp that waits and the store that it waits for.
+  if (!mayCopyTails(F, Bones, Exit) || (F.hasFnAttribute(SpinsAttribute) && mayMeet(Bones)))
     return false;
   Rewriter(F, Bones, Exit).run();
   return true;

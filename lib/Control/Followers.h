@@ -18,8 +18,8 @@
 
 namespace vkcc {
 
-/// Returns false and changes nothing if the code that follows the departures cannot be copied. The
-/// caller calls `restoreSSA`.
+/// Returns false and changes nothing if the code that follows the departures cannot be copied, or
+/// if a meeting might hang. The caller calls `restoreSSA`.
 bool addFollowers(Function &F, const Skeleton &Bones, BasicBlock *Exit);
 
 } // namespace vkcc

@@ -44,9 +44,11 @@ public:
         continue;
       if (Blocks.insert(I->getParent()).second)
         append_range(Pending, Deciders.lookup(I->getParent()));
-      if (const auto *Phi = dyn_cast<PHINode>(I))
+      if (const auto *Phi = dyn_cast<PHINode>(I)) {
+        Starts.insert(Phi->getParent());
         for (BasicBlock *From : Phi->blocks())
           Pending.push_back(From->getTerminator());
+      }
       if (!I->isTerminator() && !anyoneMayCompute(*I))
         continue;
       for (const Use &Operand : I->operands())
@@ -66,7 +68,19 @@ public:
                   [&](const Instruction *Branch) { return Instructions.contains(Branch); });
   }
 
-  SmallPtrSet<const Value *, 32> Instructions, Blocks;
+  /// Whether all invocations start each iteration together, in every loop with a part of the slice.
+  /// A loop has its start in the slice if it has a barrier, or carries one of the slice's values.
+  bool entersLoopsTogether(const CycleInfo &Cycles) const {
+    return all_of(Blocks, [&](const BasicBlock *Block) {
+      const Cycle *Around = Cycles.getCycle(Block);
+      while (Around && Around->isReducible() && Starts.contains(Around->getHeader()))
+        Around = Around->getParentCycle();
+      return Around == nullptr;
+    });
+  }
+
+  SmallPtrSet<const Value *, 32> Instructions;
+  SmallPtrSet<const BasicBlock *, 32> Blocks, Starts;
 
 private:
   Uniformity Divergence;
@@ -106,7 +120,8 @@ Instruction *close(BranchInst &Branch, unsigned Leaving) {
 
 /// Lets each loop with a barrier end the kernel at its start. It may have no other exit; and a
 /// barrier that an iteration skips must not seem to be one that all come to.
-void addExits(Function &F) {
+/// Returns those starts.
+SmallSetVector<BasicBlock *, 8> addExits(Function &F) {
   CycleInfo Cycles;
   Cycles.compute(F);
   SmallSetVector<BasicBlock *, 8> Headers;
@@ -121,6 +136,7 @@ void addExits(Function &F) {
     ReplaceInstWithInst(Header->getTerminator(),
                         BranchInst::Create(Rest, B.GetInsertBlock(), B.getTrue()));
   }
+  return Headers;
 }
 
 } // namespace
@@ -138,10 +154,11 @@ std::optional<Skeleton> findSkeleton(Function &F, ArrayRef<BasicBlock *> Barrier
   const auto Tests = map_to_vector(All, [&](const Departure &Each) {
     return close(*cast<BranchInst>(Copies[Each.Branch]), Each.Leaving);
   });
-  addExits(*Copy);
+  const SmallSetVector<BasicBlock *, 8> Headers = addExits(*Copy);
   EliminateUnreachableBlocks(*Copy, nullptr, /*KeepOneInputPHIs=*/true);
 
   Slicer Slice(*Copy);
+  Slice.Starts.insert_range(Headers);
   for (BasicBlock *Barrier : Barriers)
     if (!Slice.add(*cast<BasicBlock>(Copies[Barrier])->getTerminator()))
       return std::nullopt;
@@ -153,10 +170,19 @@ std::optional<Skeleton> findSkeleton(Function &F, ArrayRef<BasicBlock *> Barrier
     else
       return std::nullopt;
 
+  CycleInfo Cycles;
+  Cycles.compute(*Copy);
+  if (!Slice.entersLoopsTogether(Cycles))
+    return std::nullopt;
+
   for (BasicBlock &Block : F) {
-    if (!Found.Ahead.contains(&Block) || !Slice.Blocks.contains(Copies[&Block]))
+    const auto *Twin =
+        Found.Ahead.contains(&Block) ? dyn_cast_or_null<BasicBlock>(Copies[&Block]) : nullptr;
+    if (!Slice.Blocks.contains(Twin))
       continue;
     Found.Blocks.insert(&Block);
+    if (Cycles.getCycle(Twin))
+      Found.InLoops.insert(&Block);
     for (const Instruction &I : Block)
       if (Slice.Instructions.contains(Copies.lookup(&I)))
         (I.isTerminator() || anyoneMayCompute(I) ? Found.Computed : Found.Received).insert(&I);

@@ -19,6 +19,7 @@ struct Skeleton {
   SmallPtrSet<const BasicBlock *, 32> Ahead;
   /// Those that hold a barrier, or any of the instructions below.
   SmallSetVector<BasicBlock *, 16> Blocks;
+  SmallPtrSet<const BasicBlock *, 16> InLoops; ///< of those
   /// Its conditional branches, and the phis and arithmetic that they need.
   SmallPtrSet<const Instruction *, 32> Computed;
   /// What they need besides, such as loads. It is right only for an invocation that has not

@@ -105,7 +105,7 @@ inline float roughReciprocal(float X) {
   // The driver with that fault spends five instructions on denormals in a division, and none here.
   if (fmaFlushes<float>()) {
     float Root = __vkcc_native_rsqrt(abs(X));
-    return copySign(Root, X) * Root;
+    return flipSign(Root, topWord(X)) * Root;
   }
   return __vkcc_native_divide(1.0F, X);
 }

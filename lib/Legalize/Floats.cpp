@@ -178,9 +178,26 @@ private:
       Args = {Product->getOperand(0), Product->getOperand(1), Args[1 - Side]};
       if (I.getOpcode() == Instruction::FSub)
         Args[Side == 0 ? 2 : 0] = B.CreateFNeg(Args[Side == 0 ? 2 : 0]);
-      return builtin(Builtin::NativeMad);
+      return mad();
     }
     return nullptr;
+  }
+
+  /// A negation costs NVIDIA an instruction. So it goes to the factor that is more likely to be
+  /// computed outside the loop, or to be negated for other products too.
+  Value *mad() {
+    const auto Reuse = [&](const Value *V) {
+      const auto *From = dyn_cast<Instruction>(V);
+      return std::tuple(isa<Constant>(V), !From || From->getParent() != I.getParent(),
+                        V->hasNUsesOrMore(2));
+    };
+    for (const unsigned Side : {0, 1})
+      if (Value *Factor = nullptr;
+          match(Args[Side], m_FNeg(m_Value(Factor))) && Reuse(Args[1 - Side]) > Reuse(Factor)) {
+        Args = {Factor, B.CreateFNeg(Args[1 - Side]), Args[2]};
+        break;
+      }
+    return builtin(Builtin::NativeMad);
   }
 
   Value *native() {
@@ -199,7 +216,7 @@ private:
     case Intrinsic::fma:
       return I.hasAllowReassoc() ? builtin(Builtin::NativeMad) : library("exact_fma");
     case Intrinsic::fmuladd:
-      return builtin(Builtin::NativeMad);
+      return mad();
     case Intrinsic::trunc:
       return Ty->isFloatTy() ? builtin(Builtin::NativeTrunc) : library("exact_trunc");
     case Intrinsic::roundeven:

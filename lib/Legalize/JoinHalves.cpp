@@ -93,6 +93,7 @@ void joinHalves(Program &P) {
 
     for (Instruction &I : instructions(*F))
       if (Value *Low = nullptr, *High = nullptr;
+          I.getType()->isIntegerTy(32) &&
           match(&I, m_c_Or(m_Shl(m_Value(High), m_SpecificInt(16)), m_Value(Low))))
         if (Value *Word = wordOfHalves(Low, High))
           I.replaceAllUsesWith(Word);

@@ -4,6 +4,7 @@
 
 #include <vkcc/abi.h>
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -51,6 +52,37 @@ void forbid_fast_math(std::span<const Instruction> all, std::uint32_t &next_id, 
   }
 }
 
+/// The driver makes a difference of a sum that has a negation in it, and fuses no difference. It
+/// does not see one in a flip of the sign bit.
+class HiddenNegations {
+public:
+  HiddenNegations(std::span<const Instruction> all, Words &out, Additions &to) : out_(out) {
+    for (const Instruction &instruction : all)
+      if (instruction.opcode() == spv::OpFNegate)
+        negated_[instruction.operand(1)] = instruction.operand(2);
+      else if (instruction.opcode() == spv::OpTypeInt && instruction.operand(1) == 32)
+        word_ = instruction.operand(0);
+    append(to.constants, spv::OpConstant, Words{word_, sign_ = out[id_bound_word]++, 1U << 31});
+  }
+
+  /// `value`, or the same by a flip if it is a negation.
+  std::uint32_t operator()(std::uint32_t type, std::uint32_t value) {
+    if (!negated_.contains(value))
+      return value;
+    const std::uint32_t bits = out_[id_bound_word];
+    out_[id_bound_word] += 3;
+    append(out_, spv::OpBitcast, Words{word_, bits, negated_[value]});
+    append(out_, spv::OpBitwiseXor, Words{word_, bits + 1, bits, sign_});
+    append(out_, spv::OpBitcast, Words{type, bits + 2, bits + 1});
+    return bits + 2;
+  }
+
+private:
+  Words &out_;
+  std::map<std::uint32_t, std::uint32_t> negated_;
+  std::uint32_t word_ = 0, sign_ = 0;
+};
+
 } // namespace
 
 bool has_mads(const Words &words) { return !mads_in(instructions(words)).empty(); }
@@ -61,6 +93,7 @@ Words with_split_mads(const Words &words, bool float_controls2) {
   Additions additions;
   if (float_controls2)
     forbid_fast_math(all, out[id_bound_word], additions);
+  HiddenNegations hidden(all, out, additions);
 
   std::map<std::uint32_t, std::uint32_t> products; // by the id of the sum
   for (const std::uint32_t sum : mads_in(all)) {
@@ -87,9 +120,11 @@ Words with_split_mads(const Words &words, bool float_controls2) {
       add(additions.constants);
     if (opcode == spv::OpExtInst && products.contains(instruction.operand(1))) {
       const std::uint32_t type = instruction.operand(0), sum = instruction.operand(1);
-      append(out, spv::OpFMul,
-             Words{type, products[sum], instruction.operand(4), instruction.operand(5)});
-      append(out, spv::OpFAdd, Words{type, sum, products[sum], instruction.operand(6)});
+      const std::array operands{hidden(type, instruction.operand(4)),
+                                hidden(type, instruction.operand(5)),
+                                hidden(type, instruction.operand(6))};
+      append(out, spv::OpFMul, Words{type, products[sum], operands[0], operands[1]});
+      append(out, spv::OpFAdd, Words{type, sum, products[sum], operands[2]});
     } else if (!float_controls2 || opcode != spv::OpDecorate ||
                instruction.operand(1) != spv::DecorationNoContraction) {
       out.insert(out.end(), instruction.words.begin(), instruction.words.end());

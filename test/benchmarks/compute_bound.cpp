@@ -177,6 +177,71 @@ BENCHMARK(tree_walk) {
   problem.expect(counts, [=](int i) { return std::ceil(lows[i] + 30.5F) - std::ceil(lows[i]); });
 }
 
+BENCHMARK(smooth) {
+  const int n = problem.size(1 << 23, 512) - 100, rounds = problem.size(40, 5);
+  const auto in = problem.random<float>(n, 0, 1), out = problem.output<float>(n);
+  problem.launch({n / 256 + 1}, {256}, in, out, n, rounds);
+  problem.expect(
+      out,
+      [=](int i) {
+        const int last = std::min(i | 255, n - 1);
+        double sum = 0, weight = std::ldexp(1, -rounds);
+        for (int k = 0; k <= rounds; weight *= double(rounds - k) / (k + 1), ++k)
+          sum += weight * in[std::min(i + k, last)];
+        return sum;
+      },
+      1e-5);
+}
+
+BENCHMARK(byte_scores) {
+  const int n = problem.size(1 << 21, 512), rows = problem.size(512, 9), most = 1 << 30;
+  const auto inputs = problem.random<int>(4 * n, -most, most), best = problem.output<int>(n);
+  const auto weights = problem.random<int>(4 * rows, -most, most);
+  problem.launch({n / 256}, {256}, inputs, weights, rows, best);
+  problem.expect(best, [=](int i) {
+    int highest = 0;
+    for (int row = 0; row < rows; ++row) {
+      int score = 0;
+      for (int k = 0; k < 16; ++k)
+        score += std::int8_t(inputs[4 * i + k / 4] >> k % 4 * 8) *
+                 std::int8_t(weights[4 * row + k / 4] >> k % 4 * 8);
+      highest = std::max(highest, score);
+    }
+    return highest;
+  });
+}
+
+BENCHMARK(traceback) {
+  const int n = problem.size(1 << 22, 512);
+  const auto first = problem.random<int>(n, 0, 100), turns = problem.output<int>(n);
+  problem.launch({n / 256}, {256}, first, turns);
+  // The way leads to the nearest of the best starts.
+  problem.expect(turns, [=](int i) {
+    const auto score = [&](int back) {
+      return first[i / 256 * 256 + (i - back + 256) % 256] - back;
+    };
+    int best = 0;
+    for (int back = 1; back <= 32; ++back)
+      best = score(back) > score(best) ? back : best;
+    return best;
+  });
+}
+
+BENCHMARK(harmonic) {
+  const int n = problem.size(1 << 21, 512), terms = problem.size(200, 20);
+  const auto starts = problem.random<double>(n, 1, 2), sums = problem.output<double>(n);
+  problem.launch({n / 256}, {256}, starts, sums, terms);
+  problem.expect(
+      sums,
+      [=](int i) {
+        double sum = 0;
+        for (int term = 0; term < terms; ++term)
+          sum += starts[i] / (starts[i] + term);
+        return sum;
+      },
+      1e-12);
+}
+
 BENCHMARK(half_series) {
   const int n = problem.size(1 << 22, 512);
   const auto ratios = problem.random<float>(2 * n, -0.5, 0.5), sums = problem.output<float>(2 * n);

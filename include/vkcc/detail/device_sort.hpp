@@ -56,7 +56,9 @@ void count_digits(const Key *keys, unsigned count, unsigned byte, unsigned flip,
   constexpr unsigned items = items_with<Key, Value>;
   VKCC_SHARED unsigned seen[radix];
   const digit_reader<Key> digit_of{byte, flip};
-  const unsigned threads = local_size(0), first = group_id(0) * items * threads + local_id(0);
+  // The last tile comes first, so that `scatter` finds its first tiles in the cache.
+  const unsigned tile = num_groups(0) - 1 - group_id(0);
+  const unsigned threads = local_size(0), first = tile * items * threads + local_id(0);
   unsigned digits[items];
   VKCC_DETAIL_UNROLL
   for (unsigned i = 0; i < items; ++i)
@@ -69,8 +71,8 @@ void count_digits(const Key *keys, unsigned count, unsigned byte, unsigned flip,
     if (first + i * threads < count)
       atomic::add(&seen[digits[i]], 1);
   barrier();
-  unsigned *row = counts + group_id(0) * radix;
-  unsigned *slab = slabs + group_id(0) / slab_size(num_groups(0)) * radix;
+  unsigned *row = counts + tile * radix;
+  unsigned *slab = slabs + tile / slab_size(num_groups(0)) * radix;
   for (unsigned digit = local_id(0); digit < radix; digit += threads) {
     row[digit] = seen[digit];
     atomic::add(&slab[digit], seen[digit]);
@@ -91,6 +93,8 @@ inline unsigned sum_before(unsigned value) {
 
 /// Turns each count of one slab into the place of the first such key in the output.
 inline void scan_counts(unsigned *counts, unsigned tiles, const unsigned *slabs) {
+  // So many rows are read at once. Its time is that of its trips to memory.
+  constexpr unsigned slab_rows = 64, tile_rows = 48;
   VKCC_SHARED unsigned totals[radix], earlier[radix];
   const unsigned size = slab_size(tiles), first = group_id(0) * size;
   if (first >= tiles)
@@ -99,12 +103,15 @@ inline void scan_counts(unsigned *counts, unsigned tiles, const unsigned *slabs)
   unsigned own_keys = 0;
   for (unsigned digit = own; digit < own + each; ++digit) {
     unsigned total = 0, before = 0;
-    for (unsigned base = 0; base * size < tiles; base += sort_items) {
+    for (unsigned base = 0; base * size < tiles; base += slab_rows) {
+      unsigned values[slab_rows];
       VKCC_DETAIL_UNROLL
-      for (unsigned slab = base; slab < base + sort_items; ++slab) {
-        const unsigned value = slabs[slab * radix + digit];
-        total += value;
-        before += slab < group_id(0) ? value : 0;
+      for (unsigned i = 0; i < slab_rows; ++i)
+        values[i] = static_cast<const volatile unsigned *>(slabs)[(base + i) * radix + digit];
+      VKCC_DETAIL_UNROLL
+      for (unsigned i = 0; i < slab_rows; ++i) {
+        total += values[i];
+        before += base + i < group_id(0) ? values[i] : 0;
       }
     }
     totals[digit] = total;
@@ -114,13 +121,14 @@ inline void scan_counts(unsigned *counts, unsigned tiles, const unsigned *slabs)
   unsigned start = sum_before(own_keys);
   const unsigned end = lesser(first + size, tiles);
   for (unsigned digit = own; digit < own + each; start += totals[digit++])
-    for (unsigned base = first, place = start + earlier[digit]; base < end; base += sort_items) {
-      unsigned values[sort_items];
+    for (unsigned base = first, place = start + earlier[digit]; base < end; base += tile_rows) {
+      unsigned values[tile_rows];
       VKCC_DETAIL_UNROLL
-      for (unsigned i = 0; i < sort_items; ++i)
-        values[i] = counts[lesser(base + i, end - 1) * radix + digit];
+      for (unsigned i = 0; i < tile_rows; ++i)
+        values[i] =
+            static_cast<volatile unsigned *>(counts)[lesser(base + i, end - 1) * radix + digit];
       VKCC_DETAIL_UNROLL
-      for (unsigned i = 0; i < sort_items; place += values[i++])
+      for (unsigned i = 0; i < tile_rows; place += values[i++])
         if (base + i < end)
           counts[(base + i) * radix + digit] = place;
     }

@@ -67,8 +67,6 @@ template <class T, class = float> inline constexpr bool float16_source = false;
 template <class T>
 inline constexpr bool float16_source<T, decltype(static_cast<float>(T()))> = !__is_class(T);
 
-template <class T> inline constexpr bool whole_number = word_integer<T> || small_integer<T>;
-
 /// Operands whose result has the 16-bit type F. With a float or a double, it has that type.
 template <class F, class A, class B>
 inline constexpr bool float16_operands =

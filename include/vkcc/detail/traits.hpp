@@ -19,6 +19,8 @@ template <class T>
 inline constexpr bool small_integer =
     one_of<T, bool, char, signed char, unsigned char, short, unsigned short>;
 
+template <class T> inline constexpr bool whole_number = word_integer<T> || small_integer<T>;
+
 template <class T> inline constexpr bool number = floating<T> || word_integer<T>;
 
 template <class T> inline constexpr bool is_unsigned = T(0) < T(-1);

@@ -8,8 +8,8 @@ median() { sort -n "$1" | awk '{ times[NR] = $1 } END { print times[int((NR + 1)
 
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
-read -r cuda_batch cuda_wait cuda_up cuda_down < <("$1")
-read -r own_batch own_wait own_up own_down < <("$2")
+read -ra cuda < <("$1")
+read -ra own < <("$2")
 for _ in 1 2 3 4 5 6 7; do
   for side in 1 2; do
     start=$(date +%s%N)
@@ -20,8 +20,10 @@ done
 
 row() { awk -v name="$1" -v cuda="$2" -v own="$3" 'BEGIN { printf "%-28s %9.2f %9.2f %6.2f\n", name, cuda, own, own / cuda }'; }
 printf '%-28s %9s %9s %6s\n' '' CUDA vkcc ratio
-row 'launch in a batch, us' "$cuda_batch" "$own_batch"
-row 'launch and wait, us' "$cuda_wait" "$own_wait"
-row 'upload of 64 MiB, us' "$cuda_up" "$own_up"
-row 'download of 64 MiB, us' "$cuda_down" "$own_down"
+index=0
+for name in 'launch in a batch' 'launch and wait' 'upload of 64 MiB' 'download of 64 MiB' \
+  'copy of 64 MiB' 'copy of 16,384 rows' 'upload, launch, download'; do
+  row "$name, us" "${cuda[index]}" "${own[index]}"
+  index=$((index + 1))
+done
 row 'start to exit, ms' "$(median "$work/1")" "$(median "$work/2")"

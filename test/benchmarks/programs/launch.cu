@@ -1,6 +1,5 @@
-// Prints the microseconds that a launch costs in a batch, and when each is waited for, and those
-// of copying 64 MiB from and to pageable memory. With an
-// argument it launches once and ends, for timing a whole program. compare.sh runs it.
+// Prints the microseconds that launches and copies take, in the order of compare.sh, which runs it.
+// With an argument it launches once and ends, for timing a whole program.
 #include <chrono>
 #include <cstdio>
 #include <vector>
@@ -39,12 +38,24 @@ int main(int argc, char **) {
     });
     std::vector<char> host(64 << 20);
     char *device = nullptr;
-    cudaMalloc(&device, host.size());
+    cudaMalloc(&device, 2 * host.size());
     const auto copy = [&](void *to, const void *from) {
       return best_microseconds(3, [&] { cudaMemcpy(to, from, host.size(), cudaMemcpyDefault); });
     };
-    std::printf("%.2f %.2f %.0f %.0f\n", batched, waited, copy(device, host.data()),
-                copy(host.data(), device));
+    const double upload = copy(device, host.data()), download = copy(host.data(), device);
+    const double within = best_microseconds(
+        50, [&] { cudaMemcpy(device + host.size(), device, host.size(), cudaMemcpyDefault); });
+    const double rows = best_microseconds(50, [&] {
+      cudaMemcpy2D(device + host.size(), 4096, device, 2048, 2000, host.size() / 4096,
+                   cudaMemcpyDefault);
+    });
+    const double round_trip = best_microseconds(1000, [&] {
+      cudaMemcpy(counter, &expected, sizeof expected, cudaMemcpyDefault);
+      launch();
+      cudaMemcpy(&result, counter, sizeof result, cudaMemcpyDefault);
+    });
+    std::printf("%.2f %.2f %.0f %.0f %.1f %.1f %.1f\n", batched, waited, upload, download, within,
+                rows, round_trip);
   }
   cudaMemcpy(&result, counter, sizeof result, cudaMemcpyDeviceToHost);
   return result != expected;

@@ -123,3 +123,24 @@ LANE_TEST(iterations_without_a_barrier_until_a_flag) {
       break;
   }
 }
+
+/// The count comes from a loop that the invocations go round different numbers of times.
+VKCC_KERNEL void count_from_a_loop(u32 *tries, const u32 *count, u32 *out) {
+  const u32 self = vkcc::local_id(0);
+  if (self >= 50)
+    return;
+  u32 rounds = 0;
+  for (;;) {
+    if (vkcc::atomic::add(tries + self, 1U) < self % 5)
+      continue;
+    if ((rounds = *count) != 0)
+      break;
+  }
+  for (u32 round = 0; round < rounds; ++round)
+    out[self] += trade(round + self, (self + 20) % 50);
+}
+TEST(count_from_a_loop) {
+  u32 *count = zeros<u32>(1);
+  *count = 3;
+  LAUNCH(count_from_a_loop, 1, 64)(zeros<u32>(64), count, zeros<u32>(64));
+}

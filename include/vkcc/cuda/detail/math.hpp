@@ -1,7 +1,7 @@
 // <math.h> and CUDA's additions to it, at a tenth of the cost of <cmath>, which may follow.
 #pragma once
 
-#include "../../math.hpp"
+#include "../../detail/real_math.hpp"
 #include "c_library.hpp"
 #include "rounding.hpp"
 

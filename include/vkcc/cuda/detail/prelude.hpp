@@ -17,6 +17,7 @@
 #include "warp.hpp"
 
 #ifdef __VKCC_FULL_PRELUDE__
+#include "../../math.hpp"
 #include "directed_rounding.hpp"
 #include "dpx.hpp"
 #include "packed_integers.hpp"
