@@ -226,6 +226,7 @@ void Place::store(Value *V, Align Known) {
       Value *Old = Into.Shift ? Into.Where.call(B, Builtin::Load, Into.Ty) : nullptr;
       Into.Where.call(B, Builtin::Store, B.getVoidTy(), {insert(Into, Old, Piece)});
     } else if (In && Into.Ty->isIntegerTy(32) &&
+               P.Opts.Mode.small_storage == abi::SmallStorage::native &&
                !hasTrait(*B.GetInsertBlock()->getParent(), Trait::SharedInScratch)) {
       Value *Off = B.CreateIsNull(specConstant(B, VKCC_SPEC_SHARED_VIEWS, 0));
       buildIf(B, Off, [&] { storePart(Into, Piece); });
