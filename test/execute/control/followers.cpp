@@ -71,11 +71,13 @@ LANE_TEST(returns_from_within_other_code) {
   const u32 self = vkcc::local_id(0);
   u32 x = lane[0];
   for (u32 round = 0; round < 3 + vkcc::group_id(0); ++round) {
-    for (u32 i = 0; i < lane[round + 1] % 4; ++i)
-      if (self != 5 && (x = x * 5 + i) % 11 == 0) {
+    for (u32 i = 0; i < lane[round + 1] % 4; ++i) {
+      x = x * 5 + i;
+      if (self != 5 && x % 11 == 0) {
         SAME(x, round);
         return;
       }
+    }
     if (round % 2 == vkcc::group_id(0))
       x += trade(x, 5);
     else
@@ -100,11 +102,13 @@ LANE_TEST(iterations_without_a_barrier_after_returns) {
   if (vkcc::local_id(0) >= 40)
     return;
   u32 x = lane[0];
-  for (u32 passed = 0; passed < 3;)
-    if ((x = x * 69069 + 1) >> 30 == 0) {
+  for (u32 passed = 0; passed < 3;) {
+    x = x * 69069 + 1;
+    if (x >> 30 == 0) {
       SAME(trade(x, (vkcc::local_id(0) + 17) % 40));
       ++passed;
     }
+  }
 }
 
 LANE_TEST(iterations_without_a_barrier_until_a_flag) {
@@ -133,7 +137,8 @@ VKCC_KERNEL void count_from_a_loop(u32 *tries, const u32 *count, u32 *out) {
   for (;;) {
     if (vkcc::atomic::add(tries + self, 1U) < self % 5)
       continue;
-    if ((rounds = *count) != 0)
+    rounds = *count;
+    if (rounds != 0)
       break;
   }
   for (u32 round = 0; round < rounds; ++round)
