@@ -51,8 +51,7 @@ enum {
   VKCC_SPEC_LOCAL_INDEX = 15, /* a VKCC_INDEX_ value */
   VKCC_SPEC_CASTS_CLAMP = 16,
   VKCC_SPEC_LONG_LOCALS = 17,
-  VKCC_SPEC_EXACT_DIVISION = 18,
-  VKCC_SPEC_SHARED_VIEWS = 19,
+  VKCC_SPEC_SHARED_VIEWS = 18,
   VKCC_SPEC_FIRST_USER = 32,
   VKCC_SPEC_FIXED = 65536,      /* a bit for each of the kernel's fixable words that is given */
   VKCC_SPEC_FIRST_FIXED = 65537 /* their values */

@@ -60,9 +60,6 @@ template <class T> struct Quick {
 };
 
 template <class T> Quick<T> quickDivide(T A, T B) {
-  if constexpr (!IsFloat<T>)
-    if (__vkcc_spec_constant(VKCC_SPEC_EXACT_DIVISION, 0) != 0)
-      return {__vkcc_native_divide(A, B), true};
   T Reciprocal = roughReciprocal(B);
   T Guess = A * Reciprocal;
   T Error = residual(A, B, Guess) * Reciprocal;

@@ -1,8 +1,8 @@
 vkcc_add_layer(rt-vk
   USES abi support vulkan module
   SOURCES abilities.cpp arguments.cpp batch.cpp buffer.cpp copy_kernels.cpp device.cpp
-    division_probe.cpp half_probe.cpp launch.cpp log.cpp matrix_probe.cpp probes.cpp program.cpp queue.cpp residence.cpp
-    steady_arguments.cpp storage.cpp tailor.cpp trace.cpp variables.cpp)
+    half_probe.cpp launch.cpp log.cpp matrix_probe.cpp probes.cpp program.cpp queue.cpp
+    residence.cpp steady_arguments.cpp storage.cpp tailor.cpp trace.cpp variables.cpp)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(rt-vk-exec PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(rt-vk-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -32,7 +32,6 @@ vkcc_add_probe(arithmetic32 arithmetic float)
 vkcc_add_probe(arithmetic64 arithmetic double)
 vkcc_add_probe(clamping clamping uint)
 vkcc_add_probe(conversion conversion uint)
-vkcc_add_probe(division division double)
 vkcc_add_probe(exp2 exp2 float)
 vkcc_add_probe(fma32 fma float)
 vkcc_add_probe(fma64 fma double)

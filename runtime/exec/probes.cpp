@@ -1,6 +1,5 @@
 #include "exec/probes.hpp"
 
-#include "exec/division_probe.hpp"
 #include "exec/half_probe.hpp"
 #include "exec/matrix_probe.hpp"
 #include "module/execution_modes.hpp"
@@ -10,7 +9,6 @@
 #include "probes/atomics64.h"
 #include "probes/clamping.h"
 #include "probes/conversion.h"
-#include "probes/division.h"
 #include "probes/exp2.h"
 #include "probes/fma32.h"
 #include "probes/fma64.h"
@@ -70,15 +68,6 @@ public:
       expected.insert(expected.end(), {sign * (0x1p24 + k + 1), sign * (k + k % 2)});
     }
     return run(probe_rounding, values) == expected;
-  }
-
-  /// Vulkan promises too little for a probe alone to be trusted. NVIDIA's code is the same as
-  /// CUDA's.
-  std::uint32_t division() {
-    const Context &context = *allocator_.context();
-    return context.driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY && has("float64") &&
-           divides_exactly(
-               run(with_modes(probe_division, offered_float_modes(context)), division_operands()));
   }
 
   /// The operands lie on and beside the points halfway between floats.
@@ -298,7 +287,6 @@ constexpr std::array all_probes{
     Probe{"fma16", &Probes::fused_fma16, &Prober::fma16, 1},
     Probe{"matrix-lanes", &Probes::matrix_lanes, &Prober::matrix_lanes, UINT32_MAX},
     Probe{"rounding", &Probes::exact_rounding, &Prober::rounding, 1},
-    Probe{"division", &Probes::exact_division, &Prober::division, 1},
     Probe{"conversion", &Probes::exact_conversion, &Prober::conversion, 1},
     Probe{"clamping", &Probes::casts_clamp, &Prober::clamping, 1},
     Probe{"exp2", &Probes::precise_exp2, &Prober::exp2, 1},

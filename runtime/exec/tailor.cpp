@@ -154,7 +154,6 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
        {VKCC_SPEC_CAUTIOUS, faults.guards()},
        {VKCC_SPEC_CASTS_CLAMP, probes.casts_clamp},
        {VKCC_SPEC_LONG_LOCALS, device.context->driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY},
-       {VKCC_SPEC_EXACT_DIVISION, probes.exact_division},
        {VKCC_SPEC_SHARED_VIEWS, with_views.has_value()},
        {VKCC_SPEC_PRECISE_EXP2, probes.precise_exp2},
        {VKCC_SPEC_KEEPS_DENORMALS, keeps_denormals},

@@ -16,7 +16,6 @@ struct Probes {
   /// A bit for each of `Context::matrices` whose elements the lanes hold as in PTX's `mma`.
   std::uint32_t matrix_lanes = 0;
   std::uint32_t exact_rounding = 0;
-  std::uint32_t exact_division = 0;   ///< of doubles
   std::uint32_t exact_conversion = 0; ///< from unsigned to float
   std::uint32_t casts_clamp = 0;      ///< from float to 32-bit integers, with 0 for a NaN
   std::uint32_t precise_exp2 = 0;

@@ -79,7 +79,6 @@ template double __vkcc_native_fma(double, double, double);
 template <> float __vkcc_native_divide(float a, float b) noexcept {
   return blur(double(a) / b, 2.5);
 }
-template <> double __vkcc_native_divide(double a, double b) noexcept { return a / b; }
 template <> float __vkcc_native_rsqrt(float x) noexcept {
   return blur(1 / std::sqrt(double(through_function(x))), 2);
 }

@@ -34,6 +34,10 @@ foreach(seed 201931 205948 400149 1003482 3009447)
     COMMAND vkcc-fuzz --first ${seed} --count 1 --reduce 0 --directory ${seed})
 endforeach()
 
+# This one gave a wrong result with NVIDIA's own division of doubles; see docs/architecture.md.
+vkcc_add_device_test(fuzz.4016954 DRIVERS lavapipe26
+  COMMAND vkcc-fuzz --first 4016954 --count 1 --reduce 0 --directory 4016954)
+
 # LLVM makes 128-bit integers of vectors in these.
 foreach(seed 1003507 1004348)
   vkcc_add_device_test(fuzz.${seed} DRIVERS lavapipe26
