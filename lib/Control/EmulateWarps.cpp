@@ -19,14 +19,36 @@ bool watchesMemory(const Instruction &I) {
          !I.use_empty();
 }
 
+/// Whether `L` only repeats a compare-and-swap with the value that it found. It waits for nobody,
+/// since it goes round only when another invocation has got through.
+bool onlyRetries(const Loop &L) {
+  using namespace PatternMatch;
+  Value *Seen = nullptr;
+  Value *Expected = nullptr;
+  BasicBlock *Block = L.getHeader();
+  if (L.getNumBlocks() != 1 ||
+      !match(Block->getTerminator(),
+             m_Br(m_SpecificICmp(CmpInst::ICMP_NE, m_Value(Seen), m_Value(Expected)),
+                  m_SpecificBB(Block), m_BasicBlock())) ||
+      builtinOf(Seen) != Builtin::Exchange)
+    return false;
+  const auto *Last = dyn_cast<PHINode>(Expected);
+  const auto *Swap = cast<CallInst>(Seen);
+  return Last && L.contains(Last) && Last->getIncomingValueForBlock(Block) == Swap &&
+         Swap->getArgOperand(Access::NumOperands) == Last &&
+         all_of(seq(Access::NumOperands),
+                [&](unsigned Index) { return L.isLoopInvariant(Swap->getArgOperand(Index)); });
+}
+
 /// Keeps lanes from starting an iteration before the others have finished the last one, and lets
 /// other warps run while one waits.
 void stopAtLatches(Function &Kernel) {
   const LoopInfo Loops((DominatorTree(Kernel)));
   SmallSetVector<BasicBlock *, 8> Latches;
   for (const Loop *L : Loops.getLoopsInPreorder())
-    if (any_of(L->blocks(), [](const BasicBlock *Block) {
-          return any_of(*Block, isWarpOperation) || any_of(*Block, watchesMemory);
+    if (any_of(L->blocks(), [&](const BasicBlock *Block) {
+          return any_of(*Block, isWarpOperation) ||
+                 (any_of(*Block, watchesMemory) && !onlyRetries(*L));
         })) {
       SmallVector<BasicBlock *> Own;
       L->getLoopLatches(Own);

@@ -15,10 +15,20 @@ namespace vkcc {
 namespace {
 
 bool isVolatileShared(const Instruction &I) {
-  if (builtinOf(&I) != Builtin::Load && builtinOf(&I) != Builtin::Store)
+  using enum Builtin;
+  // A store to part of a word is an update, or an atomic load and then a loop of exchanges.
+  if (!is_contained({Load, Store, Update, AtomicLoad}, builtinOf(&I)))
     return false;
   const Access Where = Access::of(cast<CallInst>(I));
   return Where.isVolatile() && (Where.isIn(Space::Shared) || Where.isIn(Space::DynamicShared));
+}
+
+/// The instruction that follows the whole of a store.
+Instruction &afterStore(Instruction &First) {
+  if (builtinOf(&First) != Builtin::AtomicLoad)
+    return *First.getNextNode();
+  BasicBlock *Exchanges = First.getParent()->getSingleSuccessor();
+  return *Exchanges->getTerminator()->getSuccessor(1)->getFirstInsertionPt();
 }
 
 /// Separates each run of loads, and each store, from the next.
@@ -31,12 +41,12 @@ void syncVolatiles(Function &Kernel) {
         Before = I.mayWriteToMemory() ? Last::Other : Before;
         continue;
       }
-      const bool Stores = builtinOf(&I) == Builtin::Store;
+      const bool Stores = builtinOf(&I) != Builtin::Load;
       MDNode *Mark = MDNode::get(I.getContext(), {});
       if (Before == Last::Other || (Stores && Before == Last::Load))
         syncWarpBefore(I)->setMetadata(SharedOnlyMetadata, Mark);
       if (Stores)
-        syncWarpBefore(*I.getNextNode())->setMetadata(SharedOnlyMetadata, Mark);
+        syncWarpBefore(afterStore(I))->setMetadata(SharedOnlyMetadata, Mark);
       Before = Stores ? Last::Sync : Last::Load;
     }
   }

@@ -98,6 +98,19 @@ void buildIf(IRBuilderBase &B, Value *Condition, function_ref<void()> Then) {
   moveTo(B, Rest);
 }
 
+void buildIfElse(IRBuilderBase &B, Value *Condition, function_ref<void()> Then,
+                 function_ref<void()> Else) {
+  Instruction *Rest = &*B.GetInsertPoint();
+  Instruction *ThenEnd = nullptr;
+  Instruction *ElseEnd = nullptr;
+  SplitBlockAndInsertIfThenElse(Condition, Rest->getIterator(), &ThenEnd, &ElseEnd);
+  moveTo(B, ThenEnd);
+  Then();
+  moveTo(B, ElseEnd);
+  Else();
+  moveTo(B, Rest);
+}
+
 void buildLoop(IRBuilderBase &B, Value *Count, function_ref<void(Value *)> Body) {
   Constant *Zero = ConstantInt::get(Count->getType(), 0);
   buildIf(B, B.CreateICmpNE(Count, Zero), [&] {

@@ -54,6 +54,8 @@ Value *specConstant(IRBuilderBase &B, unsigned Id, unsigned Default);
 
 /// Builds `if (Condition) Then();` at `B`, and leaves `B` after it.
 void buildIf(IRBuilderBase &B, Value *Condition, function_ref<void()> Then);
+void buildIfElse(IRBuilderBase &B, Value *Condition, function_ref<void()> Then,
+                 function_ref<void()> Else);
 
 /// Builds `for (i = 0; i != Count; ++i) Body(i);` at `B`, and leaves `B` after it.
 void buildLoop(IRBuilderBase &B, Value *Count, function_ref<void(Value *)> Body);

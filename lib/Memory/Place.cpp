@@ -228,9 +228,9 @@ void Place::store(Value *V, Align Known) {
     } else if (In && Into.Ty->isIntegerTy(32) &&
                P.Opts.Mode.small_storage == abi::SmallStorage::native &&
                !hasTrait(*B.GetInsertBlock()->getParent(), Trait::SharedInScratch)) {
-      Value *Off = B.CreateIsNull(specConstant(B, VKCC_SPEC_SHARED_VIEWS, 0));
-      buildIf(B, Off, [&] { storePart(Into, Piece); });
-      buildIf(B, B.CreateNot(Off), [&] { storeThroughView(Into, Piece); });
+      buildIfElse(
+          B, B.CreateIsNull(specConstant(B, VKCC_SPEC_SHARED_VIEWS, 0)),
+          [&] { storePart(Into, Piece); }, [&] { storeThroughView(Into, Piece); });
     } else {
       storePart(Into, Piece);
     }
