@@ -71,7 +71,8 @@ vkcc_add_sweep(polaris VKCC_DRIVER_radv ENVIRONMENT ${radv} RADV_FORCE_FAMILY=po
 vkcc_add_sweep(navi VKCC_DRIVER_radv ENVIRONMENT ${radv} RADV_FORCE_FAMILY=navi21)
 vkcc_add_sweep(kaby-lake VKCC_DRIVER_anv ENVIRONMENT ${anv} VKCC_PRETEND_I915=0x5916)
 vkcc_add_sweep(tiger-lake VKCC_DRIVER_anv ENVIRONMENT ${anv} VKCC_PRETEND_I915=0x9a49)
-# lavapipe, less what Apple's GPUs lack, stands for the device.
+# lavapipe, less what Apple's GPUs lack, stands for the device. MoltenVK offers dot products
+# only with a later SPIRV-Cross than Debian's, which cannot translate them.
 vkcc_add_sweep(metal VKCC_SPIRV_CROSS OPTIONS --metal ${VKCC_SPIRV_CROSS}
   ENVIRONMENT VK_ICD_FILENAMES=${VKCC_DRIVER_lavapipe} VKCC_PROBES=${probes},unmasked-loads=0
-  VKCC_DISABLE=float64,int64-atomics,float-atomics,clock,maximal-reconvergence,matrices)
+  VKCC_DISABLE=float64,int64-atomics,float-atomics,clock,maximal-reconvergence,matrices,dot-products)
