@@ -2,6 +2,7 @@
 
 #include "module/addresses.hpp"
 #include "module/execution_modes.hpp"
+#include "module/hidden_tests.hpp"
 #include "module/matrices.hpp"
 #include "module/native_routines.hpp"
 #include "module/shared_views.hpp"
@@ -134,6 +135,8 @@ PipelineSource tailor(const Entry &entry, const Constants &constants, const Abil
         words, std::ranges::count(constants, Constants::value_type{VKCC_SPEC_INTERIOR, 1}) != 0);
   if (faults.has(Fault::unmasked_loads))
     words = with_masked_loads(words);
+  if (faults.has(Fault::flushed_integers))
+    words = with_hidden_tests(words);
   if (device.context->address_bias != 0)
     words = with_address_bias(words, device.context->address_bias);
   if (needs_matrices(kernel))

@@ -29,11 +29,6 @@ Declared declared_in(const std::vector<Instruction> &all) {
   return types;
 }
 
-bool opens_function(std::uint32_t opcode) {
-  return opcode == spv::OpFunction || opcode == spv::OpFunctionParameter ||
-         opcode == spv::OpLabel || opcode == spv::OpVariable;
-}
-
 /// Combines each address with a pair of words. `declare(define)` adds constants before the first
 /// function, and `pair(define)` gives the words, at the start of each function.
 template <class Declare, class Pair>

@@ -66,6 +66,12 @@ inline std::vector<Instruction> instructions(std::span<const std::uint32_t> word
   return all;
 }
 
+/// Whether such an instruction comes before the first one that a function runs.
+inline bool opens_function(std::uint32_t opcode) {
+  return opcode == spv::OpFunction || opcode == spv::OpFunctionParameter ||
+         opcode == spv::OpLabel || opcode == spv::OpVariable;
+}
+
 inline void append(Words &out, std::uint32_t opcode, std::span<const std::uint32_t> operands) {
   out.push_back((operands.size() + 1) << spv::WordCountShift | opcode);
   out.insert(out.end(), operands.begin(), operands.end());

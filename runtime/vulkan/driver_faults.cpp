@@ -57,6 +57,12 @@ constexpr std::array known_faults{
                [](const Context &context, const Probes &) {
                  return context.properties.vendorID == VK_VENDOR_ID_MESA;
                }},
+    // lavapipe 26 tests some integers as floats, and flushes them. See module/hidden_tests.hpp.
+    KnownFault{Fault::flushed_integers, "flushed-integers",
+               [](const Context &context, const Probes &probes) {
+                 return context.properties.vendorID == VK_VENDOR_ID_MESA &&
+                        !probes.keeps_denormals && !probes.saw_loop_cap;
+               }},
     // lavapipe filters unsigned channels of 8 bits with only 8 bits, and approximates sRGB. Such
     // images get no sampled copy, so kernels filter them in software.
     KnownFault{Fault::coarse_filter, "coarse-filter",

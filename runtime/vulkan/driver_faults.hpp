@@ -15,6 +15,7 @@ enum class Fault : std::uint8_t {
   double_atomics,
   double_rounding,
   unmasked_loads,
+  flushed_integers,
   coarse_filter,
   flushing_fma
 };

@@ -44,6 +44,10 @@ foreach(seed 1003507 1004348)
     COMMAND vkcc-fuzz --first ${seed} --count 1 --reduce 0 --directory ${seed})
 endforeach()
 
+# In this program the driver would test an integer as a float.
+vkcc_add_device_test(fuzz.flushed-integer DRIVERS lavapipe26
+  COMMAND vkcc-fuzz --first 4029072 --count 1 --reduce 0 --directory flushed-integer)
+
 # In this program the driver finds an address to be a constant, and no lane loads from it.
 vkcc_add_device_test(fuzz.constant-address DRIVERS lavapipe26
   COMMAND vkcc-fuzz --first 130734 --count 1 --reduce 0 --directory constant-address)

@@ -74,5 +74,6 @@ vkcc_add_sweep(tiger-lake VKCC_DRIVER_anv ENVIRONMENT ${anv} VKCC_PRETEND_I915=0
 # lavapipe, less what Apple's GPUs lack, stands for the device. MoltenVK offers dot products
 # only with a later SPIRV-Cross than Debian's, which cannot translate them.
 vkcc_add_sweep(metal VKCC_SPIRV_CROSS OPTIONS --metal ${VKCC_SPIRV_CROSS}
-  ENVIRONMENT VK_ICD_FILENAMES=${VKCC_DRIVER_lavapipe} VKCC_PROBES=${probes},unmasked-loads=0
+  ENVIRONMENT VK_ICD_FILENAMES=${VKCC_DRIVER_lavapipe}
+  VKCC_PROBES=${probes},unmasked-loads=0,flushed-integers=0
   VKCC_DISABLE=float64,int64-atomics,float-atomics,clock,maximal-reconvergence,matrices,dot-products)
