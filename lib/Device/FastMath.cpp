@@ -25,9 +25,12 @@ float __vkcc_fast_log2f(float X) { return __vkcc_native_log2(X); }
 float __vkcc_fast_logf(float X) { return __vkcc_native_log2(X) * Ln2<float>.sum(); }
 float __vkcc_fast_log10f(float X) { return __vkcc_native_log2(X) * Log10Of2<float>.sum(); }
 
-// Zero and negative bases have finite powers, which -ffast-math gives no leave to get wrong.
+// Zero and negative bases have powers, which -ffast-math gives no leave to get wrong. With one
+// exponent for a whole loop, they cost three instructions in it.
 float __vkcc_fast_powf(float X, float Y) {
-  float Result = X == 0 ? float(Y == 0) : __vkcc_native_exp2(Y * __vkcc_native_log2(abs(X)));
-  return floor(0.5F * Y) != 0.5F * Y ? copySign(Result, X) : Result;
+  float OfZero = Y < 0 ? __builtin_inff() : float(Y == 0);
+  uint32_t Sign = floor(0.5F * Y) != 0.5F * Y ? TopSign : 0;
+  float Size = X == 0 ? OfZero : __vkcc_native_exp2(Y * __vkcc_native_log2(abs(X)));
+  return fromBits<float>(toBits(Size) | (toBits(X) & Sign));
 }
 }

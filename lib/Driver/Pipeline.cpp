@@ -55,6 +55,7 @@
 #include "Narrowing/Narrow.h"
 #include "Optimize/Apart.h"
 #include "Optimize/AtomicLoops.h"
+#include "Optimize/BitLoops.h"
 #include "Optimize/Counters.h"
 #include "Optimize/DescribeBarriers.h"
 #include "Optimize/EarlyLoads.h"
@@ -62,6 +63,7 @@
 #include "Optimize/Optimize.h"
 #include "Optimize/PromoteInLoops.h"
 #include "Optimize/SeparateOffsets.h"
+#include "Optimize/SmallSwitches.h"
 #include "Optimize/Vectorize.h"
 #include "PTX/LowerPtx.h"
 #include "Support/Timing.h"
@@ -131,6 +133,8 @@ constexpr PipelineStep OptimizeSteps[] = {
     {"allow-relative-pointers", allowRelativePointers, Inlined},
     {"optimize", optimize, Inlined},
     {"replace-atomic-loops", replaceAtomicLoops, Inlined},
+    {"replace-bit-loops", replaceBitLoops, Inlined},
+    {"flatten-switches", flattenSwitches, Inlined},
     {"narrow-counters", narrowCounters, Inlined},
     // Again, for the members of structs that the optimiser has taken apart.
     {"expose-pointers", exposePointerArguments, Inlined},

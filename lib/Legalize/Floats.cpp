@@ -200,6 +200,18 @@ private:
     return builtin(Builtin::NativeMad);
   }
 
+  /// 1 / V by a negated exponent, if V is a power that has no other use.
+  Value *inverseOfPower(Value *V) {
+    const auto *Power = dyn_cast<IntrinsicInst>(V);
+    if (!Power || !Power->hasOneUse() || Power->getParent() != I.getParent() ||
+        !is_contained({Intrinsic::pow, Intrinsic::exp, Intrinsic::exp2, Intrinsic::exp10},
+                      Power->getIntrinsicID()))
+      return nullptr;
+    SmallVector<Value *, 2> Operands(Power->args());
+    Operands.back() = B.CreateFNeg(Operands.back());
+    return B.CreateIntrinsic(Ty, Power->getIntrinsicID(), Operands);
+  }
+
   Value *native() {
     if (I.getOpcode() == Instruction::FAdd || I.getOpcode() == Instruction::FSub)
       return contract();
@@ -208,6 +220,8 @@ private:
         return library("exact_div");
       if (Value *Square = nullptr; match(Args[1], m_Sqrt(m_Value(Square))))
         return B.CreateFMul(Args[0], callBuiltin(B, Builtin::NativeRsqrt, Ty, {Square}));
+      if (Value *Factor = inverseOfPower(Args[1]))
+        return B.CreateFMul(Args[0], Factor);
       return builtin(Builtin::NativeDivide);
     }
     switch (Which) {

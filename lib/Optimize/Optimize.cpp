@@ -12,6 +12,10 @@ namespace {
 
 constexpr StringLiteral Minimal = "sroa<modify-cfg>,instsimplify,simplifycfg,adce";
 
+/// LICM takes work out of a loop even if the loop hardly ever does it, such as that of every case
+/// of a large switch. This puts it back.
+constexpr StringLiteral SinkRareWork = "loop-sink";
+
 bool hasLoopWithManyExits(Function &F) {
   constexpr size_t MaxExits = 64;
   const LoopInfo Loops((DominatorTree(F)));
@@ -58,9 +62,14 @@ void runPasses(Program &P, const Twine &Passes) {
     cantFail(
         Builder.parsePassPipeline(Parsed.emplace_back(Pass, FunctionPassManager()).second, Pass));
   for (Function *F : P.definitions()) {
-    for (auto &[Pass, Manager] : Parsed)
+    for (auto &[Pass, Manager] : Parsed) {
+      // Without a count, this pass does not trust its estimates of how often blocks run.
+      if (Pass == SinkRareWork)
+        F->setEntryCount(1);
       if (isAffordable(Pass, *F))
         Manager.run(*F, Functions);
+      F->setMetadata(LLVMContext::MD_prof, nullptr);
+    }
     Functions.clear();
   }
 }
@@ -80,14 +89,15 @@ void optimize(Program &P) {
              "sroa<modify-cfg>," + Combine + "gvn,sccp," + Combine +
              "loop-unroll<no-partial;no-runtime;no-peeling>,sroa<modify-cfg>,early-cse<memssa>,dse,"
              "loop-mssa(licm<allowspeculation>)," +
-             Combine + "adce");
+             Combine + "adce," + SinkRareWork);
 }
 
 void cleanUp(Program &P) {
   if (P.Opts.OptLevel == 0)
     return runPasses(P, Minimal);
   runPasses(P, "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg,"
-               "loop-mssa(licm<allowspeculation>),simplifycfg,adce,infer-alignment");
+               "loop-mssa(licm<allowspeculation>),simplifycfg,adce,infer-alignment," +
+                   SinkRareWork);
 }
 
 void lowerSwitches(Program &P) { runPasses(P, "lower-switch"); }

@@ -242,6 +242,38 @@ BENCHMARK(harmonic) {
       1e-12);
 }
 
+BENCHMARK(weights) {
+  const int n = problem.size(1 << 21, 512), samples = problem.size(200, 20);
+  const auto places = problem.random<float>(n, 1, 2), sums = problem.output<float>(n);
+  problem.launch({n / 256}, {256}, places, sums, samples, 1.5F);
+  problem.expect(
+      sums,
+      [=](int i) {
+        double sum = 0;
+        for (int sample = 0; sample < samples; ++sample)
+          sum += std::pow(double{places[i]} + sample, -1.5);
+        return sum;
+      },
+      1e-4);
+}
+
+BENCHMARK(trails) {
+  const int n = problem.size(1 << 21, 512), steps = problem.size(200, 20);
+  const auto seeds = problem.random<unsigned>(n, 0, UINT32_MAX);
+  const auto ends = problem.output<int>(n);
+  problem.launch({n / 256}, {256}, seeds, ends, steps);
+  problem.expect(ends, [=](int i) {
+    constexpr std::array moves{0, 0, -4096, 1, 4095, -8192, 0, 0, 0};
+    unsigned state = seeds[i];
+    int end = 0;
+    for (int step = 0; step < steps; ++step) {
+      state = state * 1664525 + 1013904223;
+      end += moves[std::popcount(state >> 24)];
+    }
+    return end;
+  });
+}
+
 BENCHMARK(half_series) {
   const int n = problem.size(1 << 22, 512);
   const auto ratios = problem.random<float>(2 * n, -0.5, 0.5), sums = problem.output<float>(2 * n);

@@ -89,3 +89,48 @@ LANE_TEST(switch_as_a_table) {
   };
   SAME(days(lane.id % 14));
 }
+
+LANE_TEST(switch_of_cheap_values) {
+  u32 x = lane[0];
+  float y = lane.get<float>(1);
+  for (u32 i = 0; i < 3 + lane.id % 4; ++i) {
+    switch (lane[i + 2] % 11) {
+    case 0:
+    case 9:
+      x += 3;
+      break;
+    case 2:
+      y = -y;
+      break;
+    case 3:
+      x = x << 1 ^ i;
+      y += 1;
+      break;
+    case 7:
+      break;
+    default:
+      x = 5;
+    }
+  }
+  SAME(x, y);
+}
+
+LANE_TEST(switch_that_covers_every_value) {
+  u32 x = lane[1];
+  switch (lane[0] % 4) {
+  case 0:
+    x = 'A';
+    break;
+  case 1:
+    x -= lane.id;
+    break;
+  case 2:
+    x = 'G';
+    break;
+  case 3:
+    break;
+  default:
+    __builtin_unreachable();
+  }
+  SAME(x);
+}

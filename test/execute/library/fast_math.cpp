@@ -17,3 +17,9 @@ LANE_TEST(fast_powers) {
   const float base = float(i32(lane.id % 7) - 3), power = float(lane.id / 7 % 5);
   NEAR(64, std::pow(base, power) + 0.5F, std::sqrt(std::fabs(base)) + 1);
 }
+
+LANE_TEST(fast_quotients_of_powers) {
+  const float x = lane.get<float>(0), y = lane.get<float>(1), power = float(lane.id % 5) - 2;
+  NEAR(64, y / std::exp(x), y / std::exp2(x), y / std::pow(std::fabs(x) + 1, y / 4));
+  NEAR(64, y / std::pow(float(lane.id / 5 % 4) - 1.5F, power));
+}
