@@ -27,6 +27,7 @@
 #include "Legalize/AddressSums.h"
 #include "Legalize/Atomics.h"
 #include "Legalize/ClampCasts.h"
+#include "Legalize/ClampShifts.h"
 #include "Legalize/Clock.h"
 #include "Legalize/Grid.h"
 #include "Legalize/GroupDivisions.h"
@@ -43,6 +44,7 @@
 #include "Memory/Arguments.h"
 #include "Memory/Copies.h"
 #include "Memory/DynamicLocals.h"
+#include "Memory/LargeLocals.h"
 #include "Memory/LowerMemory.h"
 #include "Memory/MemoryTests.h"
 #include "Memory/Neighbours.h"
@@ -97,6 +99,7 @@ constexpr PipelineStep InlineSteps[] = {
     {"erase-left-out", eraseLeftOut, Source},
     {"describe-subgroup-size", describeSubgroupSize, Source},
     {"mark-convergence", markConvergence, Source},
+    {"clamp-shifts", clampShifts, Source},
     {"tidy", tidyFunctions, Source},
     {"lower-recursion", lowerRecursion, Source},
     {"inline", inlineCalls, Source},

@@ -6,10 +6,6 @@
 
 namespace vkcc {
 
-/// Moves a kernel's largest local variables to scratch space, if together they are more than
-/// NVIDIA's driver accepts. Requires that the optimiser has removed those that it can.
-void moveLargeLocals(Program &P);
-
 /// Replaces the builtin Supplied by a new parameter, which all versions of the kernel get. Requires
 /// that the arguments are laid out, and not yet lowered.
 void addSuppliedParameters(Program &P);

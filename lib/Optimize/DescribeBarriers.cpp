@@ -31,7 +31,20 @@ bool isBarrier(const Instruction &I) {
                       builtinOf(&I));
 }
 
-Traffic trafficOf(Instruction &I, const Origins &From) {
+/// What the accesses of a kernel reach.
+struct Reach : Origins {
+  Reach(Function &Kernel, const abi::Kernel &Info) : Origins(Kernel) {
+    for (const auto &Parameter : Info.parameters)
+      for (const auto [Slot, Pointer] : enumerate(Info.pointers))
+        if (Parameter.supply == abi::Supply::scratch && Pointer.offset == Parameter.offset)
+          Locals = static_cast<int>(Slot);
+  }
+
+  /// The slot of the buffer for local variables, which no two invocations share.
+  std::optional<int> Locals;
+};
+
+Traffic trafficOf(Instruction &I, const Reach &From) {
   const Value *Pointer = accessedPointer(I);
   if (!Pointer)
     return {};
@@ -39,7 +52,7 @@ Traffic trafficOf(Instruction &I, const Origins &From) {
   const SmallBitVector Set = From.of(Pointer);
   for (const unsigned Index : Set.set_bits())
     if (const std::optional<int> Slot = From.all()[Index].Slot;
-        Index == Origins::Anywhere || Slot >= 0)
+        Index == Origins::Anywhere || (Slot >= 0 && Slot != From.Locals))
       Buffers |=
           Slot && hasTrait(*I.getFunction(), Trait::Apart) ? uint64_t(1) << *Slot % 64 : UINT64_MAX;
   return writesNothing(I) ? Traffic{Buffers, 0} : Traffic{0, Buffers};
@@ -67,7 +80,7 @@ struct Sides {
   Traffic After;
 };
 
-MapVector<Instruction *, Sides> findSides(Function &Kernel, const Origins &From) {
+MapVector<Instruction *, Sides> findSides(Function &Kernel, const Reach &From) {
   ByBlock Own;
   for (Instruction &I : instructions(Kernel))
     Own[I.getParent()].add(trafficOf(I, From));
@@ -97,10 +110,10 @@ MapVector<Instruction *, Sides> findSides(Function &Kernel, const Origins &From)
   return Barriers;
 }
 
-void describe(Function &Kernel) {
+void describe(Program &P, Function &Kernel) {
   removeUnreachableBlocks(Kernel);
   expandConstantExpressions(Kernel);
-  const Origins From(Kernel);
+  const Reach From(Kernel, P.info(Kernel));
   MDNode *Mark = MDNode::get(Kernel.getContext(), {});
   uint64_t Passed = 0;
   for (const auto &[Barrier, Around] : findSides(Kernel, From)) {
@@ -121,7 +134,7 @@ void describe(Function &Kernel) {
 void describeBarriers(Program &P) {
   for (Function *Kernel : P.kernels())
     if (any_of(instructions(*Kernel), isBarrier))
-      describe(*Kernel);
+      describe(P, *Kernel);
 }
 
 } // namespace vkcc

@@ -9,8 +9,9 @@
 namespace vkcc::rt {
 namespace {
 
-/// Enough for a few thousand invocations with large local variables, which fills a GPU's units.
-constexpr std::uint64_t usual_scratch_bytes = 512 << 20;
+/// The more invocations run at once, the better a GPU hides the waits for their local variables.
+/// They get one part in so many of its memory.
+constexpr std::uint64_t scratch_share = 16;
 /// A kernel indexes it with 32 bits.
 constexpr std::uint64_t most_scratch_bytes = 2ULL << 30;
 
@@ -89,7 +90,8 @@ void Launch::limit_groups(const Groups &workgroup) {
   if (!cooperative_)
     most_groups_ = std::clamp<std::uint64_t>(
         std::min<std::uint64_t>(on_cpu ? 4 * device.compute_units : UINT32_MAX,
-                                std::min(usual_scratch_bytes, device.max_binding_bytes) /
+                                std::min(std::bit_floor(device.memory_bytes / scratch_share),
+                                         device.max_binding_bytes) /
                                     group_bytes),
         1, most_groups_);
   scratch_bytes_ = std::min(all, most_groups_) * group_bytes;

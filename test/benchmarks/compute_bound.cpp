@@ -274,6 +274,24 @@ BENCHMARK(trails) {
   });
 }
 
+BENCHMARK(predictor) {
+  const int n = problem.size(1 << 15, 64), length = problem.size(8000, 200);
+  const auto stream = problem.random<unsigned>(length, 0, UINT32_MAX);
+  const auto hits = problem.output<int>(n);
+  problem.launch({n / 64}, {64}, stream, hits, length);
+  problem.expect(hits, [=](int i) {
+    std::vector<unsigned> counters(20000);
+    int right = 0;
+    for (int at = 0; at < length; ++at) {
+      const unsigned bit = stream[at] >> (16 + i % 16) & 1;
+      unsigned &counter = counters[stream[at] % counters.size()];
+      right += counter % 2 == bit;
+      counter += bit;
+    }
+    return right;
+  });
+}
+
 BENCHMARK(half_series) {
   const int n = problem.size(1 << 22, 512);
   const auto ratios = problem.random<float>(2 * n, -0.5, 0.5), sums = problem.output<float>(2 * n);
