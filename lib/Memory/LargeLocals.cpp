@@ -92,17 +92,17 @@ public:
                                               : specConstant(B, VKCC_SPEC_WORKGROUP_X + Axis, 1));
     All = suppliedPointer(B, abi::Supply::scratch);
     Own = callBuiltin(B, Builtin::LocalIndex, B.getInt32Ty());
-    First = B.CreateMul(groupInDispatch(B), B.getInt32(P.info(Kernel).scratch_size / Grain));
+    First = B.CreateMul(groupInDispatch(B), B.getInt32(P.info(Kernel).scratch_size));
   }
 
   /// `Offset` and `Size` say where the variable would lie among those of one invocation.
   void take(AllocaInst &Local, uint64_t Offset, uint64_t Size) {
     const std::optional<Uses> Known = usesOf(Local);
     const uint64_t Unit = Known ? Known->Unit : Size;
-    Value *Before = B.CreateMul(B.CreateAdd(First, B.getInt32(Offset / Grain)), Invocations);
-    Value *Start = advance(B, advance(B, All, Before, Grain), Own, Unit);
+    Value *Before = B.CreateMul(B.CreateAdd(First, B.getInt32(Offset)), Invocations);
+    Value *Start = B.CreateAdd(Before, B.CreateMul(Own, B.getInt32(Unit)));
     if (!Known)
-      return replaceAndErase(Local, Start);
+      return replaceAndErase(Local, address(B, Start, Align(Grain)));
 
     const DenseMap<Value *, Value *> Offsets = offsetsOf(*Known);
     for (Instruction *Comparison : Known->Comparisons) {
@@ -114,11 +114,11 @@ public:
     for (Instruction *Access : Known->Accesses) {
       Builder At(Access);
       Value *Within = Offsets.at(getLoadStorePointerOperand(Access));
-      Value *Row = At.CreateMul(At.CreateLShr(Within, Log2_64(Unit)), Invocations);
-      Value *Address = advance(At, Start, Row, Unit);
+      Value *Part = At.CreateAnd(Within, Unit - 1);
+      Value *Row = At.CreateMul(At.CreateSub(Within, Part), Invocations);
       const Align Aligned = std::min(getLoadStoreAlignment(Access), Align(Unit));
-      Value *Part = At.CreateLShr(At.CreateAnd(Within, Unit - 1), Log2(Aligned));
-      Access->setOperand(Access->getNumOperands() - 1, advance(At, Address, Part, Aligned.value()));
+      Access->setOperand(Access->getNumOperands() - 1,
+                         address(At, At.CreateAdd(Start, At.CreateAdd(Row, Part)), Aligned));
       setLoadStoreAlignment(Access, Aligned);
     }
   }
@@ -127,9 +127,10 @@ public:
   static constexpr uint64_t Grain = 16;
 
 private:
-  static Value *advance(IRBuilderBase &At, Value *Pointer, Value *Count, uint64_t Bytes) {
-    return At.CreateInBoundsGEP(ArrayType::get(At.getInt8Ty(), Bytes), Pointer,
-                                At.CreateZExt(Count, At.getInt64Ty()));
+  Value *address(IRBuilderBase &At, Value *Offset, Align Aligned) const {
+    return At.CreateInBoundsGEP(
+        ArrayType::get(At.getInt8Ty(), Aligned.value()), All,
+        At.CreateZExt(At.CreateLShr(Offset, Log2(Aligned)), At.getInt64Ty()));
   }
 
   IRBuilder<> B;
