@@ -34,7 +34,7 @@ foreach(seed 201931 205948 400149 1003482 3009447)
     COMMAND vkcc-fuzz --first ${seed} --count 1 --reduce 0 --directory ${seed})
 endforeach()
 
-# This one gave a wrong result with NVIDIA's own division of doubles; see docs/architecture.md.
+# This one gives a wrong result with NVIDIA's own division of doubles; see docs/architecture.md.
 vkcc_add_device_test(fuzz.4016954 DRIVERS lavapipe26
   COMMAND vkcc-fuzz --first 4016954 --count 1 --reduce 0 --directory 4016954)
 
