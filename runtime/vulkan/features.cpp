@@ -137,9 +137,16 @@ struct Quirk {
   std::uint32_t vendor;
   std::string_view feature;
   std::string_view reason;
+  /// The driver's versions that have it.
+  std::uint32_t since = 0;
+  std::uint32_t last = UINT32_MAX;
 };
 constexpr std::array quirks{
-    Quirk{0x1ae0, "addresses", "SwiftShader crashes on kernels that use buffer addresses"}};
+    Quirk{0x1ae0, "addresses", "SwiftShader crashes on kernels that use buffer addresses"},
+    // If a sampler's index lands in the last register, the compiler writes past an array. Intel's
+    // other drivers number their versions below Mesa's.
+    Quirk{0x8086, "samplers", "Mesa before 24.1 may crash on kernels that choose a sampler",
+          VK_MAKE_API_VERSION(0, 17, 0, 0), VK_MAKE_API_VERSION(0, 24, 1, 0) - 1}};
 
 bool is_set(const void *structure, Flag flag) {
   VkBool32 value = VK_FALSE;
@@ -242,7 +249,8 @@ std::string_view way_around(std::string_view feature) {
 std::string remove_quirks(Features &features, const VkPhysicalDeviceProperties &properties) {
   std::string reasons;
   for (const Quirk &quirk : quirks)
-    if (quirk.vendor == properties.vendorID && features.erase(std::string(quirk.feature)) != 0)
+    if (quirk.vendor == properties.vendorID && properties.driverVersion >= quirk.since &&
+        properties.driverVersion <= quirk.last && features.erase(std::string(quirk.feature)) != 0)
       join(reasons, quirk.reason, "\n");
   return reasons;
 }
