@@ -1,5 +1,6 @@
 #include "Frontend/Host.h"
 
+#include "Frontend/HostMath.h"
 #include "Frontend/Unit.h"
 #include "Frontend/Variables.h"
 #include "Support/Stack.h"
@@ -243,6 +244,7 @@ std::optional<std::string> HostSide::finish(Dependencies &Included, HostHook Hoo
   clang::CompilerInstance &Compiler = *Clang.Compiler;
   SmallString<0> Object;
   Context.setDiagnosticHandler(std::make_unique<OnlyErrors>());
+  Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(addHostMathFolding);
   clang::emitBackendOutput(Compiler, Compiler.getCodeGenOpts(),
                            Compiler.getTarget().getDataLayoutString(), Generator->GetModule(),
                            clang::Backend_EmitObj, Compiler.getVirtualFileSystemPtr(),
